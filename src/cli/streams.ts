@@ -1,0 +1,45 @@
+import type { Format, Terminal } from './terminal.js';
+
+interface Output {
+  write(text: string): unknown;
+  isTTY?: boolean;
+}
+
+/** The parts of `process` that the command line uses. */
+export interface Streams {
+  cwd: string;
+  env: Readonly<Record<string, string | undefined>>;
+  /** A function, because opening standard input costs start-up time. */
+  stdin(): NodeJS.ReadableStream & { isTTY?: boolean };
+  stdout: Output;
+  stderr: Output;
+}
+
+export function wantsColour(output: Output, env: Streams['env']): boolean {
+  return output.isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
+}
+
+export async function openTerminal(streams: Streams, format: Format): Promise<Terminal> {
+  const { createHost } = await import('../host/create-host.js');
+  const { cwd, env, stdout, stderr } = streams;
+  const interactive = format === 'text' && stdout.isTTY === true && streams.stdin().isTTY === true;
+  return {
+    cwd,
+    format,
+    colour: wantsColour(stdout, env),
+    host: createHost({ env, progress: (message) => stderr.write(`${message}\n`) }),
+    print: (text) => stdout.write(`${text}\n`),
+    ask: interactive ? (question) => ask(streams, question) : undefined,
+  };
+}
+
+async function ask(streams: Streams, question: string): Promise<string> {
+  const { createInterface } = await import('node:readline');
+  streams.stdout.write(question);
+  const lines = createInterface({ input: streams.stdin(), terminal: false });
+  for await (const line of lines) {
+    lines.close();
+    return line;
+  }
+  return '';
+}

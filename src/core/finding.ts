@@ -1,0 +1,19 @@
+import type { Code } from './codes.js';
+
+export type Severity = 'error' | 'warning' | 'notice';
+
+/** A position in the user's repository. `file` is relative to its root, and lines count from 1. */
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+export interface Finding extends Partial<Place> {
+  code: Code;
+  severity: Severity;
+  /** Plain text that names the cause and says what to do next. */
+  message: string;
+  /** The ledger and the symbol id that the finding is about, where there is one. */
+  ledger?: string;
+  symbol?: string;
+}

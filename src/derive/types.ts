@@ -1,0 +1,61 @@
+export type SymbolKind = 'annotation' | 'label' | 'field' | 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
+
+/** A line of the controller's source. */
+export interface SourceLine {
+  file: string;
+  line: number;
+}
+
+/** One input of a decision. */
+export interface InputSymbol {
+  /** `kind:name`, and `@Object` where one decision reads a key from two kinds of object. */
+  id: string;
+  kind: SymbolKind;
+  name: string;
+  /** The kind of object that an annotation or label is read from. */
+  object?: string;
+  /** A setting's default in the Go source. */
+  default?: string;
+  /** The literals it is compared with, sorted. */
+  values?: string[];
+  /** For `unresolved`: what stopped the analysis. */
+  why?: string;
+  at: SourceLine[];
+}
+
+export interface Decision {
+  /** As it was asked for: `directory:Function` or `directory:Receiver.Method`. */
+  entry: string;
+  /** Where it was found instead, under the same name. */
+  movedTo?: string;
+  at: SourceLine;
+  /** Strongest first. */
+  symbols: InputSymbol[];
+  /** Whether anything in the source calls the entry. */
+  called: boolean;
+  /** Functions outside the decision that read one of its annotation or label keys. */
+  otherReaders: { function: string; key: string; at: SourceLine }[];
+}
+
+export interface LogicChange {
+  function: string;
+  /** Its place at the newer commit, or at the older one if it is gone. */
+  at: SourceLine;
+  gone?: boolean;
+  /** A unified diff of this function alone. */
+  diff: string;
+}
+
+export interface Difference {
+  entry: string;
+  movedTo?: string;
+  added: InputSymbol[];
+  removed: InputSymbol[];
+  changed: { before: InputSymbol; after: InputSymbol }[];
+  logic: LogicChange[];
+}
+
+export interface DeriveOptions {
+  /** Functions, written like entries, that the analysis is not to enter. */
+  opaque?: readonly string[];
+}

@@ -1,0 +1,81 @@
+import { CannotRun } from '../core/cannot-run.js';
+import type { Finding } from '../core/finding.js';
+import type { SymbolKind } from '../derive/types.js';
+import type { FileEdit } from '../tree/tree.js';
+
+export type Conclusion = 'pass' | 'fail' | 'error';
+
+export interface Report {
+  /** `error` means that it could not run. */
+  conclusion: Conclusion;
+  findings: Finding[];
+  /** With `error`: an outage or a time-out, so the same input may work later. */
+  transient?: boolean;
+  /** What was examined, so that a pass can say why it is one. */
+  ledgers?: LedgerSummary[];
+  /** What differs between the ledger's reviewed state and what is pinned. */
+  changes?: Change[];
+  undecided?: Undecided[];
+}
+
+export interface LedgerSummary {
+  name: string;
+  file: string;
+  chart: string;
+  /** The versions that the ledger lists, and the ones that are pinned. */
+  recorded: string[];
+  pinned: string[];
+  decisions: number;
+  symbols: number;
+  /** Policy test rows that the engine evaluated. */
+  tests?: number;
+  /** The pins moved and nothing else did. */
+  quietBump?: boolean;
+}
+
+export interface Change {
+  ledger: string;
+  decision: string;
+  kind: 'added' | 'removed' | 'changed' | 'value' | 'logic' | 'moved';
+  /** A symbol id, or the name of a function. */
+  subject: string;
+  /** A few plain words, such as `default "internal"`. */
+  detail: string;
+  /** The upstream line, with a link where the source is on a known forge. */
+  upstream?: { file: string; line: number; url?: string };
+  /** For `logic`: the upstream diff of that function. */
+  diff?: string;
+}
+
+export interface Undecided {
+  ledger: string;
+  id: string;
+  kind: SymbolKind;
+  /** The ledger's file, and the lines that say `status: undecided` once the outcome's edits are applied. */
+  file: string;
+  lines: number[];
+}
+
+/** What a use case returns. It writes nothing: a front saves, commits or only shows the edits. */
+export interface Outcome {
+  report: Report;
+  edits: FileEdit[];
+}
+
+export function reportOf(findings: Finding[], details: Omit<Report, 'conclusion' | 'findings'> = {}): Report {
+  return { conclusion: findings.some(({ severity }) => severity === 'error') ? 'fail' : 'pass', findings, ...details };
+}
+
+export function couldNotRun(error: CannotRun): Report {
+  return { conclusion: 'error', findings: [error.toFinding()], ...(error.transient && { transient: true }) };
+}
+
+/** Turns an expected failure into a report, and keeps its edits out of reach. */
+export async function orCouldNotRun(useCase: () => Promise<Outcome>): Promise<Outcome> {
+  try {
+    return await useCase();
+  } catch (error) {
+    if (!(error instanceof CannotRun)) throw error;
+    return { report: couldNotRun(error), edits: [] };
+  }
+}

@@ -1,0 +1,54 @@
+import type { Run } from './process.js';
+
+export type Tool = 'git' | 'helm' | 'kyverno';
+
+export interface HttpRequest {
+  method?: 'GET' | 'HEAD' | 'POST';
+  /** `authorization` goes to the first URL's origin only, never across a redirect to another. */
+  headers?: Readonly<Record<string, string>>;
+  body?: string;
+  maxBytes?: number;
+}
+
+export interface HttpResponse {
+  status: number;
+  /** Where the answer came from, after redirects. */
+  url: string;
+  headers: Readonly<Record<string, string | undefined>>;
+  body: Buffer;
+}
+
+/** Retries passing faults, follows redirects and obeys the host rules. A 4xx is an answer; an outage is CannotRun. */
+export type Http = (url: string, request?: HttpRequest) => Promise<HttpResponse>;
+
+export interface Credential {
+  username: string;
+  password: string;
+}
+
+/** Everything outside the process. The core reaches the world through this and nothing else. */
+export interface Host {
+  readonly run: Run;
+  readonly http: Http;
+  /** The path of a program, installed for the user first if need be. */
+  tool(name: Tool): Promise<string>;
+  /** The login for exactly this URL's host, if the caller has one to share. */
+  credentialFor(url: string): Promise<Credential | undefined>;
+  /** Settings such as GOPROXY. In the service this holds none of the operator's secrets. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Private to whoever the work is for: each App installation has its own. */
+  readonly cacheDir: string;
+  /** Whether the repository is a stranger's, whose files must not name local paths or private addresses. */
+  readonly confined: boolean;
+  progress(message: string): void;
+}
+
+export interface HostOptions {
+  env: Readonly<Record<string, string | undefined>>;
+  /** Overrides PINLEDGER_CACHE_DIR. */
+  cacheDir?: string;
+  confined?: boolean;
+  /** Logins by host, such as an installation's token for its GitHub. A confined host has no others. */
+  credentials?: (url: URL) => Credential | undefined | Promise<Credential | undefined>;
+  progress?: (message: string) => void;
+}

@@ -1,0 +1,48 @@
+import type { Finding } from '../core/finding.js';
+
+/** One place where the repository installs a chart at a version. */
+export interface Pin {
+  chart: string;
+  /** As written: exact, or a range. */
+  version: string;
+  /** `https://…` for an index, `oci://…` for a registry; without the chart's name. */
+  repository: string;
+  /** Where the version is written. */
+  file: string;
+  line: number;
+  /** The tool whose file this is. */
+  format: string;
+  /** Tells this installation from others of the same chart, in words that a person knows. */
+  environment: string;
+  releaseName?: string;
+  namespace?: string;
+  /** An OCI manifest digest, which beats the version. */
+  digest?: string;
+  /** Reads this installation's values from wherever its tool keeps them. */
+  values(): Promise<PinValues>;
+}
+
+export interface PinValues {
+  /** Merged in the tool's order of precedence, without the chart's defaults. */
+  values: Record<string, unknown>;
+  /** The repository's files that they came from or would come from. */
+  files: string[];
+  /** What only a cluster knows, each in a few words: "Secret lb-values". */
+  unknown: string[];
+}
+
+export interface PinScan {
+  pins: Pin[];
+  /** `unreadable-pin` findings. */
+  findings: Finding[];
+}
+
+/** A file and a path in it that hold a chart version or a source tag, for what no format covers. */
+export interface PinPointer {
+  file: string;
+  /** Dotted, with `[0]` for a list item. */
+  path: string;
+  /** With it the text is a chart version; without it, a source tag. */
+  repository?: string;
+  valueFiles?: readonly string[];
+}

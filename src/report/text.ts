@@ -1,0 +1,18 @@
+import picocolors from 'picocolors';
+import type { Finding } from '../core/finding.js';
+
+/** Keeps a repository's text from moving the cursor or colouring the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+export function renderFindings(findings: readonly Finding[], colour: boolean): string {
+  const { red, yellow, blue, bold, dim } = picocolors.createColors(colour);
+  const paint = { error: red, warning: yellow, notice: blue };
+  return findings
+    .map(({ severity, code, file, line, message }) => {
+      const place = file === undefined ? '' : `  ${dim(printable(line === undefined ? file : `${file}:${line}`))}`;
+      return `${paint[severity](severity)} ${bold(code)}${place}\n${printable(message).replace(/^/gm, '  ')}`;
+    })
+    .join('\n\n');
+}

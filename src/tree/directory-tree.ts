@@ -1,0 +1,68 @@
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, realpathSync, statSync, constants } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
+import { insidePath } from './paths.js';
+import { leavesRepository, MAX_FILE_BYTES, readEach, tooLarge, type Tree } from './tree.js';
+
+/** Never committed, and full of other people's charts. */
+const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', '.terraform', '.terragrunt-cache']);
+const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'EISDIR']);
+
+// Reads are synchronous because, for many small files, the thread pool costs several times the read itself.
+export function directoryTree(directory: string): Tree {
+  if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new CannotRun('usage', `${directory} is not a directory. Name the root of a repository.`);
+  }
+  const root = realpathSync(directory);
+  let regularFiles = new Set<string>();
+  let listing: string[] | undefined;
+
+  function list(): string[] {
+    const paths: string[] = [];
+    const regular = new Set<string>();
+    const folders = [''];
+    for (const folder of folders) {
+      for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+        if (SKIPPED_FOLDERS.has(entry.name)) continue;
+        const path = folder + entry.name;
+        if (entry.isDirectory()) folders.push(`${path}/`);
+        if (entry.isFile()) regular.add(path);
+        if (entry.isFile() || entry.isSymbolicLink()) paths.push(path);
+      }
+    }
+    regularFiles = regular;
+    return paths.sort();
+  }
+
+  function locate(path: string): string {
+    if (regularFiles.has(path)) return `${root}${sep}${path}`;
+    const real = realpathSync.native(join(root, insidePath(path)));
+    const fromRoot = relative(root, real);
+    if (fromRoot.split(sep)[0] === '..' || isAbsolute(fromRoot)) throw leavesRepository(path);
+    return real;
+  }
+
+  function read(path: string): Buffer | undefined {
+    let descriptor: number | undefined;
+    try {
+      // Without O_NONBLOCK, opening a named pipe would wait for ever.
+      descriptor = openSync(locate(path), constants.O_RDONLY | constants.O_NONBLOCK);
+      const stats = fstatSync(descriptor);
+      if (stats.size > MAX_FILE_BYTES) throw tooLarge(path);
+      return stats.isFile() ? readFileSync(descriptor) : undefined;
+    } catch (error) {
+      if (error instanceof CannotRun) throw error;
+      if (ABSENT.has(systemCode(error) ?? '')) return undefined;
+      throw new CannotRun('invalid-file', `${path} cannot be read: ${messageOf(error)}.`, { file: path });
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+
+  const tree: Tree = {
+    list: () => Promise.resolve().then(() => (listing ??= list())),
+    read: (path) => Promise.resolve(path).then(read),
+    readMany: (paths) => readEach(tree, paths),
+  };
+  return tree;
+}

@@ -1,0 +1,55 @@
+import { CannotRun } from '../core/cannot-run.js';
+
+/** A repository's files, read-only. Paths are relative to its root and use `/`. */
+export interface Tree {
+  /** Every file, sorted. Links are listed, and are not walked into. */
+  list(): Promise<readonly string[]>;
+  /** Undefined where there is no such file. Follows links inside the repository, and refuses to leave it. */
+  read(path: string): Promise<Buffer | undefined>;
+  /** Many files at the least cost. One that `read` would refuse comes with the refusal instead of its bytes. */
+  readMany(paths: readonly string[]): AsyncIterable<readonly [path: string, content: Buffer | CannotRun]>;
+}
+
+/** The whole new text of a file. */
+export interface FileEdit {
+  path: string;
+  /** Absent where the edit creates the file. */
+  before?: string;
+  after: string;
+}
+
+export const MAX_FILE_BYTES = 32 * 2 ** 20;
+
+export function tooLarge(file: string): CannotRun {
+  return new CannotRun('limit-exceeded', `${file} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB. Split it.`, { file });
+}
+
+export function leavesRepository(path: string): CannotRun {
+  return new CannotRun('not-allowed', `${path} leads outside the repository. Keep the file inside it.`);
+}
+
+/** Text as saved, with its line ends and byte order mark. Windows PowerShell saves UTF-16. */
+export function decodeText(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le', { ignoreBOM: true }).decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be', { ignoreBOM: true }).decode(bytes);
+  return bytes.toString();
+}
+
+export async function readText(tree: Tree, path: string): Promise<string | undefined> {
+  const bytes = await tree.read(path);
+  return bytes && decodeText(bytes);
+}
+
+/** `readMany` for trees that have nothing faster than one `read` after another. */
+export async function* readEach(
+  tree: Pick<Tree, 'read'>,
+  paths: readonly string[],
+): AsyncGenerator<readonly [string, Buffer | CannotRun]> {
+  for (const path of paths) {
+    const content = await tree.read(path).catch((error: unknown) => {
+      if (error instanceof CannotRun) return error;
+      throw error;
+    });
+    if (content) yield [path, content];
+  }
+}
