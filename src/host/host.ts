@@ -2,6 +2,8 @@ import type { Run } from './process.js';
 
 export type Tool = 'git' | 'helm' | 'kyverno';
 
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 export interface HttpRequest {
   method?: 'GET' | 'HEAD' | 'POST';
   /** `authorization` goes to the first URL's origin only, never across a redirect to another. */
@@ -26,6 +28,15 @@ export interface Credential {
   password: string;
 }
 
+/** A host name's IP addresses. */
+export type Resolver = (hostname: string) => Promise<string[]>;
+
+/** The command that runs another with no network. */
+export interface Isolation {
+  program: string;
+  args: readonly string[];
+}
+
 /** Everything outside the process. The core reaches the world through this and nothing else. */
 export interface Host {
   readonly run: Run;
@@ -34,8 +45,12 @@ export interface Host {
   tool(name: Tool): Promise<string>;
   /** The login for exactly this URL's host, if the caller has one to share. */
   credentialFor(url: string): Promise<Credential | undefined>;
+  /** Where a connection to this URL must go; undefined for anywhere. Refuses what a confined host may not reach. */
+  addressesFor(url: URL): Promise<string[] | undefined>;
+  /** Undefined where the operating system offers none. */
+  isolation(): Promise<Isolation | undefined>;
   /** Settings such as GOPROXY. In the service this holds none of the operator's secrets. */
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
   /** Private to whoever the work is for: each App installation has its own. */
   readonly cacheDir: string;
   /** Whether the repository is a stranger's, whose files must not name local paths or private addresses. */
@@ -44,11 +59,13 @@ export interface Host {
 }
 
 export interface HostOptions {
-  env: Readonly<Record<string, string | undefined>>;
+  env: Environment;
   /** Overrides PINLEDGER_CACHE_DIR. */
   cacheDir?: string;
   confined?: boolean;
   /** Logins by host, such as an installation's token for its GitHub. A confined host has no others. */
   credentials?: (url: URL) => Credential | undefined | Promise<Credential | undefined>;
+  /** Stands in for DNS in the address rules. */
+  resolve?: Resolver;
   progress?: (message: string) => void;
 }

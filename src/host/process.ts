@@ -1,13 +1,17 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { basename } from 'node:path';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
 
 export interface RunOptions {
   cwd?: string;
+  /** What messages call the program, where it runs under a wrapper. */
+  name?: string;
   /** The child's whole environment: nothing is inherited. */
   env: Readonly<Record<string, string | undefined>>;
   /** Standard input, which is closed when this is absent. */
   input?: string | Buffer;
+  /** In a session of its own: it has no terminal, and its children are stopped with it. */
+  detached?: boolean;
   timeoutMs?: number;
   maxOutputBytes?: number;
   /** Sees standard output as it arrives, for progress. */
@@ -28,16 +32,16 @@ const DEFAULT_MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 
 export const run: Run = (program, args, options) => {
   const { cwd, env, input, timeoutMs = DEFAULT_TIMEOUT_MS, maxOutputBytes = DEFAULT_MAX_OUTPUT_BYTES } = options;
-  const name = basename(program);
+  const name = options.name ?? basename(program);
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env });
+    const child = spawn(program, args, { cwd, env, detached: options.detached });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let bytes = 0;
 
     function abandon(error: CannotRun): void {
       clearTimeout(timer);
-      child.kill('SIGKILL');
+      kill(child, options.detached);
       // A grandchild may hold the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();
@@ -67,6 +71,15 @@ export const run: Run = (program, args, options) => {
     });
   });
 };
+
+function kill(child: ChildProcess, withItsGroup = false): void {
+  try {
+    if (withItsGroup && child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+  } catch {
+    // The group has ended already.
+  }
+  child.kill('SIGKILL');
+}
 
 function failureToStart(name: string, cause: Error): CannotRun {
   return systemCode(cause) === 'ENOENT'

@@ -1,0 +1,136 @@
+import { devNull } from 'node:os';
+import { CannotRun } from '../core/cannot-run.js';
+import type { Credential, Environment, Host } from './host.js';
+import type { RunOptions, RunResult } from './process.js';
+import { basicAuthorization, loginIn, portOf, webUrl, withoutLogins } from './urls.js';
+
+export interface GitOptions extends Pick<RunOptions, 'cwd' | 'input' | 'timeoutMs' | 'maxOutputBytes'> {
+  /** The remote that the command contacts, as it stands in the arguments. Without it no transport is allowed. */
+  url?: string;
+  env?: Environment;
+}
+
+type Setting = readonly [key: string, value: string];
+
+/** Set inside a git hook, where they would turn every command on the user's own repository. */
+const REPOSITORY_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
+const CONFINED_VARIABLES = /^(PATH|TMPDIR|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|GIT_SSL_CA(INFO|PATH))$/i;
+const REDIRECTED = /returned error: 30\d/;
+const LASTING_FAULT =
+  /not found|not our ref|unadvertised object|couldn't find remote ref|does not appear to be a git|not a git repo|authentication failed|could not read (username|password)|permission denied|host key|certificate|not allowed|returned error: (3|40[0-7]|41)/i;
+
+/** Runs git without prompts. A non-zero exit is a result, whose `stderr` holds no secret. */
+export async function runGit(host: Host, args: readonly string[], options: GitOptions = {}): Promise<RunResult> {
+  const { url } = options;
+  if (url === undefined) return spawnGit(host, args, { ...options, env: { GIT_ALLOW_PROTOCOL: '', ...options.env } });
+  const remote = webUrl(url);
+  if (remote) return runOverHttp(host, args, remote, options);
+  if (host.confined) {
+    const message = `The App fetches over https only, and ${withoutLogins(url)} is no such URL. Give the repository's https URL.`;
+    throw new CannotRun('not-allowed', message);
+  }
+  return spawnGit(host, args, options);
+}
+
+/** The standard output of a command that must succeed. */
+export async function gitOutput(host: Host, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+  const result = await runGit(host, args, options);
+  if (result.exitCode !== 0) throw gitFailure(result, options.url);
+  return result.stdout;
+}
+
+export function gitFailure({ stderr }: RunResult, url?: string): CannotRun {
+  const lines = stderr.trim().split('\n');
+  const reason = (lines.find((line) => /^(fatal|error|ssh):/.test(line)) ?? lines.at(-1) ?? '')
+    .replace(/^(fatal|error): |\.?\s*$/g, '')
+    .slice(0, 500);
+  if (url === undefined) return new CannotRun('tool-failed', `git failed: ${reason}.`);
+  const remedy = REDIRECTED.test(stderr)
+    ? 'It redirects elsewhere: give the URL that it has now.'
+    : 'Check the URL, the network and your access to it.';
+  const transient = !LASTING_FAULT.test(stderr);
+  return new CannotRun('fetch-failed', `git cannot read ${withoutLogins(url)}: ${reason}. ${remedy}`, { transient });
+}
+
+async function runOverHttp(host: Host, args: readonly string[], remote: URL, options: GitOptions): Promise<RunResult> {
+  // git gets the URL as it was checked, since curl may read an odd one differently.
+  const checked = remote.origin + remote.pathname;
+  const checkedArgs = args.map((arg) => (arg === options.url ? checked : arg));
+  const addresses = await host.addressesFor(remote);
+  const ownLogin = loginIn(remote);
+  const login = ownLogin ?? (await host.credentialFor(checked));
+  const settings = [...pinning(remote, addresses), ...(login ? loggingIn(remote, login) : [])];
+  // git would carry the login's header across a redirect.
+  if (host.confined || login) settings.push(['http.followRedirects', 'false']);
+
+  const result = await spawnGit(host, checkedArgs, options, settings);
+  const mayFollow = login && !host.confined && REDIRECTED.test(result.stderr);
+  if (mayFollow) return spawnGit(host, checkedArgs, options);
+  return login ? { ...result, stderr: withoutSecret(result.stderr, login) } : result;
+}
+
+function pinning(remote: URL, addresses: readonly string[] | undefined): Setting[] {
+  if (!addresses || remote.hostname.startsWith('[')) return [];
+  const list = addresses.map((address) => (address.includes(':') ? `[${address}]` : address)).join(',');
+  return [['http.curloptResolve', `${remote.hostname}:${portOf(remote)}:${list}`]];
+}
+
+function loggingIn(remote: URL, login: Credential): Setting[] {
+  const header = `http.${remote.origin}/.extraHeader`;
+  // The empty value drops a header that the user's configuration already has.
+  return [
+    [header, ''],
+    [header, `Authorization: ${basicAuthorization(login)}`],
+  ];
+}
+
+function withoutSecret(text: string, login: Credential): string {
+  const secrets = [basicAuthorization(login).slice('Basic '.length), login.password || login.username];
+  return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, '***'), text);
+}
+
+async function spawnGit(
+  host: Host,
+  args: readonly string[],
+  options: GitOptions,
+  settings: readonly Setting[] = [],
+): Promise<RunResult> {
+  const base = { ...(host.confined ? confinedEnvironment(host.env) : userEnvironment(host.env)), ...options.env };
+  const env = {
+    ...withSettings(base, settings),
+    GIT_TERMINAL_PROMPT: '0',
+    GCM_INTERACTIVE: 'never',
+    GIT_NO_REPLACE_OBJECTS: '1',
+    LC_ALL: 'C',
+  };
+  // With no controlling terminal, ssh cannot ask either.
+  const result = await host.run(await host.tool('git'), args, { ...options, env, detached: options.url !== undefined });
+  return { ...result, stderr: withoutLogins(result.stderr) };
+}
+
+function userEnvironment(env: Environment): Environment {
+  const kept = Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  return { SSH_ASKPASS_REQUIRE: 'never', GIT_ASKPASS: '', ...Object.fromEntries(kept) };
+}
+
+function confinedEnvironment(env: Environment): Environment {
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => CONFINED_VARIABLES.test(name))),
+    // Without HOME, curl would look the user up and read their .netrc.
+    HOME: devNull,
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_ALLOW_PROTOCOL: 'https:http',
+  };
+}
+
+/** Configuration by environment, which unlike an argument list is hidden from other users. */
+function withSettings(env: Environment, settings: readonly Setting[]): Environment {
+  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+  const variables = settings.flatMap(([key, value], index): Setting[] => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return { ...env, ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
+}

@@ -1,0 +1,35 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { CannotRun } from '../core/cannot-run.js';
+import type { Environment } from './host.js';
+
+const LONGEST_TIMEOUT_SECONDS = 86_400;
+
+/** PINLEDGER_TIMEOUT, which replaces the time limit of every program and download. */
+export function timeoutMsOf({ PINLEDGER_TIMEOUT: text }: Environment): number | undefined {
+  if (!text) return undefined;
+  const seconds = Number(text);
+  if (seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS) return Math.ceil(seconds * 1000);
+  const message = `PINLEDGER_TIMEOUT is "${text}". Give a number of seconds, at most ${LONGEST_TIMEOUT_SECONDS}.`;
+  throw new CannotRun('usage', message);
+}
+
+/** The first of these settings that is not empty. */
+export function firstSet(env: Environment, ...names: string[]): string | undefined {
+  return names.map((name) => env[name]).find(Boolean);
+}
+
+export function homeOf(env: Environment): string {
+  return firstSet(env, 'HOME') ?? homedir();
+}
+
+export function cacheDirOf(env: Environment): string {
+  const caches = firstSet(env, 'XDG_CACHE_HOME') ?? join(homeOf(env), '.cache');
+  return resolve(firstSet(env, 'PINLEDGER_CACHE_DIR') ?? join(caches, 'pinledger'));
+}
+
+/** Apart from the cache, which is pruned and is private to an installation. */
+export function toolsDirOf(env: Environment): string {
+  const data = firstSet(env, 'XDG_DATA_HOME') ?? join(homeOf(env), '.local', 'share');
+  return resolve(firstSet(env, 'PINLEDGER_TOOLS_DIR') ?? join(data, 'pinledger', 'tools'));
+}
