@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+export const CHECK_NAME = 'pinledger';
+export const SYNC_BUTTON = 'sync';
+
+const identitySchema = z.object({
+  /** Absent for a merge group. */
+  pull: z.number().optional(),
+  /** A merge group's base commit, or a digest of a pull request's base branch. */
+  base: z.string(),
+  rerun: z.string().optional(),
+});
+
+/** What a check run judged. It is kept in `external_id`, because a fork's check events name no pull request. */
+export type CheckIdentity = z.infer<typeof identitySchema>;
+
+export function externalId({ pull, base, rerun }: CheckIdentity): string {
+  return JSON.stringify({ pull, base, rerun });
+}
+
+export function identityOf(run: { external_id: string | null }): CheckIdentity | undefined {
+  try {
+    return identitySchema.parse(JSON.parse(run.external_id ?? ''));
+  } catch {
+    return undefined;
+  }
+}
