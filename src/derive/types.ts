@@ -31,7 +31,7 @@ export interface Decision {
   at: SourceLine;
   /** Strongest first. */
   symbols: InputSymbol[];
-  /** Whether anything in the source calls the entry. */
+  /** Whether anything in the source calls the entry. Without the option `readers`, true. */
   called: boolean;
   /** Functions outside the decision that read one of its annotation or label keys. */
   otherReaders: { function: string; key: string; at: SourceLine }[];
@@ -48,7 +48,10 @@ export interface LogicChange {
 
 export interface Difference {
   entry: string;
+  /** Where it is at the newer commit, if that is not where it was asked for or not where it was before. */
   movedTo?: string;
+  /** Where it was at the older commit, if that is not where it was asked for. */
+  movedFrom?: string;
   added: InputSymbol[];
   removed: InputSymbol[];
   changed: { before: InputSymbol; after: InputSymbol }[];
@@ -58,4 +61,6 @@ export interface Difference {
 export interface DeriveOptions {
   /** Functions, written like entries, that the analysis is not to enter. */
   opaque?: readonly string[];
+  /** Also work out `called` and `otherReaders`, which takes a search of the whole source. */
+  readers?: boolean;
 }

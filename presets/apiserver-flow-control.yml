@@ -1,0 +1,3 @@
+source: https://github.com/kubernetes/apiserver
+decisions:
+  flow-schema-match: pkg/util/flowcontrol:matchesFlowSchema

@@ -1,0 +1,57 @@
+import { packageVersion } from '../core/package.js';
+import { findJson, storeJson, type CacheKey } from '../host/cache.js';
+import type { Host } from '../host/host.js';
+import type { SourceFiles } from '../source/files.js';
+import type { Analyser } from './analyser.js';
+import { ANALYSER_REVISION } from './revision.js';
+import type { Analysis } from './slice.js';
+import type { Decision, DeriveOptions, Difference } from './types.js';
+
+/** The inputs of each entry, in the order of `entries`. */
+export async function derive(
+  host: Host,
+  source: SourceFiles,
+  entries: readonly string[],
+  options: DeriveOptions = {},
+): Promise<Decision[]> {
+  return (await analyses(host, source, entries, options)).map(({ decision }) => decision);
+}
+
+/** What changed in each entry's inputs and logic. An entry may have its own place on either side. */
+export async function diff(
+  host: Host,
+  before: SourceFiles,
+  after: SourceFiles,
+  entries: readonly (string | { before: string; after: string })[],
+  options: DeriveOptions = {},
+): Promise<Difference[]> {
+  const entriesAt = (side: 'before' | 'after'): string[] =>
+    entries.map((entry) => (typeof entry === 'string' ? entry : entry[side]));
+  const older = await analyses(host, before, entriesAt('before'), options);
+  const newer = await analyses(host, after, entriesAt('after'), options);
+  const { compare } = await import('./compare.js');
+  return newer.map((analysis, index) => compare(older[index] ?? analysis, analysis));
+}
+
+/** Loads the parser only when some entry is not in the cache. */
+async function analyses(
+  host: Host,
+  source: SourceFiles,
+  entries: readonly string[],
+  { opaque = [], readers = false }: DeriveOptions,
+): Promise<Analysis[]> {
+  const found: Analysis[] = [];
+  let analyser: Analyser | undefined;
+  for (const entry of entries) {
+    const asked = JSON.stringify([entry, opaque.toSorted(), readers]);
+    const key: CacheKey = ['derivation', ANALYSER_REVISION, packageVersion(), source.id, asked];
+    let analysis = source.id === undefined ? undefined : await findJson<Analysis>(host, key);
+    if (!analysis) {
+      analyser ??= new (await import('./analyser.js')).Analyser(host, source);
+      analysis = await analyser.analyse(entry, { opaque, readers });
+      if (source.id !== undefined) await storeJson(host, key, analysis);
+    }
+    found.push(analysis);
+  }
+  return found;
+}

@@ -1,0 +1,4 @@
+import type { Decision } from './types.js';
+export interface Analysis {
+  decision: Decision;
+}

@@ -1,0 +1,170 @@
+import { posix } from 'node:path';
+import { groupBy } from '../core/values.js';
+import type { ModuleVersion, SourceFiles } from '../source/files.js';
+import { isBuiltPath } from './build-constraints.js';
+import type { Declaration, GoFile } from './file.js';
+import { Modules } from './modules.js';
+import type { Section } from './outline.js';
+import { Package, type PackageOrigin } from './package.js';
+
+/** Thrown through the analysis, which is synchronous, to a caller that can fetch the module and start again. */
+export class ModuleNeeded extends Error {
+  constructor(
+    readonly module: ModuleVersion,
+    readonly member: string,
+  ) {
+    super(`${member} is in ${module.path}@${module.version}`);
+  }
+}
+
+/** A name in a package that need not be at hand. */
+export interface Member {
+  path: string;
+  name: string;
+  /** The file that refers to it, whose go.mod says where it is. */
+  from: GoFile;
+}
+
+const VENDORED = /(?:^|\/)vendor\//;
+const TEST_SUPPORT =
+  /(?:^|\/)(?:tests?|testing|testutils?|e2e|mocks?|fakes?|examples?|fuzz)\/|(?:^|[/_])(?:mocks?|fakes?|testing|test_?utils?|test_?helpers?|fuzzer)(?:_[^/]*)?\.go$/;
+
+/** The packages of one source, and of the modules fetched for it. */
+export class Program {
+  private readonly directories: Map<string, string[]>;
+  private readonly modules: Modules;
+  private readonly packages = new Map<string, Package>();
+  private readonly places = new Map<string, ReturnType<Modules['locate']>>();
+  private readonly fetched = new Map<string, SourceFiles>();
+  private readonly importers = new Map<Package, GoFile>();
+  private cachedFiles?: GoFile[];
+
+  /** `models` holds Go source by import path. What it declares stands in for the library's own code. */
+  constructor(
+    private readonly source: SourceFiles,
+    private readonly models: Readonly<Record<string, string>>,
+  ) {
+    this.directories = groupBy(source.paths.filter(isBuiltPath).sort(), (path) => posix.dirname(path));
+    this.modules = new Modules(source, (directory) => this.directories.has(directory));
+  }
+
+  addModule(module: ModuleVersion, files: SourceFiles): void {
+    this.fetched.set(module.path, files);
+  }
+
+  packageIn(directory: string): Package {
+    const origin = VENDORED.test(directory) ? 'vendor' : 'local';
+    const paths = this.directories.get(directory) ?? [];
+    return this.open(this.modules.importPath(directory), directory, origin, paths, this.source);
+  }
+
+  /** The source's own files, without vendored code, mocks and test support. */
+  get files(): GoFile[] {
+    return (this.cachedFiles ??= [...this.directories.keys()]
+      .filter((directory) => !VENDORED.test(directory))
+      .flatMap((directory) => this.packageIn(directory).files)
+      .filter((file) => !TEST_SUPPORT.test(file.path)));
+  }
+
+  /** The import path that `name` stands for in `file`. */
+  importNamed(name: string, file: GoFile): string | undefined {
+    const plain = file.imports.filter(({ alias }) => alias === undefined);
+    const found =
+      file.imports.find(({ alias }) => alias === name) ??
+      plain.find(({ path }) => posix.basename(path) === name && this.localName(path, file, name) === name) ??
+      plain.find(({ path }) => this.localName(path, file, likelyName(path)) === name);
+    return found?.path;
+  }
+
+  /** A member of the source's own packages or of a model. Fetches nothing. */
+  find({ path, name, from }: Member): Declaration | undefined {
+    if (path === from.pkg.importPath) return from.pkg.find(name);
+    return (this.localPackage(path, from) ?? this.model(path))?.find(name);
+  }
+
+  /** A member of any package but the standard library. Throws ModuleNeeded where that takes a download. */
+  load(member: Member): Declaration | undefined {
+    const near = this.find(member);
+    const place = this.place(member.path, member.from);
+    if (near || !place) return near;
+    if (!place.module) return this.packageIn(place.directory).find(member.name);
+    const files = this.fetched.get(place.module.path);
+    if (!files) throw new ModuleNeeded(place.module, `${member.path}.${member.name}`);
+    const pkg =
+      this.packages.get(`module ${member.path} ${place.directory}`) ??
+      this.open(member.path, place.directory, 'module', pathsIn(files, place.directory), files);
+    if (!this.importers.has(pkg)) this.importers.set(pkg, this.importer(member.from));
+    return pkg.find(member.name);
+  }
+
+  isVendored({ path, from }: Member): boolean {
+    return this.place(path, from)?.vendored === true;
+  }
+
+  /** The declarations, in `files`, whose text has `word` and matches `pattern`. Only those are parsed. */
+  search(word: string, pattern: RegExp, files = this.files): Declaration[] {
+    return this.select(files, word, (section, file) => pattern.test(file.textOf(section)));
+  }
+
+  /** Every function and method of this name. */
+  functionsNamed(name: string): Declaration[] {
+    return this.select(this.files, ` ${name}`, (section) => section.keyword === 'func' && section.name === name);
+  }
+
+  private select(files: GoFile[], word: string, wanted: (section: Section, file: GoFile) => boolean): Declaration[] {
+    return files
+      .filter((file) => file.mentions(word))
+      .flatMap((file) => file.sections.filter((each) => wanted(each, file)).flatMap((each) => file.declarations(each)));
+  }
+
+  private localName(path: string, from: GoFile, otherwise: string): string {
+    return this.localPackage(path, from)?.name ?? otherwise;
+  }
+
+  private localPackage(path: string, from: GoFile): Package | undefined {
+    const place = this.place(path, from);
+    return place && !place.module && !place.vendored ? this.packageIn(place.directory) : undefined;
+  }
+
+  private model(path: string): Package | undefined {
+    const text = Object.hasOwn(this.models, path) ? this.models[path] : undefined;
+    if (text === undefined) return undefined;
+    return this.open(path, path, 'model', [path], { read: () => Buffer.from(`package model\n${text}`) });
+  }
+
+  /** The main module's go.mod decides every version, also for a dependency's own imports. */
+  private importer(file: GoFile): GoFile {
+    return this.importers.get(file.pkg) ?? file;
+  }
+
+  private place(path: string, from: GoFile): ReturnType<Modules['locate']> {
+    const { directory } = this.importer(from).pkg;
+    const key = `${directory} ${path}`;
+    if (!this.places.has(key)) this.places.set(key, this.modules.locate(path, directory));
+    return this.places.get(key);
+  }
+
+  private open(
+    importPath: string,
+    directory: string,
+    origin: PackageOrigin,
+    paths: readonly string[],
+    files: Pick<SourceFiles, 'read'>,
+  ): Package {
+    const key = `${origin} ${importPath} ${directory}`;
+    let pkg = this.packages.get(key);
+    if (!pkg)
+      this.packages.set(key, (pkg = new Package(importPath, directory, origin, paths, (path) => files.read(path))));
+    return pkg;
+  }
+}
+
+function pathsIn(files: SourceFiles, directory: string): string[] {
+  return files.paths.filter((path) => posix.dirname(path) === directory && isBuiltPath(path)).sort();
+}
+
+/** A package's name by the conventions for import paths: `yaml` for `gopkg.in/yaml.v3` and `x/go-yaml/v2`. */
+export function likelyName(importPath: string): string {
+  const last = posix.basename(importPath.replace(/[./]v\d+$/, ''));
+  return last.replace(/^go-|[-.]go$/g, '').replace(/\W/g, '');
+}
