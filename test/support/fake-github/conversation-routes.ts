@@ -8,7 +8,10 @@ function withinLimit(body = '') {
 }
 
 const pullOf = ({ repository, params }) => found(repository.pulls.find(({ number }) => number === +params.pull_number));
-const inState = ({ state = 'open' }) => (item) => state === 'all' || item.state === state;
+const inState =
+  ({ state = 'open' }) =>
+  (item) =>
+    state === 'all' || item.state === state;
 
 /** The routes that comments in the conversation and comments on the diff have in common. */
 function commentRoutes(area, list) {
