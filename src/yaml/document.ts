@@ -1,4 +1,12 @@
-import { constructFromEvents, CORE_SCHEMA, mergeTag, parseEvents, YAMLException, type Schema } from 'js-yaml';
+import {
+  constructFromEvents,
+  CORE_SCHEMA,
+  mergeTag,
+  parseEvents,
+  YAMLException,
+  type Event,
+  type Schema,
+} from 'js-yaml';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Code } from '../core/codes.js';
 import { buildNodes, childOf, type Path, type YamlNode } from './nodes.js';
@@ -29,13 +37,9 @@ const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 /** Every document of a YAML or JSON text. Empty ones have the value null. */
 export function parseYaml(text: string, file: string, options: YamlOptions = {}): YamlDocument[] {
   const { code = 'invalid-file', schema = DEFAULT_SCHEMA, allowDuplicateKeys = false } = options;
-  try {
+  return refusingBadSyntax(file, code, () => {
     const events = parseEvents(text, { maxDepth: MAX_DEPTH });
-    const roots = buildNodes(events, text);
-    if (roots.reduce((sum, root) => sum + root.size, 0) > MAX_EXPANDED_NODES) {
-      const message = `${file} expands to more than ${MAX_EXPANDED_NODES} values, or without end. Use fewer aliases.`;
-      throw new CannotRun('limit-exceeded', message, { file });
-    }
+    const roots = boundedNodes(events, text, file);
     const values = constructFromEvents(events, { source: text, schema, json: allowDuplicateKeys });
     const lineAt = lineFinder(text);
     return roots.map((root, index) => ({
@@ -45,6 +49,28 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
       lineOf: (path) => lineAt(offsetOf(root, path)),
       textOf: (path) => scalarText(root, path),
     }));
+  });
+}
+
+/** The syntax of every document, for a reader that gives scalars their meaning itself. */
+export function parseNodes(text: string, file: string): YamlNode[] {
+  return refusingBadSyntax(file, 'invalid-file', () =>
+    boundedNodes(parseEvents(text, { maxDepth: MAX_DEPTH }), text, file),
+  );
+}
+
+function boundedNodes(events: readonly Event[], text: string, file: string): YamlNode[] {
+  const roots = buildNodes(events, text);
+  if (roots.reduce((sum, root) => sum + root.size, 0) > MAX_EXPANDED_NODES) {
+    const message = `${file} expands to more than ${MAX_EXPANDED_NODES} values, or without end. Use fewer aliases.`;
+    throw new CannotRun('limit-exceeded', message, { file });
+  }
+  return roots;
+}
+
+function refusingBadSyntax<T>(file: string, code: Code, parse: () => T): T {
+  try {
+    return parse();
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const line = error.mark && error.mark.line + 1;
