@@ -1,0 +1,112 @@
+import { posix } from 'node:path';
+import { CannotRun } from '../core/cannot-run.js';
+import { decodeText, readText, type Tree } from '../tree/tree.js';
+import type { Data } from './data/data.js';
+import { parseDocuments } from './data/yaml.js';
+
+/** Gives a file's text at once, or undefined where there is no such file. */
+export type ReadNow = (path: string) => string | undefined;
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+/** The path that a file in `folder` means, or undefined for a URL or a path outside the repository. */
+export function resolvePath(folder: string, path: string): string | undefined {
+  if (path.includes('://') || path.startsWith('/')) return undefined;
+  const joined = posix.join(folder, path).replace(/\/$/, '');
+  if (joined === '..' || joined.startsWith('../')) return undefined;
+  return joined === '.' ? '' : joined;
+}
+
+export function inFolder(folder: string, name: string): string {
+  return folder === '' ? name : `${folder}/${name}`;
+}
+
+/** A tree's files, each read and parsed at most once. */
+export class Files {
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly parsed = new Map<string, Data[]>();
+
+  constructor(
+    private readonly tree: Tree,
+    /** Sorted. */
+    readonly paths: readonly string[],
+  ) {}
+
+  has(path: string): boolean {
+    return this.paths[this.firstFrom(path)] === path;
+  }
+
+  /** Every file below a folder, however deep. */
+  under(folder: string): readonly string[] {
+    // "0" is the character after "/".
+    return folder === '' ? this.paths : this.paths.slice(this.firstFrom(`${folder}/`), this.firstFrom(`${folder}0`));
+  }
+
+  /** Reads many files and keeps the texts that are `wanted`. Returns the tree's refusals. */
+  async load(
+    paths: readonly string[],
+    wanted: (path: string, text: string) => boolean,
+  ): Promise<Map<string, CannotRun>> {
+    const refused = new Map<string, CannotRun>();
+    for await (const [path, content] of this.tree.readMany(paths)) {
+      if (content instanceof CannotRun) {
+        refused.set(path, content);
+        continue;
+      }
+      const text = withoutMark(decodeText(content));
+      if (wanted(path, text)) this.texts.set(path, text);
+    }
+    return refused;
+  }
+
+  /** The text of a file that has been read before. */
+  loaded(path: string): string | undefined {
+    return this.texts.get(path);
+  }
+
+  async text(path: string): Promise<string | undefined> {
+    if (!this.texts.has(path)) {
+      const text = await readText(this.tree, path);
+      this.texts.set(path, text && withoutMark(text));
+    }
+    return this.texts.get(path);
+  }
+
+  async documents(path: string): Promise<Data[] | undefined> {
+    const text = await this.text(path);
+    if (text === undefined) return undefined;
+    const documents = this.parsed.get(path) ?? parseDocuments(text, path);
+    this.parsed.set(path, documents);
+    return documents;
+  }
+
+  /** For interpreters, which learn what files they need as they go: runs `work` again until it has had them all. */
+  async reading<T>(work: (read: ReadNow) => T): Promise<T> {
+    for (;;) {
+      const missed = new Set<string>();
+      const result = work((path) => {
+        if (!this.texts.has(path)) missed.add(path);
+        return this.texts.get(path);
+      });
+      if (missed.size === 0) return result;
+      for (const path of missed) await this.text(path);
+    }
+  }
+
+  private firstFrom(path: string): number {
+    let low = 0;
+    let high = this.paths.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.paths[middle] ?? '') < path) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+function withoutMark(text: string): string {
+  return text.startsWith('\uFEFF') ? text.slice(1) : text;
+}

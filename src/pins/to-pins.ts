@@ -1,0 +1,76 @@
+import { blaming } from '../core/cannot-run.js';
+import type { Finding, Place } from '../core/finding.js';
+import { groupBy } from '../core/values.js';
+import { listed } from '../core/words.js';
+import { hasUnknown, readable, unknownsIn } from './data/unknown.js';
+import { nameEnvironments } from './environments.js';
+import type { Files } from './files.js';
+import type { Pin } from './pin.js';
+import type { Release, RemoteChart } from './release.js';
+import { Values } from './values.js';
+
+export type RemoteRelease = Release & { chart: RemoteChart };
+
+const REMEDY = 'Write it out in the repository, or point at it with `pins` in the configuration.';
+
+/** Says why a release is no pin, or nothing if it is one. */
+export function whyUnreadable(release: RemoteRelease): Pick<Finding, 'message' | 'file' | 'line'> | undefined {
+  const reason = release.problem ?? flawOf(release.chart);
+  if (reason === undefined) return undefined;
+  const message = `The pin of ${release.chart.name} for ${release.label} cannot be read: ${reason}. ${REMEDY}`;
+  return { message: readable(message), ...placeOf(release) };
+}
+
+function flawOf({ name, repository, version }: RemoteChart): string | undefined {
+  for (const [part, text = ''] of Object.entries({ name, version: version?.text, repository })) {
+    if (hasUnknown(text))
+      return `its ${part} depends on ${listed(unknownsIn(text))}, which the repository does not hold`;
+    if (/\{\{|\$\{|<path:/.test(text)) return `its ${part} is the placeholder ${text}`;
+  }
+  return repository === undefined ? 'its chart repository is not given' : undefined;
+}
+
+function placeOf({ chart, place }: RemoteRelease): Place {
+  return chart.version?.place ?? place;
+}
+
+export function toPins(releases: readonly RemoteRelease[], files: Files): Pin[] {
+  return [...groupBy(releases, ({ chart }) => chart.name).values()]
+    .flatMap((group) => {
+      const names = nameEnvironments(group);
+      return group.map((release) => toPin(release, names.get(release) ?? release.label, files));
+    })
+    .sort((a, b) => compare(a.file, b.file) || a.line - b.line || compare(a.environment, b.environment));
+}
+
+function toPin(release: RemoteRelease, environment: string, files: Files): Pin {
+  const { chart, format, place } = release;
+  const { file, line = 1 } = placeOf(release);
+  return {
+    chart: chart.name,
+    version: chart.version?.text.trim() ?? '*',
+    repository: chart.repository ?? '',
+    file,
+    line,
+    format,
+    environment,
+    releaseName: ifKnown(release.releaseName),
+    namespace: ifKnown(release.namespace),
+    digest: chart.digest,
+    values: () =>
+      blaming(place, async () => {
+        const values = new Values(files);
+        values.from(place.file);
+        await release.gather(values);
+        return values.result();
+      }),
+  };
+}
+
+function ifKnown(text: string | undefined): string | undefined {
+  return text === undefined || hasUnknown(text) ? undefined : text;
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
