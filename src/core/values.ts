@@ -36,3 +36,8 @@ export function listAt(value: unknown, ...path: (string | number)[]): unknown[] 
   const found = valueAt(value, ...path);
   return Array.isArray(found) ? found : [];
 }
+
+/** Looks a user's name up without finding `constructor` and its like. */
+export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}

@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount} ${amount === 1 ? singular : plural}`;
 }
@@ -11,4 +13,18 @@ export function listed(items: readonly string[], most = 8): string {
 
 export function quoted(text: string): string {
   return JSON.stringify(text);
+}
+
+/** The candidate that `word` is most likely a misspelling of. */
+export function closest(word: string, candidates: readonly string[]): string | undefined {
+  const near = candidates
+    .filter((candidate) => candidate !== word)
+    .map((candidate) => ({ candidate, edits: distance(word.toLowerCase(), candidate.toLowerCase()) }))
+    .filter(({ edits }) => edits <= Math.max(2, word.length / 4));
+  return near.sort((a, b) => a.edits - b.edits)[0]?.candidate;
+}
+
+/** Text as one word of a command that a person can paste. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
