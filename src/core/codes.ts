@@ -41,6 +41,7 @@ export const codes = {
   usage: 'The command was used wrongly',
   'invalid-config': 'The configuration is invalid',
   'invalid-ledger': 'The ledger is invalid',
+  'invalid-setting': 'A setting of the service is missing or wrong',
   'invalid-file': 'A file cannot be read',
   'pin-not-found': 'The chart is not pinned anywhere',
   'chart-not-found': 'The chart version is not published',
