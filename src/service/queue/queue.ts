@@ -35,8 +35,8 @@ export interface Claim<T> {
 export type Depth = Record<'waiting' | 'delayed' | 'running', number>;
 
 export interface Queue<T> {
-  /** Resolves once the entry is stored. */
-  add(entry: Entry<T>): Promise<void>;
+  /** Resolves once the entries are stored. */
+  add(entries: readonly Entry<T>[]): Promise<void>;
   /** Does not wait for work to arrive. */
   claim(level: Level): Promise<Claim<T> | undefined>;
   /** Keeps all of an installation's entries from being claimed. */

@@ -71,20 +71,11 @@ class RedisQueue<T> implements Queue<T> {
       worker.on('error', onError).startStalledCheckTimer().catch(onError);
       return { queue, worker };
     };
-    this.#levels = { command: open('command'), check: open('check'), scheduled: open('scheduled') };
+    this.#levels = { command: open('command'), 'pull-request': open('pull-request'), scheduled: open('scheduled') };
   }
 
-  async add(entry: Entry<T>): Promise<void> {
-    const arrival = await this.#rules.number(entry);
-    if (arrival === null) return;
-    const delay = Math.max(0, (entry.notBefore ?? 0) - Date.now());
-    const priority = delay > 0 ? NO_TURN : await this.#rules.nextTurn(entry);
-    const stored = { entry, arrival, dueAt: Date.now() + delay, started: false, failures: 0 };
-    // BullMQ takes no id with a colon or of digits alone.
-    const jobId = `id-${encodeURIComponent(entry.id)}`;
-    await this.#levels[entry.level].queue.add('entry', stored, { jobId, priority, delay, removeOnComplete: true });
-    // Last, so that an entry lost to a crash in between displaces nothing.
-    await this.#rules.announce(entry, arrival);
+  async add(entries: readonly Entry<T>[]): Promise<void> {
+    for (const entry of entries) await this.#insert(entry);
   }
 
   async claim(level: Level): Promise<Claim<T> | undefined> {
@@ -112,6 +103,19 @@ class RedisQueue<T> implements Queue<T> {
   async close(): Promise<void> {
     await Promise.allSettled(Object.values(this.#levels).flatMap(({ queue, worker }) => [worker.close(true), queue.close()]));
     this.#redis.disconnect();
+  }
+
+  async #insert(entry: Entry<T>): Promise<void> {
+    const arrival = await this.#rules.number(entry);
+    if (arrival === null) return;
+    const delay = Math.max(0, (entry.notBefore ?? 0) - Date.now());
+    const priority = delay > 0 ? NO_TURN : await this.#rules.nextTurn(entry);
+    const stored = { entry, arrival, dueAt: Date.now() + delay, started: false, failures: 0 };
+    // BullMQ takes no id with a colon or of digits alone.
+    const jobId = `id-${encodeURIComponent(entry.id)}`;
+    await this.#levels[entry.level].queue.add('entry', stored, { jobId, priority, delay, removeOnComplete: true });
+    // Last, so that an entry lost to a crash in between displaces nothing.
+    await this.#rules.announce(entry, arrival);
   }
 
   /** Whether the job may run now. If not, it has been put back or dropped. */

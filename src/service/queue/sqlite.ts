@@ -41,20 +41,8 @@ export class SqliteQueue<T> implements Queue<T> {
     this.#leaseMs = leaseMs;
   }
 
-  add(entry: Entry<T>): Promise<void> {
-    const { id, installation, level, lane, topic = null, notBefore = 0 } = entry;
-    return this.#atomically((now) => {
-      const known = 'SELECT 1 FROM entries WHERE id = :id UNION ALL SELECT 1 FROM finished WHERE id = :id';
-      if (this.#sql(known).get({ id })) return;
-      const superseded = 'FROM entries WHERE topic = :topic AND claims = 0';
-      this.#sql(`INSERT INTO finished SELECT id, :now ${superseded}`).run({ topic, now });
-      this.#sql(`DELETE ${superseded}`).run({ topic });
-      this.#sql('INSERT OR IGNORE INTO turns VALUES (:level, :installation, 0)').run({ level, installation });
-      this.#sql(
-        `INSERT INTO entries (id, installation, level, lane, topic, json, due_at)
-         VALUES (:id, :installation, :level, :lane, :topic, :json, :due)`,
-      ).run({ id, installation, level, lane, topic, json: JSON.stringify(entry), due: Math.max(now, notBefore) });
-    });
+  add(entries: readonly Entry<T>[]): Promise<void> {
+    return this.#atomically((now) => entries.forEach((entry) => this.#insert(entry, now)));
   }
 
   claim(level: Level): Promise<Claim<T> | undefined> {
@@ -94,6 +82,20 @@ export class SqliteQueue<T> implements Queue<T> {
     this.#statements.clear();
     this.#database.close();
     return Promise.resolve();
+  }
+
+  #insert(entry: Entry<T>, now: number): void {
+    const { id, installation, level, lane, topic = null, notBefore = 0 } = entry;
+      const known = 'SELECT 1 FROM entries WHERE id = :id UNION ALL SELECT 1 FROM finished WHERE id = :id';
+      if (this.#sql(known).get({ id })) return;
+      const superseded = 'FROM entries WHERE topic = :topic AND claims = 0';
+      this.#sql(`INSERT INTO finished SELECT id, :now ${superseded}`).run({ topic, now });
+      this.#sql(`DELETE ${superseded}`).run({ topic });
+      this.#sql('INSERT OR IGNORE INTO turns VALUES (:level, :installation, 0)').run({ level, installation });
+      this.#sql(
+        `INSERT INTO entries (id, installation, level, lane, topic, json, due_at)
+         VALUES (:id, :installation, :level, :lane, :topic, :json, :due)`,
+      ).run({ id, installation, level, lane, topic, json: JSON.stringify(entry), due: Math.max(now, notBefore) });
   }
 
   #claimOf({ json, due_at: dueAt, claims, failures, crashes }: ClaimedRow): Claim<T> {

@@ -40,11 +40,11 @@ test('refuses entries while Redis is away, and carries on when it is back', asyn
   let own = await startRedis(directory);
   const queue = await openRedisQueue(own.url, quiet);
   try {
-    await queue.add(entry('before'));
+    await queue.add([entry('before')]);
     await own.stop();
-    await expect(queue.add(entry('during'))).rejects.toThrow();
+    await expect(queue.add([entry('during')])).rejects.toThrow();
     own = await startRedis(directory, own.port);
-    const claim = await eventually(() => queue.claim('check').catch(() => undefined));
+    const claim = await eventually(() => queue.claim('pull-request').catch(() => undefined));
     expect(claim.entry.id).toBe('before');
   } finally {
     await queue.close();

@@ -1,0 +1,24 @@
+import type { Level } from '../github/job.js';
+import type { Claim, Queue } from './queue/queue.js';
+
+/** Most urgent first. */
+export const LEVELS: readonly Level[] = ['command', 'pull-request', 'scheduled'];
+
+/** How many jobs in a row may go ahead of a level. */
+const PATIENCE = 9;
+
+/** Returns a function that claims the most urgent work, yet starves no level. */
+export function byUrgency<T>(queue: Pick<Queue<T>, 'claim'>): () => Promise<Claim<T> | undefined> {
+  const passedOver: Record<Level, number> = { command: 0, 'pull-request': 0, scheduled: 0 };
+  return async () => {
+    const overdue = LEVELS.filter((level) => passedOver[level] >= PATIENCE);
+    for (const level of new Set([...overdue, ...LEVELS])) {
+      passedOver[level] = 0;
+      const claim = await queue.claim(level);
+      if (!claim) continue;
+      for (const lower of LEVELS.slice(LEVELS.indexOf(level) + 1)) passedOver[lower] += 1;
+      return claim;
+    }
+    return undefined;
+  };
+}

@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import { packageVersion } from '../core/package.js';
+import type { Enqueue } from '../github/app.js';
+import { Caches } from './caches.js';
+import { Dispatcher } from './dispatcher.js';
+import { listen, type Routes, withoutTrailingSlash } from './http.js';
+import { createLog, type Log } from './log.js';
+import { createMetrics, type Metrics } from './metrics.js';
+import type { Queue } from './queue/queue.js';
+import { ROUTINE_MS, routineChores } from './routine.js';
+import type { Settings } from './settings.js';
+import { webhookRoute } from './webhooks.js';
+import { entryFor, type Work } from './work.js';
+import { type Worker, WorkerProcess } from './worker/process.js';
+
+/** Within the 30 seconds that Kubernetes allows by default. */
+const DRAIN_MS = 25_000;
+const TIDY_MS = 30 * 60_000;
+
+/** Runs until `stopped` resolves, then drains. With a webhook secret it takes deliveries; without, it only works. */
+export async function runService(settings: Settings, print: (line: string) => void, stopped: Promise<unknown>): Promise<void> {
+  const { app, cacheDir, cacheBytes, logLevel, jobEnv, webhookSecret: secret } = settings;
+  const log = createLog(logLevel, print);
+  const caches = new Caches(cacheDir);
+  await caches.create();
+  const queue = await openQueue(settings, log);
+  const metrics = createMetrics(queue);
+  const newWorker = (): Worker =>
+    new WorkerProcess({
+      settings: { app, cacheDir, cacheBytes, logLevel, jobEnv },
+      temporaryDirectory: caches.temporary,
+      print,
+      observe: (observation) => metrics.observe(observation),
+    });
+  const dispatcher = new Dispatcher({ queue, workers: Array.from({ length: settings.workers }, newWorker), log, metrics });
+  const enqueue: Enqueue = async (jobs) => {
+    await queue.add(jobs.map((job) => entryFor(job, 'webhook')));
+    // The acknowledgement goes out first.
+    setImmediate(() => dispatcher.wake());
+  };
+
+  try {
+    const routes = operatorRoutes(queue, metrics);
+    if (secret !== undefined) {
+      const route = await webhookRoute({ settings, secret, enqueue, log, metrics });
+      routes[`POST ${withoutTrailingSlash(settings.webhookPath)}`] = route;
+    }
+    const listener = await listen(settings, routes, (error) => log.warn({ err: error }, 'request failed'));
+    dispatcher.start();
+    const stops = [keepTidy(newWorker(), log), ...(secret === undefined ? [] : [keepRoutine(queue, log)])];
+    log.info({ url: listener.url, version: packageVersion(), workers: settings.workers }, 'listening');
+
+    await stopped;
+    log.info('draining');
+    for (const stop of stops) stop();
+    await Promise.all([listener.close(), dispatcher.drain(DRAIN_MS)]);
+    log.info('stopped');
+  } finally {
+    await queue.close();
+  }
+}
+
+async function openQueue({ redisUrl, dataDir }: Settings, log: Log): Promise<Queue<Work>> {
+  if (redisUrl === undefined) {
+    const { SqliteQueue } = await import('./queue/sqlite.js');
+    return new SqliteQueue(join(dataDir, 'queue.db'));
+  }
+  const { openRedisQueue } = await import('./queue/redis.js');
+  return openRedisQueue(redisUrl, { onError: (error) => log.warn({ cause: error.message }, 'trouble with Redis') });
+}
+
+function operatorRoutes(queue: Queue<Work>, { registry }: Metrics): Routes {
+  return {
+    'GET /healthz': () => ({ status: 200, body: 'ok\n' }),
+    'GET /readyz': () =>
+      queue.depth('command').then(
+        () => ({ status: 200, body: 'ok\n' }),
+        () => ({ status: 503, body: 'The queue does not answer.\n' }),
+      ),
+    'GET /metrics': async () => ({
+      status: 200,
+      body: await registry.metrics(),
+      headers: { 'content-type': registry.contentType },
+    }),
+  };
+}
+
+function keepRoutine(queue: Queue<Work>, log: Log): () => void {
+  let lastStored: number | undefined;
+  const store = (): void => {
+    queue.add(routineChores(Date.now(), lastStored)).then(
+      () => (lastStored = Date.now()),
+      (error: unknown) => log.error({ err: error }, 'cannot store the routine chores'),
+    );
+  };
+  const timer = setInterval(store, ROUTINE_MS);
+  store();
+  return () => clearInterval(timer);
+}
+
+function keepTidy(janitor: Worker, log: Log): () => void {
+  const tidy = async (): Promise<void> => {
+    const outcome = await janitor.run({ type: 'tidy' });
+    janitor.stop();
+    if (outcome.type !== 'done') log.warn({ outcome }, 'the cache was not fully tidied');
+  };
+  const timer = setInterval(() => void tidy(), TIDY_MS);
+  return () => {
+    clearInterval(timer);
+    janitor.stop();
+  };
+}
