@@ -15,4 +15,16 @@ export const commands: CommandSpec[] = [
     examples: ['pinledger pins', 'pinledger pins --chart aws-load-balancer-controller --values'],
     load: () => import('./commands/pins.js'),
   },
+  {
+    usage: 'serve',
+    summary: 'Run the GitHub App, or register it if no App is configured',
+    examples: ['pinledger serve', 'HOST=0.0.0.0 REDIS_URL=redis://redis:6379 pinledger serve'],
+    load: () => import('./commands/serve.js'),
+  },
+  {
+    usage: 'worker',
+    summary: "Run the App's jobs from Redis on one more machine",
+    examples: ['REDIS_URL=redis://redis:6379 pinledger worker'],
+    load: () => import('./commands/worker.js'),
+  },
 ];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const repository = z.object({ id: z.number(), owner: z.string(), name: z.string() });
+export const repositorySchema = z.object({ id: z.number(), owner: z.string(), name: z.string() });
 
 const common = {
   version: z.literal(1),
@@ -8,7 +8,7 @@ const common = {
   /** The webhook delivery that led to the job, for logs. */
   delivery: z.string().optional(),
 };
-const inRepository = { ...common, repository };
+const inRepository = { ...common, repository: repositorySchema };
 const checking = {
   ...inRepository,
   head: z.string(),
@@ -37,10 +37,10 @@ const jobSchema = z.discriminatedUnion('kind', [
   /** The repository is new to the App, or its `schedule` or its name may have changed. */
   z.object({ kind: z.literal('reschedule'), ...inRepository }),
   /** The App lost one repository, or the whole installation. */
-  z.object({ kind: z.literal('forget'), ...common, repository: repository.optional() }),
+  z.object({ kind: z.literal('forget'), ...common, repository: repositorySchema.optional() }),
 ]);
 
-export type Repository = z.infer<typeof repository>;
+export type Repository = z.infer<typeof repositorySchema>;
 export type Job = z.infer<typeof jobSchema>;
 export type JobOf<Kind extends Job['kind']> = Extract<Job, { kind: Kind }>;
 

@@ -1,4 +1,4 @@
-import { CONFIG_FILE } from '../config/config.js';
+import { CONFIG_FILE } from '../config/load.js';
 import { groupBy } from '../core/values.js';
 import { CHECK_NAME } from './check-identity.js';
 import type { GitHubApp } from './connect.js';

@@ -1,5 +1,5 @@
 import { lstat, mkdir, readdir, rm, utimes } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
 import type { GitHubApp } from '../github/connect.js';
 import { repositoryCache } from '../github/context.js';
@@ -34,11 +34,6 @@ export class Caches {
     return repository === undefined ? directory : repositoryCache(directory, repository);
   }
 
-  /** Shields a repository's data from eviction while a job reads it. */
-  async markUsed(installation: number, repository: number): Promise<void> {
-    await utimes(this.of(installation, repository), new Date(), new Date()).catch(() => undefined);
-  }
-
   forget(installation: number, repository?: number): Promise<void> {
     return remove(this.of(installation, repository));
   }
@@ -50,8 +45,7 @@ export class Caches {
       const stats = await lstat(path).catch(() => undefined);
       if (stats && Date.now() - stats.mtimeMs > ABANDONED_MS) await remove(path);
     }
-    const repositories = basename(dirname(this.of(0, 0)));
-    await pruneCache(this.#installations, maxBytes, (path) => basename(dirname(path)) === repositories);
+    await pruneCache(this.#installations, maxBytes);
   }
 
   /** A `forget` job runs on one machine, and only if its webhook arrived. This covers the rest. */

@@ -75,7 +75,6 @@ async function followUpsOf(work: Exclude<Work, { kind: 'reschedule' | 'alarm' }>
       await caches.forget(installation, work.repository?.id);
       return [];
     default:
-      await caches.markUsed(installation, work.repository.id);
       return runJob(work, context);
   }
 }
