@@ -20,5 +20,9 @@ export function routineChores(now: number, lastStored: number | undefined): Entr
     return [entryFor({ ...app, kind: 'redeliver', since: now - (now % ROUTINE_MS) - OVERLAP_MS }, 'routine'), daily];
   }
   const reason = randomUUID();
-  return [entryFor({ ...app, kind: 'redeliver', since: 0 }, reason), daily, entryFor({ ...app, kind: 'survey' }, reason)];
+  return [
+    entryFor({ ...app, kind: 'redeliver', since: 0 }, reason),
+    daily,
+    entryFor({ ...app, kind: 'survey' }, reason),
+  ];
 }

@@ -18,7 +18,11 @@ const DRAIN_MS = 25_000;
 const TIDY_MS = 30 * 60_000;
 
 /** Runs until `stopped` resolves, then drains. With a webhook secret it takes deliveries; without, it only works. */
-export async function runService(settings: Settings, print: (line: string) => void, stopped: Promise<unknown>): Promise<void> {
+export async function runService(
+  settings: Settings,
+  print: (line: string) => void,
+  stopped: Promise<unknown>,
+): Promise<void> {
   const { app, cacheDir, cacheBytes, logLevel, jobEnv, webhookSecret: secret } = settings;
   const log = createLog(logLevel, print);
   const caches = new Caches(cacheDir);
@@ -32,7 +36,12 @@ export async function runService(settings: Settings, print: (line: string) => vo
       print,
       observe: (observation) => metrics.observe(observation),
     });
-  const dispatcher = new Dispatcher({ queue, workers: Array.from({ length: settings.workers }, newWorker), log, metrics });
+  const dispatcher = new Dispatcher({
+    queue,
+    workers: Array.from({ length: settings.workers }, newWorker),
+    log,
+    metrics,
+  });
   const enqueue: Enqueue = async (jobs) => {
     await queue.add(jobs.map((job) => entryFor(job, 'webhook')));
     // The acknowledgement goes out first.

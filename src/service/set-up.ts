@@ -55,7 +55,10 @@ export async function setUp({ env, cwd, print, stopped }: Options): Promise<Envi
   return result;
 }
 
-function guarded(state: string, page: (query: URLSearchParams, origin: string) => Reply | Promise<Reply>): Routes[string] {
+function guarded(
+  state: string,
+  page: (query: URLSearchParams, origin: string) => Reply | Promise<Reply>,
+): Routes[string] {
   return (request) => {
     const query = new URLSearchParams(request.url?.split('?')[1]);
     if (query.get('state') === state) return page(query, originOf(request));

@@ -38,7 +38,9 @@ const JOB_ENV =
 
 function wholeNumber(least: number, most: number): z.ZodType<number> {
   const error = `must be a whole number from ${least} to ${most}`;
-  return z.coerce.number({ error }).refine((value) => Number.isInteger(value) && value >= least && value <= most, error);
+  return z.coerce
+    .number({ error })
+    .refine((value) => Number.isInteger(value) && value >= least && value <= most, error);
 }
 
 function oneOf(...choices: [string, ...string[]]): z.ZodType<string> {
@@ -64,9 +66,11 @@ const workerSchema = basicSchema.extend({
   PINLEDGER_CACHE_MB: wholeNumber(1, 10_000_000).default(5120),
 });
 
-const webhookSecret = z
-  .string("is not set, so anyone could forge a webhook. Set it to the secret in the App's settings")
-  .refine((secret) => secret !== 'development', "is Probot's well-known default. Choose a random one");
+const serveSchema = workerSchema.extend({
+  WEBHOOK_SECRET: z
+    .string("is not set, so anyone could forge a webhook. Set it to the secret in the App's settings")
+    .refine((secret) => secret !== 'development', "is Probot's well-known default. Choose a random one"),
+});
 
 export function envFileIn(cwd: string): string {
   return join(cwd, '.env');
@@ -96,7 +100,7 @@ export function readBasicSettings(env: Environment): BasicSettings {
 }
 
 export function readSettings(role: 'serve' | 'worker', env: Environment, cwd: string): Settings {
-  const values = checked(workerSchema.extend({ WEBHOOK_SECRET: role === 'serve' ? webhookSecret : z.any() }), env);
+  const values = checked(role === 'serve' ? serveSchema : workerSchema, env);
   const { APP_ID, REDIS_URL, LOG_LEVEL, PINLEDGER_WORKERS, PINLEDGER_CACHE_MB } = values;
   if (role === 'worker' && !REDIS_URL) throw invalid('REDIS_URL is not set. A worker takes its jobs from Redis.');
   if (PINLEDGER_WORKERS === 0 && (role === 'worker' || !REDIS_URL)) {

@@ -19,7 +19,14 @@ afterEach(async () => {
 describe('redelivery', () => {
   function attempts(guid, statuses, at = new Date().toJSON()) {
     for (const status of statuses) {
-      github.deliveries.push({ id: github.nextId(), guid, event: 'push', payload: {}, status_code: status, delivered_at: at });
+      github.deliveries.push({
+        id: github.nextId(),
+        guid,
+        event: 'push',
+        payload: {},
+        status_code: status,
+        delivered_at: at,
+      });
     }
   }
 
@@ -60,7 +67,14 @@ test('lists installations and their own repositories', async () => {
 describe('missed checks', () => {
   function openPull(repository, branch, status = undefined) {
     const head = repository.push(branch, { [branch]: '' });
-    if (status) repository.checkRuns.push({ id: github.nextId(), name: 'pinledger', head_sha: head, status });
+    if (status)
+      repository.checkRuns.push({
+        id: github.nextId(),
+        app: { id: github.appId },
+        name: 'pinledger',
+        head_sha: head,
+        status,
+      });
     return repository.openPull({ branch });
   }
   const missed = ({ id, owner, name }) => missedChecks(app, 1, { id, owner, name });

@@ -7,7 +7,10 @@ const failed = { type: 'failed', cause: 'Bad gateway' };
 /** Attempts a claim whose tasks end in `outcomes`, and records what is done, in order. */
 async function attempted(history, ...outcomes) {
   const steps = [];
-  const step = (name) => async (...args) => void steps.push([name, ...args]);
+  const step =
+    (name) =>
+    async (...args) =>
+      void steps.push([name, ...args]);
   const entry = { installation: 7 };
   const claim = { entry, failures: 0, crashes: 0, ...history, finish: step('finish'), release: step('release') };
   const result = await attempt(claim, {
@@ -15,7 +18,11 @@ async function attempted(history, ...outcomes) {
     run: ({ type, cause }) => step(type)(cause).then(() => outcomes.shift()),
     log: createLog('silent', () => undefined),
   });
-  return { result, order: steps.map(([name]) => name), ...Object.fromEntries(steps.map(([name, ...args]) => [name, args])) };
+  return {
+    result,
+    order: steps.map(([name]) => name),
+    ...Object.fromEntries(steps.map(([name, ...args]) => [name, args])),
+  };
 }
 
 test('stores the follow-ups before it finishes', async () => {

@@ -11,7 +11,10 @@ test.each([
   ['"ghs_12_eyJhbGc.eyJpc3M.c2ln-x"', '"[redacted]"'],
   ['eyJhbGciOiJSUzI1NiJ9.eyJpc3MiOjF9.c2ln', '[redacted]'],
   ['Authorization: Basic eC1hY2Nlc3M6eA==\nnext', 'Authorization: Basic [redacted]\nnext'],
-  ['redis://:pass@redis:6379 and https://x:y@host/a@b', 'redis://[redacted]@redis:6379 and https://[redacted]@host/a@b'],
+  [
+    'redis://:pass@redis:6379 and https://x:y@host/a@b',
+    'redis://[redacted]@redis:6379 and https://[redacted]@host/a@b',
+  ],
 ])('blanks the secret in %j', (cause, expected) => {
   expect(logged({ cause })).toMatchObject({ level: 'info', msg: 'said', cause: expected });
 });

@@ -101,7 +101,9 @@ class RedisQueue<T> implements Queue<T> {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(Object.values(this.#levels).flatMap(({ queue, worker }) => [worker.close(true), queue.close()]));
+    await Promise.allSettled(
+      Object.values(this.#levels).flatMap(({ queue, worker }) => [worker.close(true), queue.close()]),
+    );
     this.#redis.disconnect();
   }
 

@@ -63,7 +63,8 @@ export class SqliteQueue<T> implements Queue<T> {
 
   hold(installation: number, until: number): Promise<void> {
     return this.#atomically(() => {
-      const upsert = 'INSERT INTO holds VALUES (:installation, :until) ON CONFLICT DO UPDATE SET until = max(until, :until)';
+      const upsert =
+        'INSERT INTO holds VALUES (:installation, :until) ON CONFLICT DO UPDATE SET until = max(until, :until)';
       this.#sql(upsert).run({ installation, until });
     });
   }
@@ -86,16 +87,16 @@ export class SqliteQueue<T> implements Queue<T> {
 
   #insert(entry: Entry<T>, now: number): void {
     const { id, installation, level, lane, topic = null, notBefore = 0 } = entry;
-      const known = 'SELECT 1 FROM entries WHERE id = :id UNION ALL SELECT 1 FROM finished WHERE id = :id';
-      if (this.#sql(known).get({ id })) return;
-      const superseded = 'FROM entries WHERE topic = :topic AND claims = 0';
-      this.#sql(`INSERT INTO finished SELECT id, :now ${superseded}`).run({ topic, now });
-      this.#sql(`DELETE ${superseded}`).run({ topic });
-      this.#sql('INSERT OR IGNORE INTO turns VALUES (:level, :installation, 0)').run({ level, installation });
-      this.#sql(
-        `INSERT INTO entries (id, installation, level, lane, topic, json, due_at)
+    const known = 'SELECT 1 FROM entries WHERE id = :id UNION ALL SELECT 1 FROM finished WHERE id = :id';
+    if (this.#sql(known).get({ id })) return;
+    const superseded = 'FROM entries WHERE topic = :topic AND claims = 0';
+    this.#sql(`INSERT INTO finished SELECT id, :now ${superseded}`).run({ topic, now });
+    this.#sql(`DELETE ${superseded}`).run({ topic });
+    this.#sql('INSERT OR IGNORE INTO turns VALUES (:level, :installation, 0)').run({ level, installation });
+    this.#sql(
+      `INSERT INTO entries (id, installation, level, lane, topic, json, due_at)
          VALUES (:id, :installation, :level, :lane, :topic, :json, :due)`,
-      ).run({ id, installation, level, lane, topic, json: JSON.stringify(entry), due: Math.max(now, notBefore) });
+    ).run({ id, installation, level, lane, topic, json: JSON.stringify(entry), due: Math.max(now, notBefore) });
   }
 
   #claimOf({ json, due_at: dueAt, claims, failures, crashes }: ClaimedRow): Claim<T> {

@@ -25,4 +25,5 @@ export interface ToWorker {
   task: Task;
 }
 
-export type FromWorker = { type: 'outcome'; outcome: Outcome; rss: number } | { type: 'log'; line: string } | Observation;
+export type FromWorker =
+  { type: 'outcome'; outcome: Outcome; rss: number } | { type: 'log'; line: string } | Observation;

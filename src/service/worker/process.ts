@@ -77,10 +77,11 @@ export class WorkerProcess implements Worker {
   }
 
   #receive(message: FromWorker): void {
-    if (message.type === 'log') return this.#options.print(message.line);
-    if (message.type !== 'outcome') return this.#options.observe(message);
-    this.#settle?.(message.outcome);
-    if (message.rss > MAX_RESTING_BYTES) this.stop();
+    if (message.type === 'outcome') {
+      this.#settle?.(message.outcome);
+      if (message.rss > MAX_RESTING_BYTES) this.stop();
+    } else if (message.type === 'log') this.#options.print(message.line);
+    else this.#options.observe(message);
   }
 
   #end(cause: string): void {

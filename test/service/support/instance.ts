@@ -72,7 +72,9 @@ export class Instance {
   /** The sum of the samples whose line starts with `prefix`. */
   async metric(prefix) {
     const lines = (await (await fetch(`${this.url}/metrics`)).text()).split('\n');
-    return lines.filter((line) => line.startsWith(prefix)).reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+    return lines
+      .filter((line) => line.startsWith(prefix))
+      .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
   }
 
   /** Resolves to the exit status, or to the signal that ended it. */
