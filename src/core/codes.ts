@@ -32,6 +32,7 @@ export const codes = {
   'unknown-resource': 'A test row names no resource of the test',
   'row-not-checked': 'Kyverno left a test row out',
   'no-expected-object': 'A mutate or generate row checks the status only',
+  'duplicate-resource': 'A test holds two resources of one name',
   'no-tests': 'No policy test ran',
   'too-few-tests': 'Fewer test rows ran than minTests',
   'test-load-error': 'A test suite cannot be loaded',

@@ -1,0 +1,75 @@
+import type { Place } from '../core/finding.js';
+import { unique } from '../core/values.js';
+import type { SymbolKind } from '../derive/types.js';
+import { mentionFinder, type Span } from './mentions.js';
+import type { Policy } from './policy.js';
+import { sitesOf, type Site } from './sites.js';
+
+export interface Evidence {
+  text: string;
+  /** A policy's name, or its file. */
+  policy?: string;
+  rule?: string;
+}
+
+/** Where policies mention `text` as a whole token, in what the engine evaluates. */
+export function findEvidence(policies: readonly Policy[], evidence: Evidence): Place[] {
+  const spansIn = evidenceFinder(evidence);
+  const places = policies.flatMap((policy) =>
+    sitesOf(policy).flatMap((site) => spansIn(policy, site).map((span) => placeOf(policy, site, span))),
+  );
+  return [...new Map(places.map((place) => [`${place.file}:${place.line ?? ''}`, place])).values()];
+}
+
+export function evidenceFinder({ text, policy: name, rule }: Evidence): (policy: Policy, site: Site) => Span[] {
+  const spansIn = mentionFinder(text);
+  return (policy, site) => {
+    const inPolicy = name === undefined || name === policy.name || name === policy.file;
+    return inPolicy && (rule === undefined || rule === site.rule) ? spansIn(site) : [];
+  };
+}
+
+function placeOf({ file, rendered, document }: Policy, { path, text }: Site, { start }: Span): Place {
+  if (rendered) return { file };
+  return { file, line: document.lineOf(path) + text.slice(0, start).split('\n').length - 1 };
+}
+
+/** What a policy that reads a symbol contains, unless the ledger says otherwise. `value` is a setting's effective one. */
+export function defaultEvidence(symbol: { kind: SymbolKind; name: string; value?: string }): string | undefined {
+  const { kind, name, value } = symbol;
+  switch (kind) {
+    case 'annotation':
+    case 'label':
+      return name.replace(/\*$/, '') || undefined;
+    case 'field':
+      return name.slice(name.indexOf('.') + 1);
+    case 'flag':
+    case 'gate':
+    case 'env':
+      return value || undefined;
+    case 'lookup':
+    case 'unresolved':
+      return undefined;
+  }
+}
+
+const PREFIXED_KEY = /(?<![\w./-])(?:[a-z\d-]+\.)+[a-z\d-]+\/[A-Za-z\d][\w.-]*(?![\w./:@*-])/g;
+const ACCESSED_KEY =
+  /\b(?:annotations|labels)(?:\.orValue\(\{\}\))?(?:\.\??(\w+)(?![\w(])|(?:\."|\[\??['"])([\w./-]+)['"])/g;
+const POINTED_KEY = /\/(?:annotations|labels)\/([\w.~-]+)/g;
+const API_VERSION = /\/v\d+(?:(?:alpha|beta)\d+)?$/;
+
+/** The annotation and label keys that the policies mention, as far as their look and position tell. */
+export function mentionedKeys(policies: readonly Policy[]): string[] {
+  const keys = policies.flatMap(sitesOf).flatMap(({ code, language, keys: chain, path }) => {
+    const parent = chain.at(-2) ?? path.at(-2);
+    const isKey = language === 'key' && /^(?:annotations|labels|matchLabels)$/.test(String(parent));
+    return [
+      ...(isKey ? chain.slice(-1).filter((key) => /^[\w./-]+$/.test(key)) : []),
+      ...(code.match(PREFIXED_KEY) ?? []).filter((key) => !API_VERSION.test(key)),
+      ...Array.from(code.matchAll(ACCESSED_KEY), ([, bare, inQuotes]) => bare ?? inQuotes ?? ''),
+      ...Array.from(code.matchAll(POINTED_KEY), ([, key = '']) => key.replaceAll('~1', '/')),
+    ];
+  });
+  return unique(keys).sort();
+}

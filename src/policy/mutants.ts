@@ -1,0 +1,101 @@
+import { unique } from '../core/values.js';
+import type { SymbolKind } from '../derive/types.js';
+import { evidenceFinder, type Evidence } from './evidence.js';
+import type { Span } from './mentions.js';
+import type { Policy } from './policy.js';
+import { ANCHOR, editSites, sitesOf, type Site } from './sites.js';
+
+/** An input that the policies are said to read. */
+export interface Input extends Evidence {
+  id: string;
+  kind: SymbolKind;
+  /** For a setting: the other values that the controller knows. */
+  values?: readonly string[];
+}
+
+/** Makes of a policy the document that no longer reads an input. */
+export type Mutation = (policy: Policy) => unknown;
+
+const MAX_OTHER_VALUES = 5;
+const FALLBACK = /(?:\|\||\borValue\(|\s:)\s*['"`]*$/;
+
+/** The ways to make `policies` stop reading the input. A test that notices any of them proves it. */
+export function mutationsFor(input: Input, policies: readonly Policy[]): Mutation[] {
+  const spansIn = evidenceFinder(input);
+  const rewriting =
+    (edit: (site: Site, span: Span, text: string) => string): Mutation =>
+    (policy) =>
+      editSites(policy, (site) => spansIn(policy, site).reduceRight((text, span) => edit(site, span, text), site.text));
+  if (input.kind === 'annotation' || input.kind === 'label' || input.kind === 'field') return [rewriting(unread)];
+
+  // A setting's value is also what other inputs are compared with. Where it stands as a fallback, that is the setting.
+  const mentions = policies.flatMap((policy) =>
+    sitesOf(policy).flatMap((site) => spansIn(policy, site).map((span) => ({ site, span }))),
+  );
+  const hasFallback = mentions.some(({ site, span }) => isFallback(site, span));
+  return otherValues(input, policies).map((value) =>
+    rewriting((site, span, text) => (hasFallback && !isFallback(site, span) ? text : replaced(text, span, value))),
+  );
+}
+
+function isFallback({ code, path }: Site, { start }: Span): boolean {
+  return path.at(-1) === 'default' || FALLBACK.test(code.slice(Math.max(0, start - 40), start));
+}
+
+/** A made-up value often falls into the same branch as the real one, so the values that the policy knows are tried too. */
+function otherValues({ text, values = [] }: Input, policies: readonly Policy[]): string[] {
+  if (text === 'true' || text === 'false') return [String(text === 'false')];
+  if (!/^[A-Za-z][\w./-]*$/.test(text)) return [misspelt(text)];
+  const compared = policies
+    .flatMap(sitesOf)
+    .flatMap(({ code, path }) =>
+      path.includes('value') ? [code] : Array.from(code.matchAll(/[=!]=\s*['"]([\w./-]+)['"]/g), (m) => m[1] ?? ''),
+    );
+  const known = unique([...values, ...compared]).filter((value) => value !== text && /^[\w./-]+$/.test(value));
+  return [misspelt(text), ...known.slice(0, MAX_OTHER_VALUES)];
+}
+
+/** Makes one mention read a name that no object has. What the policy writes stays, or any test would notice. */
+function unread(site: Site, span: Span, text: string): string {
+  const before = site.code.slice(0, span.start);
+  const after = site.code.slice(span.end);
+  const renamed = replaced(text, span, misspelt(text.slice(span.start, span.end)));
+  if (site.language === 'cel') {
+    const isMapKey = /[{,]\s*['"]$/.test(before) && /^['"]\s*:/.test(after);
+    const isPatchPath = /(?:escapeKey\(\s*['"]|\bpath:\s*['"][^'"]*)$/.test(before);
+    return site.output && (isMapKey || isPatchPath) ? text : optionalInCel(renamed, span, before, after);
+  }
+  if (before.lastIndexOf('{{') > before.lastIndexOf('}}')) {
+    // Kyverno takes a variable with no value for an error, and an error proves nothing.
+    const closing = /^"?(?=\s*(?:\}\}|[,)]))/.exec(after)?.[0];
+    const end = span.end + (closing?.length ?? 0);
+    return closing === undefined ? renamed : replaced(renamed, { start: end, end }, " || ''");
+  }
+  if (!site.output) return renamed;
+  const [, anchor, key = ''] = (site.language === 'key' && ANCHOR.exec(site.text)) || [];
+  // `+(key)` reads whether the key is there, and writes it if not. Without the anchor it only writes.
+  return anchor === '+' ? key : anchor === undefined ? text : renamed;
+}
+
+/** `a.b` and `a['b']` fail where there is no b, so they become `a.?b.orValue('')` and `a[?'b'].orValue('')`. */
+function optionalInCel(text: string, span: Span, before: string, after: string): string {
+  const chain = /(?:\bhas\(\s*)?[\w.?]*$/.exec(before.slice(-200).replace(/\[['"]$/, ''))?.[0] ?? '';
+  const indexed = /\[['"]$/.test(before) && /^['"]\]/.test(after);
+  const end = indexed ? span.end + 2 : span.end;
+  const goesOn = /^(?:\[|\.\??\w+(?![\w(]))/.test(after.slice(end - span.end));
+  if (goesOn || /^has\(|\?/.test(chain) || !(indexed || /\w\.$/.test(chain))) return text;
+  const start = indexed ? span.start - 1 : span.start;
+  return replaced(text, { start, end }, `?${text.slice(start, end)}.orValue('')`);
+}
+
+/** Changes the last letter or digit, which keeps the name's length and syntax. */
+function misspelt(name: string): string {
+  return name.replace(/(?<!~)[A-Za-z\d](?=(?:~1|[^A-Za-z\d])*$)/, (last) => {
+    if (/\d/.test(last)) return last === '7' ? '3' : '7';
+    return last === 'q' ? 'z' : 'q';
+  });
+}
+
+function replaced(text: string, { start, end }: Span, replacement: string): string {
+  return text.slice(0, start) + replacement + text.slice(end);
+}

@@ -1,0 +1,116 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../core/values.js';
+import { quoted } from '../core/words.js';
+import type { Host } from '../host/host.js';
+import type { Tree } from '../tree/tree.js';
+import { findEvidence } from './evidence.js';
+import { formatManifests, parseManifests } from './manifests.js';
+import { mutationsFor, type Input, type Mutation } from './mutants.js';
+import { loadPolicies } from './policies.js';
+import { isPolicy, type Policy } from './policy.js';
+import type { Row } from './row.js';
+import { runSuites, type SuiteResult } from './run-suites.js';
+import { DEFAULT_TEST_FILE, loadSuites, type Suite } from './suites.js';
+import { kyvernoVersionOf } from './version.js';
+
+export interface ProofRequest {
+  policies: readonly string[];
+  tests: readonly string[];
+  inputs: readonly Input[];
+}
+
+export interface Proof {
+  id: string;
+  result: 'proved' | 'untested' | 'inconclusive';
+  /** Rows that hold for the real policy and fail for one that does not read the input. */
+  failingRows: Row[];
+  /** For all but `proved`: a sentence on why not. */
+  why?: string;
+}
+
+/** A suite as it is, and with policies that no longer read one input. */
+interface Trial {
+  input: Input;
+  original: Suite;
+  mutant: Suite;
+}
+
+/** Finds out, for each input, whether any test would notice if the policies stopped reading it. */
+export async function proveInputs(tree: Tree, host: Host, request: ProofRequest): Promise<Proof[]> {
+  const policies = await loadPolicies(tree, host, request.policies);
+  const { suites } = await loadSuites(tree, request.tests, DEFAULT_TEST_FILE);
+  const readersIn = (suite: Suite, input: Input): Policy[] =>
+    suite.policies.filter(({ name, file }) =>
+      policies.some((policy) => isPolicy(policy, name, file) && findEvidence([policy], input).length > 0),
+    );
+  const trials = request.inputs.flatMap((input) =>
+    suites.flatMap((original) => {
+      const readers = readersIn(original, input);
+      // The readers are already narrowed, and may go by other names than their rendered forms.
+      return mutationsFor({ ...input, policy: undefined }, readers).flatMap((mutation) => {
+        const mutant = mutated(original, readers, mutation);
+        return mutant ? [{ input, original, mutant }] : [];
+      });
+    }),
+  );
+
+  const batch = [...new Set(trials.flatMap(({ original, mutant }) => [original, mutant]))];
+  const results = batch.length > 0 ? await runSuites(host, batch, await kyvernoVersionOf(host)) : [];
+  const resultOf = (suite: Suite): SuiteResult => results[batch.indexOf(suite)] ?? { rows: [], findings: [] };
+  const byInput = groupBy(trials, ({ input }) => input);
+  return request.inputs.map((input) => {
+    const own = byInput.get(input);
+    if (own) return { id: input.id, ...conclude(own, resultOf) };
+    const loaded = suites.some((suite) => readersIn(suite, input).length > 0);
+    return { id: input.id, failingRows: [], ...withoutTrial(input, policies, loaded) };
+  });
+}
+
+/** Undefined where the mutation changes nothing. */
+function mutated(suite: Suite, readers: readonly Policy[], mutation: Mutation): Suite | undefined {
+  const changes = readers
+    .map((policy) => ({ document: policy.document, value: mutation(policy) }))
+    .filter(({ document, value }) => !isDeepStrictEqual(value, document.value));
+  const files = new Map(suite.files);
+  for (const [file, edits] of groupBy(changes, ({ document }) => document.file)) {
+    const values = parseManifests(files.get(file) ?? Buffer.alloc(0), file).map(
+      ({ root, value }) => edits.find(({ document }) => document.root.start === root.start)?.value ?? value,
+    );
+    files.set(file, formatManifests(values));
+  }
+  return changes.length > 0 ? { ...suite, files } : undefined;
+}
+
+function withoutTrial(input: Input, policies: readonly Policy[], loaded: boolean): Pick<Proof, 'result' | 'why'> {
+  const text = quoted(input.text);
+  if (loaded) return { result: 'inconclusive', why: `The policy only writes ${text}, so there is no read to remove.` };
+  return findEvidence(policies, input).length > 0
+    ? { result: 'untested', why: `No test that can be loaded lists a policy that reads ${text}.` }
+    : { result: 'inconclusive', why: `No policy mentions ${text}.` };
+}
+
+function conclude(trials: readonly Trial[], resultOf: (suite: Suite) => SuiteResult): Omit<Proof, 'id'> {
+  const outcomes = trials.map(({ original, mutant }) => compare(resultOf(original), resultOf(mutant)));
+  const failing = new Map(outcomes.flatMap(({ failed }) => failed).map((row) => [keyOf(row), row]));
+  if (failing.size > 0) return { result: 'proved', failingRows: [...failing.values()] };
+  const why = outcomes.find(({ doubt }) => doubt !== undefined)?.doubt;
+  return why === undefined
+    ? { result: 'untested', failingRows: [], why: 'Every test row still holds when the policy does not read it.' }
+    : { result: 'inconclusive', failingRows: [], why };
+}
+
+function compare(original: SuiteResult, mutant: SuiteResult): { failed: Row[]; doubt?: string } {
+  const held = new Set(original.rows.filter(({ finding }) => !finding).map(keyOf));
+  if (held.size === 0) return { failed: [], doubt: 'No row of its tests holds even for the real policy.' };
+  const known = new Set(original.findings.map(({ message }) => message));
+  const refusal = mutant.findings.find(({ severity, message }) => severity === 'error' && !known.has(message));
+  if (refusal) return { failed: [], doubt: `The changed policy does not run. ${refusal.message}` };
+
+  const broken = mutant.rows.filter((row) => row.finding && held.has(keyOf(row)));
+  const failed = broken.filter(({ actual }) => actual !== 'error');
+  return { failed, doubt: broken[0]?.finding && `The changed policy only errors. ${broken[0].finding.message}` };
+}
+
+function keyOf({ file, line, policy, rule, resource }: Row): string {
+  return JSON.stringify([file, line, policy, rule, resource]);
+}

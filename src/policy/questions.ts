@@ -1,0 +1,100 @@
+import { groupBy } from '../core/values.js';
+import type { Answer } from './kyverno-output.js';
+import { effectOf, hasRules, type Policy } from './policy.js';
+import type { Suite } from './suites.js';
+import { OBJECT_FIELDS, type Expectation, type Subject } from './test-file.js';
+import { isAtLeast } from './version.js';
+
+// Kyverno's output does not say which row it answers, and leaves much out. So it is given another test than the
+// author's, with one resource to a row and some probes. It matches a row's policy by the last segment and prints
+// the whole name, which makes `tag/name` a way to tell the answers apart.
+
+/** One row, about one of the resources that it names. */
+export interface Question {
+  expectation: Expectation;
+  subject: Subject;
+  /** The listed policies of that name. */
+  policies: Policy[];
+}
+
+export interface Answers {
+  /** To the row as its author wrote it. */
+  asWritten(question: number): Answer[];
+  /** To the row without its expected object and with its policy's type, either of which can hide the status. */
+  statusOnly(question: number): Answer[];
+  ofPolicy(policy: number): Answer[];
+  ofCheck(check: number): Answer[];
+  /** Every resource that the engine loaded, and every target that it patched. */
+  resources: string[];
+  /** The result of every rule that matched, where the test has generate rows and Kyverno still has `checks`. */
+  statuses: (Answer & { status: string })[];
+}
+
+const NOTHING = 'pinledger-probe';
+/** A check that fails for every rule that ran, and so tells its status. It also marks where another check ends. */
+const marker = (index: number): object => ({ assert: { status: `${NOTHING}-${index}` } });
+const MARKED = new RegExp(String.raw`^status: Invalid value: "(\w+)": Expected value: "${NOTHING}-(\d+)"$`);
+
+export function questionsOf({ expectations, policies }: Suite): Question[] {
+  const byName = groupBy(policies, ({ name }) => name);
+  return expectations.flatMap((expectation) =>
+    expectation.subjects.map((subject) => ({ expectation, subject, policies: byName.get(expectation.policy) ?? [] })),
+  );
+}
+
+export function generates({ policies, expectation }: Question): boolean {
+  return policies.some((policy) => effectOf(policy, expectation.rule) === 'generate');
+}
+
+/** The test document that Kyverno is given. */
+export function testToRun(suite: Suite, version: string): object {
+  const questions = questionsOf(suite);
+  const probe = (policy: string): object => ({ policy, rule: NOTHING, result: 'skip' });
+  const results = [
+    // From 1.19 on, a clone's source is found only through the policy's plain name.
+    ...suite.expectations.filter(({ fields }) => fields.cloneSourceResource).map(({ fields }) => fields),
+    ...questions.flatMap(rowsFor),
+    ...suite.policies.map(({ name }, index) => probe(`#p${index}/${name}`)),
+    probe(`#all/${NOTHING}`),
+  ];
+  const checks = suite.checks.flatMap(({ fields }, index) => [fields, marker(index)]);
+  if (checks.length === 0 && !isAtLeast(version, '1.19') && questions.some(generates)) checks.push(marker(0));
+  return { ...suite.fields, results, ...(checks.length > 0 && { checks }) };
+}
+
+function rowsFor({ expectation, subject, policies: [policy] }: Question, index: number): object[] {
+  const resources = subject.name === undefined ? undefined : [subject.name];
+  const row = { ...expectation.fields, resources, resourceSpecs: undefined };
+  const asWritten = { ...row, policy: `#r${index}/${expectation.policy}` };
+  const flag = policy && typeFlag(policy);
+  if (!expectation.comparesObject && (flag === undefined || expectation.fields[flag] === true)) return [asWritten];
+  const kept = Object.entries(row).filter(([field]) => !OBJECT_FIELDS.includes(field));
+  const statusOnly = { ...Object.fromEntries(kept), policy: `#s${index}/${expectation.policy}` };
+  return [asWritten, flag === undefined ? statusOnly : { ...statusOnly, [flag]: true }];
+}
+
+function typeFlag(policy: Policy): string | undefined {
+  return hasRules(policy) || policy.kind.includes('Cleanup') ? undefined : `is${policy.kind.replace('Namespaced', '')}`;
+}
+
+export function sortAnswers(answers: readonly Answer[]): Answers {
+  const byTag = groupBy(answers, ({ policy }) => policy.split('/')[0]);
+  const tagged = (tag: string): Answer[] => byTag.get(`#${tag}`) ?? [];
+  const checks: Answer[][] = [];
+  const statuses: Answers['statuses'] = [];
+  let current = 0;
+  for (const answer of answers.slice(answers.findLastIndex(({ policy }) => policy.startsWith('#all/')) + 1)) {
+    const [, status, index] = MARKED.exec(answer.reason) ?? [];
+    if (status === undefined) (checks[current] ??= []).push(answer);
+    else current = Number(index) + 1;
+    if (status !== undefined && index === '0') statuses.push({ ...answer, status });
+  }
+  return {
+    asWritten: (question) => tagged(`r${question}`),
+    statusOnly: (question) => tagged(`s${question}`),
+    ofPolicy: (policy) => tagged(`p${policy}`),
+    ofCheck: (check) => checks[check] ?? [],
+    resources: [...new Set(tagged('all').map(({ resource }) => resource))].sort(),
+    statuses,
+  };
+}
