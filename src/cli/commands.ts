@@ -16,7 +16,6 @@ export const commands: CommandSpec[] = [
     load: () => import('./commands/pins.js'),
   },
   {
-<<<<<<< HEAD
     usage: 'serve',
     summary: 'Run the GitHub App, or register it if no App is configured',
     examples: ['pinledger serve', 'HOST=0.0.0.0 REDIS_URL=redis://redis:6379 pinledger serve'],
@@ -27,7 +26,8 @@ export const commands: CommandSpec[] = [
     summary: "Run the App's jobs from Redis on one more machine",
     examples: ['REDIS_URL=redis://redis:6379 pinledger worker'],
     load: () => import('./commands/worker.js'),
-=======
+  },
+  {
     usage: 'test <dir...>',
     summary: 'Run Kyverno tests, and fail the rows that kyverno test would pass without checking',
     options: [
@@ -40,6 +40,5 @@ export const commands: CommandSpec[] = [
     formats: ['junit'],
     examples: ['pinledger test .', "pinledger test policies -t 'policy=subnets-*' --format junit"],
     load: () => import('./commands/test.js'),
->>>>>>> 8618174 (Run Kyverno tests strictly, and find and prove evidence)
   },
 ];
