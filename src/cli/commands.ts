@@ -41,4 +41,11 @@ export const commands: CommandSpec[] = [
     examples: ['pinledger test .', "pinledger test policies -t 'policy=subnets-*' --format junit"],
     load: () => import('./commands/test.js'),
   },
+  {
+    usage: 'doctor',
+    summary: 'Say which tools are missing, and how to get them',
+    options: [{ flags: '--install', description: 'install the missing ones for this user' }],
+    examples: ['pinledger doctor', 'pinledger doctor --install'],
+    load: () => import('./commands/doctor.js'),
+  },
 ];

@@ -7,7 +7,7 @@ import { systemCode } from '../core/cannot-run.js';
 export const SCRATCH_SUFFIX = '.scratch';
 
 const ENTRY_NAME = /^[0-9a-f]{40}\.(d|json)(\.|$)/;
-const IN_USE_MS = 10 * 60_000;
+const IN_USE_MS = 30 * 60_000;
 const ABANDONED_MS = 60 * 60_000;
 
 interface Entry {
@@ -18,7 +18,7 @@ interface Entry {
 
 /**
  * Removes the least recently used entries until the caches under `directory`, however deep, fit in `maxBytes`.
- * An entry used in the last ten minutes stays, since a run may be reading it. Returns the bytes that are left.
+ * An entry used in the last half hour stays, since a run may be reading it. Returns the bytes that are left.
  */
 export async function pruneCache(directory: string, maxBytes: number): Promise<number> {
   const entries = (await entriesUnder(directory)).sort((a, b) => b.idleMs - a.idleMs);

@@ -9,7 +9,7 @@ import type { Host } from './host.js';
 
 export { pruneCache } from './cache-prune.js';
 
-type Cache = Pick<Host, 'cacheDir'>;
+type Cache = Pick<Host, 'cacheDir' | 'onCacheLookup'>;
 
 /** The kind of entry, which names its folder, then everything that its content depends on. */
 export type CacheKey = readonly [kind: string, ...parts: (string | number | undefined)[]];
@@ -25,7 +25,9 @@ export async function cachedDirectory(
   build: (directory: string) => Promise<void>,
 ): Promise<string> {
   const path = entryPath(cache, key, 'd');
-  if (await isIntact(path)) return path;
+  const hit = await isIntact(path);
+  cache.onCacheLookup?.(key[0], hit);
+  if (hit) return path;
   await writing(path, () =>
     withLock(path, async () => {
       if (await isIntact(path)) return;
@@ -50,6 +52,7 @@ export async function findDirectory(cache: Cache, key: CacheKey): Promise<string
 export async function cachedJson<T>(cache: Cache, key: CacheKey, build: () => Promise<T>): Promise<T> {
   const path = entryPath(cache, key, 'json');
   const stored = await readValue(path);
+  cache.onCacheLookup?.(key[0], stored !== undefined);
   if (stored) return stored.value as T;
   return writing(path, () =>
     withLock(path, async () => {
@@ -125,7 +128,8 @@ async function publishDirectory(draft: string, path: string): Promise<void> {
   });
 }
 
-async function withDraft(path: string, work: (draft: string) => Promise<void>): Promise<void> {
+/** Gives `work` a path beside `path` to build in, and clears away whatever it leaves there. */
+export async function withDraft(path: string, work: (draft: string) => Promise<void>): Promise<void> {
   const draft = `${path}.${randomUUID()}${SCRATCH_SUFFIX}`;
   try {
     await work(draft);

@@ -1,28 +1,38 @@
 import { resolve } from 'node:path';
-import type { Host, HostOptions, Isolation } from './host.js';
+import type { Host, HostOptions, Isolation, Tool } from './host.js';
 import { findIsolation } from './isolation.js';
 import { run } from './process.js';
-import { cacheDirOf, timeoutMsOf } from './settings.js';
+import { cacheDirOf, credentialOf, timeoutMsOf } from './settings.js';
+import { obtainTool } from './tools.js';
 
+/** The real world. HTTP and the address rules are loaded on first use, to keep start-up short. */
 export function createHost(options: HostOptions): Host {
   const { env, confined = false } = options;
   const timeoutMs = timeoutMsOf(env);
+  const tools = new Map<Tool, string>();
   let isolation: Promise<Isolation | undefined> | undefined;
-  return {
+
+  const host: Host = {
     run: (program, args, given) => run(program, args, { ...given, timeoutMs: timeoutMs ?? given.timeoutMs }),
-    async http(url, request) {
-      const response = await fetch(url, request);
-      const body = Buffer.from(await response.arrayBuffer());
-      return { status: response.status, url: response.url, headers: Object.fromEntries(response.headers), body };
+    http: async (url, request) => (await import('./http.js')).http(host, url, request),
+    async tool(name) {
+      const path = tools.get(name) ?? (await obtainTool(host, name));
+      tools.set(name, path);
+      return path;
     },
-    tool: (name) => Promise.resolve(name),
-    credentialFor: async (url) => options.credentials?.(new URL(url)),
-    addressesFor: async (url) =>
-      confined ? (await import('./addresses.js')).publicAddresses(url, env, options.resolve) : undefined,
+    async credentialFor(text) {
+      const url = new URL(text);
+      return (await options.credentials?.(url)) ?? (confined ? undefined : credentialOf(env, url));
+    },
+    async addressesFor(url) {
+      return confined ? (await import('./addresses.js')).publicAddresses(url, env, options.resolve) : undefined;
+    },
     isolation: () => (isolation ??= findIsolation(run, env)),
     env,
     cacheDir: resolve(options.cacheDir ?? cacheDirOf(env)),
     confined,
     progress: options.progress ?? (() => undefined),
+    onCacheLookup: options.onCacheLookup,
   };
+  return host;
 }

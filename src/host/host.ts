@@ -1,6 +1,6 @@
 import type { Run } from './process.js';
 
-export type Tool = 'git' | 'helm' | 'kyverno';
+export type Tool = 'git' | 'helm' | 'kyverno' | 'kustomize';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -56,6 +56,8 @@ export interface Host {
   /** Whether the repository is a stranger's, whose files must not name local paths or private addresses. */
   readonly confined: boolean;
   progress(message: string): void;
+  /** Hears of each look-up in the cache, by the kind of entry. */
+  readonly onCacheLookup?: (kind: string, hit: boolean) => void;
 }
 
 export interface HostOptions {
@@ -68,4 +70,5 @@ export interface HostOptions {
   /** Stands in for DNS in the address rules. */
   resolve?: Resolver;
   progress?: (message: string) => void;
+  onCacheLookup?: Host['onCacheLookup'];
 }

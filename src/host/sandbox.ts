@@ -1,8 +1,9 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Environment, Host, Tool } from './host.js';
+import type { Environment, Host } from './host.js';
 import type { RunOptions, RunResult } from './process.js';
+import type { PinnedTool } from './releases.js';
 
 export interface IsolatedOptions extends Pick<RunOptions, 'timeoutMs' | 'maxOutputBytes' | 'onOutput'> {
   cwd: string;
@@ -15,7 +16,7 @@ const DEAD_PROXY = 'http://127.0.0.1:99999';
 /** Runs a tool on a stranger's files: no credentials, an empty home, closed input and no network. */
 export async function runIsolated(
   host: Host,
-  tool: Exclude<Tool, 'git'>,
+  tool: PinnedTool,
   args: readonly string[],
   options: IsolatedOptions,
 ): Promise<RunResult> {

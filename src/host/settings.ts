@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
-import type { Environment } from './host.js';
+import type { Credential, Environment } from './host.js';
+import { isLoopback, webUrl } from './urls.js';
 
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
@@ -12,6 +13,20 @@ export function timeoutMsOf({ PINLEDGER_TIMEOUT: text }: Environment): number | 
   if (seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS) return Math.ceil(seconds * 1000);
   const message = `PINLEDGER_TIMEOUT is "${text}". Give a number of seconds, at most ${LONGEST_TIMEOUT_SECONDS}.`;
   throw new CannotRun('usage', message);
+}
+
+/** PINLEDGER_CREDENTIALS: `host[:port]=user:password`, separated by white space. Plain http must be spelled out. */
+export function credentialOf({ PINLEDGER_CREDENTIALS: text = '' }: Environment, url: URL): Credential | undefined {
+  for (const [index, entry] of (text.match(/\S+/g) ?? []).entries()) {
+    const [, site = '', username = '', password = ''] = /^([^=]+)=([^:]*):(.*)$/.exec(entry) ?? [];
+    const origin = webUrl(
+      site.includes('://') ? site : `${isLoopback(url) ? url.protocol : 'https:'}//${site}`,
+    )?.origin;
+    if (!origin)
+      throw new CannotRun('usage', `Write entry ${index + 1} of PINLEDGER_CREDENTIALS as host=user:password.`);
+    if (origin === url.origin) return { username, password };
+  }
+  return undefined;
 }
 
 /** The first of these settings that is not empty. */

@@ -23,3 +23,13 @@ export function loginIn({ username, password }: URL): Credential | undefined {
 export function basicAuthorization({ username, password }: Credential): string {
   return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
 }
+
+/** Without its login, or its query, which may be a signature. */
+export function shownUrl(url: URL | string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname;
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}

@@ -1,0 +1,67 @@
+import { CannotRun, messageOf } from '../core/cannot-run.js';
+import { isRecord, listAt, stringAt, valueAt } from '../core/values.js';
+import { parseYaml, type YamlDocument } from '../yaml/document.js';
+import type { Path } from '../yaml/nodes.js';
+import { jsonSlices, yamlSlices } from './index-slices.js';
+
+export interface IndexEntry {
+  version: string;
+  url: string;
+  digest?: string;
+}
+
+/** The most that is parsed in one piece: an entry, or an index that uses anchors or flow style. */
+const MAX_PARSED_BYTES = 8 * 2 ** 20;
+
+/** A chart's versions in an index.yaml, in YAML or JSON. As in Helm, an entry that is no use is passed over. */
+export function indexEntries(index: Buffer, chart: string, url: string): IndexEntry[] {
+  const entries = fromSlices(index, chart) ?? fromWhole(index, chart, url);
+  return entries.filter((entry) => entry !== undefined);
+}
+
+function fromSlices(index: Buffer, chart: string): (IndexEntry | undefined)[] | undefined {
+  const isJson = /^\s*\{\s*"/.test(index.toString('utf8', 0, 100));
+  const slices = isJson ? jsonSlices(index, chart) : yamlSlices(index, chart);
+  if (slices?.some((slice) => slice.length > MAX_PARSED_BYTES)) return undefined;
+  try {
+    return slices?.map((slice) => (isJson ? entryOf(JSON.parse(slice.toString())) : entryAt(parse(slice), [0])));
+  } catch {
+    // An entry may lean on an anchor outside it.
+    return undefined;
+  }
+}
+
+function fromWhole(index: Buffer, chart: string, url: string): (IndexEntry | undefined)[] {
+  if (index.length > MAX_PARSED_BYTES) {
+    const problem = `is over ${MAX_PARSED_BYTES / 2 ** 20} MiB and is not laid out as \`helm repo index\` writes it`;
+    throw new CannotRun('limit-exceeded', `${url} ${problem}. Check the chart's repository URL.`);
+  }
+  try {
+    const document = parse(index);
+    if (!isRecord(valueAt(document?.value, 'entries'))) throw new Error('It has no entries.');
+    return listAt(document?.value, 'entries', chart).map((_, each) => entryAt(document, ['entries', chart, each]));
+  } catch (cause) {
+    const reason = messageOf(cause).replace(' Correct it.', '');
+    throw new CannotRun('fetch-failed', `${url} is not a chart index. ${reason} Check the repository URL.`, { cause });
+  }
+}
+
+function parse(text: Buffer): YamlDocument | undefined {
+  return parseYaml(text.toString(), 'It', { allowDuplicateKeys: true })[0];
+}
+
+function entryAt(document: YamlDocument | undefined, path: Path): IndexEntry | undefined {
+  const entry = valueAt(document?.value, ...path);
+  if (!isRecord(entry)) return undefined;
+  // Unquoted, a version or a digest may look like a number.
+  const asWritten = (key: string): unknown =>
+    typeof entry[key] === 'number' ? document?.textOf([...path, key]) : entry[key];
+  return entryOf({ urls: entry.urls, version: asWritten('version'), digest: asWritten('digest') });
+}
+
+function entryOf(entry: unknown): IndexEntry | undefined {
+  const version = stringAt(entry, 'version');
+  const url = stringAt(entry, 'urls', 0);
+  const hex = stringAt(entry, 'digest')?.toLowerCase().replace('sha256:', '');
+  return version && url ? { version, url, digest: hex ? `sha256:${hex}` : undefined } : undefined;
+}

@@ -1,0 +1,94 @@
+import { CannotRun } from '../core/cannot-run.js';
+import { findJson, storeJson } from '../host/cache.js';
+import type { Host, HttpResponse } from '../host/host.js';
+import { basicAuthorization, shownUrl, webUrl } from '../host/urls.js';
+import { MAX_ARCHIVE_BYTES } from './archive.js';
+import { bodyOf, notPublished } from './failures.js';
+import { indexEntries, type IndexEntry } from './index-entries.js';
+import { repositoryLogin } from './logins.js';
+import { ociRepository } from './oci-repository.js';
+import type { ChartName, Repository } from './types.js';
+import { bestVersion } from './versions.js';
+
+type Headers = Record<string, string>;
+
+interface CachedIndex {
+  /** Request headers that ask whether it has changed. */
+  validators: Headers;
+  entries: IndexEntry[];
+}
+
+const MAX_INDEX_BYTES = 256 * 2 ** 20;
+
+/** A chart in a repository that has an index.yaml. */
+export async function indexRepository(host: Host, name: ChartName, base: URL): Promise<Repository> {
+  const login = await repositoryLogin(host, base);
+
+  /** A path is taken from the repository's folder, and keeps its query, which may be a signed grant. */
+  function locate(reference: string): URL {
+    const url = webUrl(reference, `${shownUrl(base).replace(/\/+$/, '')}/`);
+    if (!url) throw new CannotRun('fetch-failed', `The index gives ${reference} for ${name.chart}. Pin an http URL.`);
+    if (!URL.canParse(reference)) url.search ||= base.search;
+    return url;
+  }
+
+  async function get(url: URL, headers: Headers, maxBytes: number): Promise<HttpResponse> {
+    const own = url.origin === base.origin ? login : await host.credentialFor(url.href);
+    return host.http(url.href, {
+      headers: { ...headers, ...(own && { authorization: basicAuthorization(own) }) },
+      maxBytes,
+    });
+  }
+
+  const url = locate('index.yaml');
+  const entries = await currentEntries(host, url, name.chart, (headers) => get(url, headers, MAX_INDEX_BYTES));
+
+  function best(constraint: string): IndexEntry {
+    const versions = entries.map(({ version }) => version);
+    const chosen = bestVersion(versions, constraint);
+    const entry = entries.find(({ version }) => version === chosen);
+    if (!entry) throw notPublished(name, constraint, versions);
+    return entry;
+  }
+
+  return {
+    resolve: (constraint) => Promise.resolve(best(constraint).version),
+    async find({ version: constraint }) {
+      const { version, digest, url: reference } = best(constraint);
+      // Bitnami's index, for one, only points into a registry.
+      const [, repository, chart, tag] = /^(oci:\/\/.+)\/([^/:]+)(?::([^/]+))?$/.exec(reference) ?? [];
+      if (repository && chart) {
+        return ociRepository(host, { repository, chart }).find({ repository, chart, version: tag ?? version });
+      }
+      return {
+        version,
+        digest,
+        download: async () => bodyOf(await get(locate(reference), {}, MAX_ARCHIVE_BYTES), host.confined),
+      };
+    },
+  };
+}
+
+/** Asks every time, so that a republished chart is seen, but downloads only an index that has changed. */
+async function currentEntries(
+  host: Host,
+  url: URL,
+  chart: string,
+  get: (headers: Headers) => Promise<HttpResponse>,
+): Promise<IndexEntry[]> {
+  const key = ['index', url.href, chart] as const;
+  const cached = await findJson<CachedIndex>(host, key);
+  const response = await get({ 'accept-encoding': 'gzip', ...cached?.validators });
+  const unchanged = cached !== undefined && response.status === 304;
+  host.onCacheLookup?.('index', unchanged);
+  if (unchanged) return cached.entries;
+  const entries = indexEntries(bodyOf(response, host.confined), chart, shownUrl(url));
+  await storeJson(host, key, { validators: validatorsOf(response), entries } satisfies CachedIndex);
+  return entries;
+}
+
+function validatorsOf({ headers: { etag, date, 'last-modified': modified } }: HttpResponse): Headers {
+  if (etag) return { 'if-none-match': etag };
+  // An index written in the very second of the answer could change again under the same date.
+  return modified && modified !== date ? { 'if-modified-since': modified } : {};
+}

@@ -1,0 +1,95 @@
+import { posix } from 'node:path';
+import { CannotRun } from '../core/cannot-run.js';
+import { isRecord, listAt, stringAt, valueAt } from '../core/values.js';
+import { parseYaml } from '../yaml/document.js';
+import { commandLineOf, flagValues } from './command-line.js';
+import type { Controller } from './controller.js';
+import { environmentOf, renderedObject, textOf, unknownIn, type Lookup } from './environment.js';
+
+/** `unknown` names what only a cluster can tell, such as "Secret lb-settings". */
+export type Setting = { value: string } | { unknown: string };
+
+const GATES_FLAG = /feature[-_]?gates?$/i;
+const TRUTH: Readonly<Record<string, string>> = { '1': 'true', t: 'true', '0': 'false', f: 'false' };
+
+/** What the rendered controller is told. Undefined where it is told nothing, so that the source's default holds. */
+export function settingOf(controller: Controller, kind: 'flag' | 'gate' | 'env', name: string): Setting | undefined {
+  const lookup = environmentOf(controller);
+  const text = kind === 'env' ? lookup(name) : fromCommandLine(controller, lookup, kind, name);
+  if (text === undefined) return undefined;
+  const origin = unknownIn(text);
+  return origin === undefined ? { value: text } : { unknown: origin };
+}
+
+function fromCommandLine(
+  controller: Controller,
+  lookup: Lookup,
+  kind: 'flag' | 'gate',
+  name: string,
+): string | undefined {
+  const words = commandLineOf(controller, lookup);
+  const given =
+    kind === 'flag' ? flagValues(words, (flag) => flag === name).at(-1) : gateOf(controller, words, lookup, name);
+  // An argument that is wholly unknown could be any flag, unless it is the value of the one before it.
+  return (
+    given ?? words.find((word, index) => /^\0[^\0]*\0$/.test(word) && !/^--?\w[^=]*$/.test(words[index - 1] ?? ''))
+  );
+}
+
+function gateOf(controller: Controller, words: readonly string[], lookup: Lookup, name: string): string | undefined {
+  const isDeclared = listAt(controller.spec, 'env').some((entry) => stringAt(entry, 'name') === 'FEATURE_GATES');
+  const fromEnvironment = lookup('FEATURE_GATES') ?? '';
+  // Any imported Secret could hold that variable, which is no reason to doubt every gate.
+  const lists = isDeclared || unknownIn(fromEnvironment) === undefined ? [fromEnvironment] : [];
+  const items = [...lists, ...flagValues(words, (flag) => GATES_FLAG.test(flag))].flatMap((list) => list.split(','));
+  const values = items.map((item) => gateValue(item.trim(), name));
+  return values.findLast((value) => value !== undefined) ?? gateInFile(controller, words, name);
+}
+
+/** `Name=true`, or `Name`, `+Name` and `-Name`. */
+function gateValue(item: string, name: string): string | undefined {
+  const [key = '', value] = item.split('=').map((part) => part.trim());
+  if (unknownIn(key) !== undefined) return key;
+  if (key.replace(/^[+-]/, '') !== name) return undefined;
+  if (value === undefined) return String(!key.startsWith('-'));
+  return unknownIn(value) === undefined ? (TRUTH[value.toLowerCase()] ?? value.toLowerCase()) : value;
+}
+
+/** `featureGates` in a file that the command line names and a rendered ConfigMap provides. */
+function gateInFile(controller: Controller, words: readonly string[], name: string): string | undefined {
+  const named = new Set(words.map((word) => word.slice(word.indexOf('=') + 1)));
+  const files = listAt(controller.spec, 'volumeMounts').flatMap((mount) => mountedFiles(controller, mount));
+  const values = files
+    .filter(([path]) => named.has(path))
+    .map(([, text]) => valueAt(parsed(text), 'featureGates', name));
+  const value = values.findLast((each) => each !== undefined);
+  return value === undefined ? undefined : textOf(value);
+}
+
+function mountedFiles(controller: Controller, mount: unknown): [path: string, text: string][] {
+  const volumes = listAt(controller.pod, 'spec', 'volumes');
+  const volume = valueAt(
+    volumes.find((each) => stringAt(each, 'name') === stringAt(mount, 'name')),
+    'configMap',
+  );
+  const data = valueAt(renderedObject(controller, 'ConfigMap', stringAt(volume, 'name') ?? ''), 'data');
+  return Object.entries(isRecord(data) ? data : {}).map(([key, text]) => {
+    const file =
+      stringAt(
+        listAt(volume, 'items').find((item) => stringAt(item, 'key') === key),
+        'path',
+      ) ?? key;
+    const inside = posix.relative(`/${stringAt(mount, 'subPath') ?? ''}`, `/${file}`);
+    return [inside.startsWith('..') ? '' : posix.join(stringAt(mount, 'mountPath') ?? '', inside), textOf(text)];
+  });
+}
+
+function parsed(text: string): unknown {
+  try {
+    return parseYaml(text, 'A mounted file', { allowDuplicateKeys: true })[0]?.value;
+  } catch (error) {
+    // Not every configuration file is YAML.
+    if (error instanceof CannotRun) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,72 @@
+import { request as plainRequest, type IncomingMessage, type RequestOptions } from 'node:http';
+import { isIP, type LookupFunction } from 'node:net';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { CannotRun } from '../core/cannot-run.js';
+import type { Environment, HttpRequest, HttpResponse } from './host.js';
+import { proxyAgentFor } from './proxy.js';
+import { shownUrl } from './urls.js';
+
+interface Route {
+  /** Connect only to these, so that a name cannot resolve to something else after it was checked. */
+  addresses: readonly string[] | undefined;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+const DEFAULT_MAX_BYTES = 128 * 2 ** 20;
+const SILENCE_MS = 60_000;
+
+/** One request and its answer. */
+export async function exchange(url: URL, request: HttpRequest, route: Route): Promise<HttpResponse> {
+  const { method = 'GET', headers = {}, body, maxBytes = DEFAULT_MAX_BYTES } = request;
+  const href = url.origin + url.pathname + url.search;
+  const send = url.protocol === 'https:' ? (await import('node:https')).request : plainRequest;
+  const options: RequestOptions = {
+    method,
+    headers: { 'user-agent': 'pinledger', ...headers },
+    // No shared pool: another host's connection was not checked by this one's rules.
+    agent: (await proxyAgentFor(url, route.env)) ?? false,
+    lookup: route.addresses && answerWith(route.addresses),
+    signal: route.signal,
+    timeout: SILENCE_MS,
+  };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const sent = send(href, options, resolve);
+    sent.on('timeout', () => sent.destroy(new Error(`it was silent for ${SILENCE_MS / 1000} s`)));
+    sent.on('error', reject).end(body);
+  });
+  // Some servers label a .tgz as gzip-encoded, so only what was asked for that way is decoded.
+  const encoded = 'accept-encoding' in headers && response.headers['content-encoding'] === 'gzip';
+  const content =
+    encoded && response.statusCode === 200 ? pipeline(response, createGunzip(), () => undefined) : response;
+  return {
+    status: response.statusCode ?? 0,
+    url: href,
+    headers: Object.fromEntries(Object.entries(response.headers).map(([name, value]) => [name, value?.toString()])),
+    body: await collect(content, maxBytes, url),
+  };
+}
+
+function answerWith(addresses: readonly string[]): LookupFunction {
+  const answers = addresses.map((address) => ({ address, family: isIP(address) }));
+  return (_hostname, { all }, callback) =>
+    process.nextTick(callback, null, all ? answers : answers[0]?.address, answers[0]?.family);
+}
+
+async function collect(content: Readable, maxBytes: number, url: URL): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of content as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) {
+      const limit = maxBytes < 2 ** 20 ? `${maxBytes} bytes` : `${maxBytes / 2 ** 20} MiB`;
+      throw new CannotRun(
+        'limit-exceeded',
+        `${shownUrl(url)} is larger than ${limit}. Check that it is the right URL.`,
+      );
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks, bytes);
+}
