@@ -86,11 +86,15 @@ export class Files {
   async reading<T>(work: (read: ReadNow) => T): Promise<T> {
     for (;;) {
       const missed = new Set<string>();
-      const result = work((path) => {
-        if (!this.texts.has(path)) missed.add(path);
-        return this.texts.get(path);
-      });
-      if (missed.size === 0) return result;
+      try {
+        const result = work((path) => {
+          if (!this.texts.has(path)) missed.add(path);
+          return this.texts.get(path);
+        });
+        if (missed.size === 0) return result;
+      } catch (error) {
+        if (missed.size === 0) throw error;
+      }
       for (const path of missed) await this.text(path);
     }
   }

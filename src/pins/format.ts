@@ -1,17 +1,31 @@
+import type { CannotRun } from '../core/cannot-run.js';
 import type { Files } from './files.js';
+import type { Cluster } from './manifests/cluster.js';
 import type { Resource } from './manifests/resource.js';
 import type { Release } from './release.js';
 
-export interface Scan {
+export interface Reading {
   files: Files;
+  /**
+   * Runs `work`, which reads pins from `sources`. If they turn out to be unreadable, records that and returns
+   * nothing, so that the scan goes on.
+   */
+  attempt: <T>(sources: readonly [string, ...string[]], work: () => T[] | Promise<T[]>) => Promise<T[]>;
+}
+
+export interface Failure {
+  /** The first is the file that failed. The others may be where it takes a chart's name from. */
+  sources: readonly [string, ...string[]];
+  error: CannotRun;
+}
+
+export interface Scan extends Reading {
   /** The Kubernetes objects that concern charts, as kustomize and Flux would apply them. */
   resources: readonly Resource[];
-  /** The objects that `resources` may refer to, themselves included. */
-  cluster: readonly Resource[];
+  /** Where their references lead. */
+  cluster: Cluster;
   /** The files that this format claimed. */
   claimed: readonly string[];
-  /** Runs `work`. If `file` turns out to be unreadable, records that and returns nothing, so that the scan goes on. */
-  attempt: <T>(file: string, work: () => T[] | Promise<T[]>) => Promise<T[]>;
 }
 
 /** One tool's way of pinning charts. */

@@ -32,6 +32,8 @@ export interface Release {
   gather(values: Values): void | Promise<void>;
 }
 
+export type RemoteRelease = Release & { chart: RemoteChart };
+
 /** A chart's name and repository, however a tool splits them: the name may be an `oci://` path or an archive's URL. */
 export function remoteChart(repository: string | undefined, name: string, version: Scalar | undefined): RemoteChart {
   const [, path = name, digest] = /^(.*)@(sha256:[\da-f]+)$/.exec(name) ?? [];

@@ -6,10 +6,8 @@ import { hasUnknown, readable, unknownsIn } from './data/unknown.js';
 import { nameEnvironments } from './environments.js';
 import type { Files } from './files.js';
 import type { Pin } from './pin.js';
-import type { Release, RemoteChart } from './release.js';
+import type { RemoteChart, RemoteRelease } from './release.js';
 import { Values } from './values.js';
-
-export type RemoteRelease = Release & { chart: RemoteChart };
 
 const REMEDY = 'Write it out in the repository, or point at it with `pins` in the configuration.';
 

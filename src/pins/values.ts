@@ -40,6 +40,22 @@ export class Values {
     if (path !== undefined) for (const document of (await this.files.documents(path)) ?? []) this.add(document);
   }
 
+  /** Lays a local chart's values.yaml under what has been gathered. */
+  async addDefaults(folder: string): Promise<void> {
+    const gathered = this.merged;
+    this.merged = new Map();
+    await this.addFile(folder, 'values.yaml', { optional: true });
+    this.add(gathered);
+  }
+
+  /** Keeps what Helm hands to a dependency: the values under its key, and the globals. */
+  narrow(key: string): void {
+    const { merged } = this;
+    this.merged = new Map();
+    this.add(merged.get(key));
+    this.add(new Map([...merged].filter(([name]) => name === 'global')));
+  }
+
   /** As `--set`, or `--set-string`. */
   set(name: string | undefined, value: Data | undefined, { asString = false } = {}): void {
     this.put(name, value instanceof Scalar ? parseSetValue(value, asString) : value);

@@ -56,6 +56,10 @@ export function parseDocuments(text: string, file: string, locator = fileLocator
     let key: Data | undefined;
     for (const child of children) {
       const data = convert(child);
+      if (!key && !(data instanceof Scalar)) {
+        const message = `${file} is not valid YAML: a key is a list or a mapping. Put quotes around {{ placeholders }}.`;
+        throw new CannotRun('invalid-file', message, locator(child.start));
+      }
       if (key instanceof Scalar && key.text === '<<') inherit(result, data);
       else if (key instanceof Scalar) result.set(String(key.value), data);
       key = key ? undefined : data;
@@ -74,10 +78,14 @@ function inherit(heir: Mapping, merged: Data): void {
 
 /** YAML that is held in a string of another file. */
 export function parseEmbedded(holder: Scalar): Data {
+  return embeddedDocuments(holder)[0] ?? NULL;
+}
+
+export function embeddedDocuments(holder: Scalar): Data[] {
   const { file, line = 1 } = holder.place ?? { file: 'A generated text' };
   const lineAt = lineFinder(holder.text);
   try {
-    return parseDocuments(holder.text, file, (offset) => ({ file, line: line + lineAt(offset) - 1 }))[0] ?? NULL;
+    return parseDocuments(holder.text, file, (offset) => ({ file, line: line + lineAt(offset) - 1 }));
   } catch (error) {
     if (!(error instanceof CannotRun)) throw error;
     const message = `The YAML embedded in ${error.message}`;

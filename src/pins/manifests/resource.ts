@@ -10,6 +10,7 @@ export interface Resource {
   origin: Place;
   /** Its names before kustomize added a prefix or suffix. References and patches may use any. */
   formerNames?: readonly string[];
+  formerNamespaces?: readonly (string | undefined)[];
   /** The overlays and Flux Kustomizations through which it is applied, outermost first. */
   via: readonly string[];
   /** Why it may not be what is applied. */

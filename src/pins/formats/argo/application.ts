@@ -24,7 +24,7 @@ export function applicationReleases(application: Resource): Release[] {
       chart,
       releaseName: textAt(source, 'helm', 'releaseName') ?? nameOf(application),
       namespace: textAt(source, 'helm', 'namespace') ?? textAt(data, 'spec', 'destination', 'namespace'),
-      problem,
+      problem: problem ?? ('name' in chart && !chart.version ? 'it has no targetRevision' : undefined),
       gather: (values) => gather(values, at(source, 'helm'), 'folder' in chart ? chart.folder : undefined),
     };
     return [release];

@@ -5,11 +5,11 @@ import { maySelect } from '../../manifests/selector.js';
 import { functions } from '../../template/functions.js';
 
 /** The clusters whose Secrets are in the repository, or else one that stands for all that the selector admits. */
-export function clusterParameters(generator: Data, resources: readonly Resource[]): Mapping[] {
+export function clusterParameters(generator: Data, secrets: readonly Resource[]): Mapping[] {
   const selector = at(generator, 'selector');
-  const declared = resources.filter(({ type, data }) => {
+  const declared = secrets.filter(({ data }) => {
     const label = (key: string): string | undefined => textAt(data, 'metadata', 'labels', key);
-    return type === 'Secret' && label('argocd.argoproj.io/secret-type') === 'cluster' && maySelect(selector, label);
+    return label('argocd.argoproj.io/secret-type') === 'cluster' && maySelect(selector, label);
   });
   if (declared.length > 0) return declared.map(({ data }) => declaredCluster(data));
   return [

@@ -51,7 +51,7 @@ async function unselected(generator: Data, context: Context): Promise<Mapping[]>
   if (kind === 'list') return listed(settings);
   const generated =
     kind === 'clusters'
-      ? clusterParameters(settings, scan.cluster)
+      ? clusterParameters(settings, scan.cluster.secrets)
       : kind === 'git'
         ? await gitParameters(settings, scan.files)
         : [partlyKnown(new Map(), `${kind} generator parameter`)];

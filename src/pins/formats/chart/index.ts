@@ -1,0 +1,72 @@
+import { folderOf, inFolder } from '../../files.js';
+import type { Reading } from '../../format.js';
+import type { Resource } from '../../manifests/resource.js';
+import type { Release, RemoteRelease } from '../../release.js';
+import { dependenciesOf } from './dependencies.js';
+import { installingTemplates, renderedResources } from './templates.js';
+
+const MAX_NESTING = 10;
+
+type FindIn = (resources: readonly Resource[]) => Promise<Release[]>;
+
+export function isChartFile(path: string): boolean {
+  return path === 'Chart.yaml' || path.endsWith('/Chart.yaml');
+}
+
+/**
+ * Replaces each release of a local chart with what that chart installs: its dependencies, and the releases that its
+ * templates declare. A chart that nothing here installs is taken with its own values.
+ */
+export async function throughLocalCharts(
+  found: readonly Release[],
+  reading: Reading,
+  findIn: FindIn,
+): Promise<RemoteRelease[]> {
+  const { files, attempt } = reading;
+  const installed = new Set<string>();
+
+  async function expand(releases: readonly Release[], within: readonly string[]): Promise<RemoteRelease[]> {
+    const remote: RemoteRelease[] = [];
+    for (const release of releases) {
+      const { chart } = release;
+      if ('name' in chart) remote.push({ ...release, chart });
+      else if (!within.includes(chart.folder) && within.length < MAX_NESTING) {
+        for (const inner of await install(release, chart.folder, within)) remote.push(inner);
+      }
+    }
+    return remote;
+  }
+
+  async function install(release: Release, folder: string, within: readonly string[]): Promise<RemoteRelease[]> {
+    const file = inFolder(folder, 'Chart.yaml');
+    if (!files.has(file)) return [];
+    if (release.format !== UNINSTALLED) installed.add(folder);
+    const dependencies = await attempt([file], () => dependenciesOf(release, folder, files));
+    const rendered = await renderedResources(release, folder, reading);
+    return expand([...dependencies, ...(rendered.length > 0 ? await findIn(rendered) : [])], [...within, folder]);
+  }
+
+  const releases = await expand(found, []);
+  const alone = new Map<string, RemoteRelease[]>();
+  const folders = files.paths.filter(isChartFile).map(folderOf);
+  // An app of apps goes first, as it may turn out to install the others.
+  for (const isAppOfApps of [true, false]) {
+    for (const folder of folders) {
+      if (installed.has(folder) || installingTemplates(folder, files).length > 0 !== isAppOfApps) continue;
+      alone.set(folder, await install(standalone(folder), folder, []));
+    }
+  }
+  return [...releases, ...[...alone].flatMap(([folder, own]) => (installed.has(folder) ? [] : own))];
+}
+
+const UNINSTALLED = 'none';
+
+function standalone(folder: string): Release {
+  return {
+    format: UNINSTALLED,
+    label: folder || '.',
+    place: { file: inFolder(folder, 'Chart.yaml') },
+    chart: { folder },
+    gather: () => undefined,
+  };
+}

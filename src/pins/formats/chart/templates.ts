@@ -1,0 +1,62 @@
+import { groupBy } from '../../../core/values.js';
+import { at, mapping, toJson, type Data } from '../../data/data.js';
+import { unknown } from '../../data/unknown.js';
+import { fileLocator } from '../../data/yaml.js';
+import { inFolder, type Files, type ReadNow } from '../../files.js';
+import type { Reading } from '../../format.js';
+import { mayInstallCharts } from '../../manifests/index.js';
+import { resourcesIn, type Resource } from '../../manifests/resource.js';
+import type { Release } from '../../release.js';
+import { everyBranch } from '../../template/assumptions.js';
+import { parseTemplate, type Template } from '../../template/parse.js';
+import { render } from '../../template/render.js';
+import { Values } from '../../values.js';
+
+/** The local chart whose template this is. */
+export function chartOfTemplate(path: string, files: Files): string | undefined {
+  if (!path.includes('templates/')) return undefined;
+  return Array.from(path.matchAll(/(?:^|\/)templates\//g), ({ index }) => path.slice(0, index)).find((folder) =>
+    files.has(inFolder(folder, 'Chart.yaml')),
+  );
+}
+
+/** The templates that make a chart an "app of apps". */
+export function installingTemplates(folder: string, files: Files): string[] {
+  return files.under(inFolder(folder, 'templates')).filter((path) => mayInstallCharts(files.loaded(path) ?? ''));
+}
+
+/** The Applications, HelmReleases and the like that a local chart renders with its installer's values. */
+export async function renderedResources(installer: Release, folder: string, reading: Reading): Promise<Resource[]> {
+  const { files, attempt } = reading;
+  const resources: Resource[][] = [];
+  for (const path of installingTemplates(folder, files)) {
+    const values = new Values(files);
+    const work = async (): Promise<Resource[]> => {
+      await installer.gather(values);
+      await values.addDefaults(folder);
+      const dot = mapping({
+        Values: values.merged,
+        Release: { Name: installer.releaseName ?? 'release-name', Namespace: installer.namespace ?? 'default' },
+        Chart: { Name: at((await files.documents(inFolder(folder, 'Chart.yaml')))?.[0], 'name') },
+        Capabilities: unknown('cluster capability'),
+        Files: unknown('chart file'),
+      });
+      return files.reading((read) => resourcesIn(renderFile(path, folder, dot, files, read), path));
+    };
+    const valueFiles = files.under(folder).filter((file) => /(?:^|\/)values[^/]*\.ya?ml$/.test(file));
+    resources.push(await attempt([path, ...valueFiles], work));
+  }
+  const via = installer.label === (folder || '.') ? [] : [installer.label];
+  return resources.flat().map((resource) => ({ ...resource, via }));
+}
+
+function renderFile(path: string, folder: string, dot: Data, files: Files, read: ReadNow): Data[] {
+  const parse = (file: string): Template => parseTemplate(read(file) ?? '', fileLocator(file, read(file) ?? ''));
+  const helpers = files.under(inFolder(folder, 'templates')).filter((file) => /\/_[^/]*$/.test(file));
+  const defined = new Map(helpers.flatMap((file) => [...parse(file).defined]));
+  const template = parse(path);
+  const documents = everyBranch((assumptions) => render(template, dot, { assumptions, defined }).documents()).flatMap(
+    ({ result }) => result,
+  );
+  return Array.from(groupBy(documents, toJson).values(), ([first]) => first);
+}

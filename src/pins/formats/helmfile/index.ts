@@ -1,0 +1,105 @@
+import { groupBy, unique } from '../../../core/values.js';
+import { itemsAt, mappingAt, textAt, textsAt, toJson, type Data, type Mapping } from '../../data/data.js';
+import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
+import type { Format } from '../../format.js';
+import type { Release } from '../../release.js';
+import { settle, toRelease } from './release.js';
+import { loadStates, type State } from './state.js';
+
+interface Entry {
+  environment: string;
+  state: State;
+  release: Mapping;
+}
+
+interface Helmfile {
+  file: string;
+  environments: string[];
+  states: State[];
+  entries: Entry[];
+}
+
+export const helmfile: Format = {
+  claims: (path, text) =>
+    (text.includes('releases') || text.includes('helmfile') || path.includes('helmfile')) &&
+    /\.(?:ya?ml|gotmpl)$/.test(path) &&
+    (/(?:^|\/)helmfile[^/]*$|(?:^|\/)helmfile\.d\/[^/]*$/.test(path) ||
+      (/^(?:releases|helmfiles):/m.test(text) && /^\s*(?:- )?(?:chart|path):/m.test(text))),
+
+  async find({ files, claimed, attempt }) {
+    const loaded: Helmfile[] = [];
+    for (const file of claimed) {
+      loaded.push(...(await attempt([file], async () => [await files.reading((read) => load(file, files, read))])));
+    }
+    const included = new Set(loaded.flatMap(includedFiles));
+    // Helm keeps the repositories that one helmfile adds, so another may use them without listing them.
+    const everywhere = repositoriesOf(loaded.flatMap(({ states }) => states));
+    const releases: Release[][] = [];
+    for (const root of loaded.filter(({ file }) => !included.has(file))) {
+      releases.push(await attempt([root.file], () => releasesOf(root, everywhere, files)));
+    }
+    return releases.flat();
+  },
+};
+
+function load(file: string, files: Files, read: ReadNow): Helmfile {
+  const declared = loadStates(file, { environment: 'default', files, read }).flatMap(({ settings }) => [
+    ...mappingAt(settings, 'environments').keys(),
+  ]);
+  const environments = declared.length > 0 ? unique(declared) : ['default'];
+  const runs = environments.map((environment) => ({
+    environment,
+    states: loadStates(file, { environment, files, read }),
+  }));
+  const entries = runs.flatMap(({ environment, states }) =>
+    states.flatMap((state) =>
+      itemsAt(state.settings, 'releases').map((written) => ({
+        environment,
+        state,
+        release: settle(written, state, read),
+      })),
+    ),
+  );
+  return { file, environments, states: runs.flatMap(({ states }) => states), entries };
+}
+
+function includedFiles({ file, states }: Helmfile): string[] {
+  const paths = states.flatMap((state) => [
+    state.file,
+    ...textsAt(state.settings, 'bases').flatMap((name) => resolvePath(folderOf(state.file), name) ?? []),
+  ]);
+  return paths.filter((path) => path !== file);
+}
+
+function repositoriesOf(states: readonly State[]): Map<string, string> {
+  const entries = states.flatMap(({ settings }) => itemsAt(settings, 'repositories'));
+  return new Map(entries.map((entry) => [textAt(entry, 'name') ?? '', textAt(entry, 'url') ?? '']));
+}
+
+async function releasesOf(root: Helmfile, everywhere: ReadonlyMap<string, string>, files: Files): Promise<Release[]> {
+  const releases: Release[] = [];
+  for (const same of groupBy(root.entries, identity).values()) {
+    const isEverywhere = same.length === root.environments.length;
+    for (const { environment, state, release } of isEverywhere ? same.slice(0, 1) : same) {
+      const name = textAt(release, 'name') ?? '';
+      const repositories = new Map([...everywhere, ...repositoriesOf([state])]);
+      const around = { files, repositories, locks: await locksOf(state, files) };
+      const found = toRelease(release, isEverywhere ? name : `${name} in ${environment}`, state, around);
+      if (found) releases.push(found);
+    }
+  }
+  return releases;
+}
+
+/** Equal for a release that no environment changes. A templated values file may, so it counts as a change. */
+function identity({ environment, state, release }: Entry): string {
+  const written = toJson([release, itemsAt(state.settings, 'repositories')]);
+  return [state.file, textAt(release, 'version'), written, written.includes('.gotmpl') ? environment : ''].join('\n');
+}
+
+async function locksOf({ file, settings }: State, files: Files): Promise<Data[]> {
+  const named = textAt(settings, 'lockFilePath');
+  const path =
+    named === undefined ? file.replace(/(?:\.ya?ml)?(?:\.gotmpl)?$/, '.lock') : resolvePath(folderOf(file), named);
+  return path !== undefined && files.has(path) ? itemsAt((await files.documents(path))?.[0], 'dependencies') : [];
+}

@@ -1,0 +1,11 @@
+import satisfies from 'semver/functions/satisfies.js';
+import { scalarAt, type Data, type Scalar } from './data/data.js';
+
+/** A range gives way to the entry of a lock file that lies within it. An exact version is its own pin. */
+export function lockedVersion(wanted: Scalar | undefined, locks: readonly Data[]): Scalar | undefined {
+  if (/^v?\d+\.\d+\.\d+(?:[-+]\S*)?$/.test(wanted?.text ?? '')) return wanted;
+  // Helm's ranges may have commas and `!=`, which npm's do not.
+  const range = (wanted?.text ?? '*').replace(/!=\s*[^\s,]+|,/g, ' ');
+  const locked = locks.flatMap((lock) => scalarAt(lock, 'version') ?? []);
+  return locked.find(({ text }) => satisfies(text, range, { loose: true, includePrerelease: true })) ?? wanted;
+}

@@ -1,0 +1,60 @@
+import { CannotRun } from '../core/cannot-run.js';
+import type { Files } from './files.js';
+import type { Failure, Format, Reading } from './format.js';
+import { argo } from './formats/argo/index.js';
+import { throughLocalCharts } from './formats/chart/index.js';
+import { chartOfTemplate } from './formats/chart/templates.js';
+import { flux } from './formats/flux.js';
+import { helmfile } from './formats/helmfile/index.js';
+import { k3s } from './formats/k3s.js';
+import { kustomize } from './formats/kustomize.js';
+import { Cluster } from './manifests/cluster.js';
+import { isManifest, readManifests } from './manifests/index.js';
+import type { Resource } from './manifests/resource.js';
+import type { Release, RemoteRelease } from './release.js';
+
+const FORMATS: readonly Format[] = [argo, flux, k3s, kustomize, helmfile];
+
+/** Every release of a remote chart that `paths` declare, and the files that could not be read. */
+export async function scan(
+  files: Files,
+  paths: readonly string[],
+): Promise<{ releases: RemoteRelease[]; failures: Failure[] }> {
+  const manifests: string[] = [];
+  const claimed = new Map(FORMATS.map((format): [Format, string[]] => [format, []]));
+  const refused = await files.load(paths, (path, text) => {
+    const wanted = isManifest(path, text);
+    if (chartOfTemplate(path, files) !== undefined) return wanted;
+    if (wanted) manifests.push(path);
+    const takers = FORMATS.filter(({ claims }) => claims?.(path, text));
+    for (const format of takers) claimed.get(format)?.push(path);
+    return wanted || takers.length > 0 || /\.lock$|(?:^|\/)Chart\.yaml$/.test(path);
+  });
+
+  const failures = Array.from(refused, ([path, error]): Failure => ({ sources: [path], error }));
+  const attempt: Reading['attempt'] = async (sources, work) => {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof CannotRun) || error.transient) throw error;
+      failures.push({ sources, error });
+      return [];
+    }
+  };
+  const reading = { files, attempt };
+
+  async function find(resources: readonly Resource[], cluster: Cluster, own?: typeof claimed): Promise<Release[]> {
+    const releases: Release[][] = [];
+    for (const format of FORMATS) {
+      releases.push(await format.find({ ...reading, resources, cluster, claimed: own?.get(format)?.sort() ?? [] }));
+    }
+    return releases.flat();
+  }
+
+  const resources = await readManifests(manifests.sort(), reading);
+  const cluster = new Cluster(resources);
+  const releases = await throughLocalCharts(await find(resources, cluster, claimed), reading, (rendered) =>
+    find(rendered, new Cluster(rendered, cluster)),
+  );
+  return { releases, failures };
+}
