@@ -1,7 +1,14 @@
-// Ships the Go grammar inside dist/, because its own package would compile native code on install.
+// Ships the grammars inside dist/, because their own packages would compile native code on install.
 import { copyFileSync, mkdirSync } from 'node:fs';
 
-const from = new URL('.', import.meta.resolve('tree-sitter-go/package.json'));
-const to = new URL('../dist/go/grammar/', import.meta.url);
-mkdirSync(to, { recursive: true });
-for (const name of ['tree-sitter-go.wasm', 'LICENSE']) copyFileSync(new URL(name, from), new URL(name, to));
+const grammars = [
+  ['tree-sitter-go', 'tree-sitter-go.wasm', 'go'],
+  ['@tree-sitter-grammars/tree-sitter-hcl', 'tree-sitter-hcl.wasm', 'pins'],
+];
+
+for (const [source, wasm, folder] of grammars) {
+  const from = new URL('.', import.meta.resolve(`${source}/package.json`));
+  const to = new URL(`../dist/${folder}/grammar/`, import.meta.url);
+  mkdirSync(to, { recursive: true });
+  for (const name of [wasm, 'LICENSE']) copyFileSync(new URL(name, from), new URL(name, to));
+}

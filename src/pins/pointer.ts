@@ -3,7 +3,9 @@ import { insidePath } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import { scalarAt, type Data, type Scalar } from './data/data.js';
 import { parsePath } from './data/set-syntax.js';
+import { isUnknown } from './data/unknown.js';
 import { Files } from './files.js';
+import { literalsOf } from './hcl/literals.js';
 import type { Pin, PinPointer } from './pin.js';
 import { Values } from './values.js';
 
@@ -12,10 +14,10 @@ export async function readPointer(tree: Tree, chart: string, pointer: PinPointer
   const { path, repository = '', valueFiles = [] } = pointer;
   const file = insidePath(pointer.file);
   const files = new Files(tree, []);
-  const documents = await files.documents(file);
+  const documents = await documentsOf(file, files);
   if (!documents) throw new CannotRun('pin-not-found', `${file} does not exist. Correct \`file\` under \`pins\`.`);
   const written = find(documents, path);
-  if (!written) {
+  if (!written || isUnknown(written)) {
     const message = `${file} has no version at ${path}. Correct \`path\` under \`pins\`, as in spec.images[0].tag.`;
     throw new CannotRun('pin-not-found', message, { file });
   }
@@ -44,6 +46,13 @@ export async function readPointer(tree: Tree, chart: string, pointer: PinPointer
       return values.result();
     },
   };
+}
+
+async function documentsOf(file: string, files: Files): Promise<Data[] | undefined> {
+  const text = await files.text(file);
+  if (text === undefined || !/\.(?:tf|tofu|tfvars|hcl)$/.test(file)) return files.documents(file);
+  const { hcl } = await import('./hcl/parser.js');
+  return [literalsOf(hcl.parseFile(text, file))];
 }
 
 function find(documents: readonly Data[], path: string): Scalar | undefined {

@@ -8,12 +8,13 @@ import { flux } from './formats/flux.js';
 import { helmfile } from './formats/helmfile/index.js';
 import { k3s } from './formats/k3s.js';
 import { kustomize } from './formats/kustomize.js';
+import { terraform } from './formats/terraform/index.js';
 import { Cluster } from './manifests/cluster.js';
 import { isManifest, readManifests } from './manifests/index.js';
 import type { Resource } from './manifests/resource.js';
 import type { Release, RemoteRelease } from './release.js';
 
-const FORMATS: readonly Format[] = [argo, flux, k3s, kustomize, helmfile];
+const FORMATS: readonly Format[] = [argo, flux, k3s, kustomize, helmfile, terraform];
 
 /** Every release of a remote chart that `paths` declare, and the files that could not be read. */
 export async function scan(

@@ -82,15 +82,23 @@ export function parseEmbedded(holder: Scalar): Data {
 }
 
 export function embeddedDocuments(holder: Scalar): Data[] {
-  const { file, line = 1 } = holder.place ?? { file: 'A generated text' };
-  const lineAt = lineFinder(holder.text);
+  const locator = embeddedLocator(holder);
+  const { file, line = 1 } = locator(0);
   try {
-    return parseDocuments(holder.text, file, (offset) => ({ file, line: line + lineAt(offset) - 1 }));
+    return parseDocuments(holder.text, file, locator);
   } catch (error) {
     if (!(error instanceof CannotRun)) throw error;
-    const message = `The YAML embedded in ${error.message}`;
-    throw new CannotRun(error.code, message, { file, line: line + (error.line ?? 1) - 1 });
+    throw new CannotRun(error.code, `A text in ${error.message}`, { file, line: line + (error.line ?? 1) - 1 });
   }
+}
+
+/** Places offsets within a string that is itself somewhere in a file. */
+export function embeddedLocator(holder: Scalar): Locator {
+  const lineAt = lineFinder(holder.text);
+  return (offset) => {
+    const { file, line = 1 } = holder.place ?? { file: 'a generated text' };
+    return { file, line: line + lineAt(offset) - 1 };
+  };
 }
 
 export function toYaml(data: Data | undefined): string {

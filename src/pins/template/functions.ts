@@ -1,21 +1,9 @@
 import { posix } from 'node:path';
-import {
-  at,
-  isNull,
-  itemsAt,
-  mappingAt,
-  NULL,
-  origin,
-  Scalar,
-  toJson,
-  type Data,
-  type Primitive,
-} from '../data/data.js';
+import { at, isNull, itemsAt, mappingAt, NULL, origin, Scalar, toJson, type Data } from '../data/data.js';
+import { fromYaml, onKnownText, onText, printed, printf, sizeOf, type DataFunction } from '../data/functions.js';
 import { mergeAll } from '../data/merge.js';
 import { hasUnknown, isUnknown, member, OTHER_KEYS } from '../data/unknown.js';
-import { parseEmbedded, toYaml } from '../data/yaml.js';
-
-export type TemplateFunction = (...args: Data[]) => Data | undefined;
+import { toYaml } from '../data/yaml.js';
 
 const MAX_INDENT = 1000;
 
@@ -24,31 +12,8 @@ export function isTruthy(data: Data | undefined): boolean {
   return (data instanceof Map ? data.size : (data?.length ?? 0)) > 0;
 }
 
-export function printed(data: Data | undefined): string {
-  if (data instanceof Scalar)
-    return data.value === null ? '' : typeof data.value === 'boolean' ? `${data.value}` : data.text;
-  return data === undefined ? '' : toJson(data);
-}
-
-/** A function of texts, whose result is owed to the place of its arguments. */
-function onText(compute: (...texts: string[]) => Primitive): TemplateFunction {
-  return (...args) => origin(args).with(compute(...args.map(printed)));
-}
-
-/** The same, where an unknown argument leaves nothing to say about the result. */
-function onKnownText(compute: (...texts: string[]) => Primitive): TemplateFunction {
-  return (...args) => args.find(isUnknown) ?? onText(compute)(...args);
-}
-
 function indent(width = '', text = ''): string {
   return text.replace(/^/gm, ' '.repeat(Math.min(Math.max(Number(width), 0), MAX_INDENT)));
-}
-
-function printf(format = '', ...args: string[]): string {
-  return format.replace(/%[-+#\d.]*([a-z%])/g, (_, verb: string) => {
-    if (verb === '%') return verb;
-    return verb === 'q' ? JSON.stringify(args.shift() ?? '') : (args.shift() ?? '');
-  });
 }
 
 function descend(data: Data | undefined, keys: readonly Data[]): Data | undefined {
@@ -78,11 +43,9 @@ export const normalize = (text = ''): string =>
     .toLowerCase()
     .replace(/[^a-z\d.-]/g, '-')
     .replace(/^[-.]+|[-.]+$/g, '');
-const fromYaml: TemplateFunction = (text) =>
-  isUnknown(text) ? text : parseEmbedded(origin([text]).with(printed(text)));
 
 /** The part of Go's, Sprig's and helmfile's functions that pins and values are built with. Others give an unknown. */
-export const functions: Readonly<Record<string, TemplateFunction>> = {
+export const functions: Readonly<Record<string, DataFunction>> = {
   and: (...args) => args.find((arg) => !isTruthy(arg)) ?? args.find(isUnknown) ?? args.at(-1),
   or: (...args) => args.find((arg) => isTruthy(arg) && !isUnknown(arg)) ?? args.find(isTruthy) ?? args.at(-1),
   not: (value) => (isUnknown(value) ? value : new Scalar(!isTruthy(value))),
@@ -115,10 +78,7 @@ export const functions: Readonly<Record<string, TemplateFunction>> = {
   concat: (...lists) => lists.flat(),
   first: (list) => member(list, '0'),
   last: (list) => (isUnknown(list) ? list : itemsAt(list).at(-1)),
-  len: (data = NULL) =>
-    isUnknown(data)
-      ? data
-      : new Scalar(data instanceof Map ? data.size : (Array.isArray(data) ? data : data.text).length),
+  len: sizeOf,
   splitList: (separator, text) => (isUnknown(text) ? text : split(separator, text)),
   split: (separator, text) =>
     isUnknown(text) ? text : new Map(split(separator, text).map((part, index) => [`_${index}`, part])),

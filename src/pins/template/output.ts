@@ -1,10 +1,9 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import type { Place } from '../../core/finding.js';
 import { concatenate, Scalar, type Data, type Locator } from '../data/data.js';
+import { MAX_COMPUTED_LENGTH, tooLong } from '../data/functions.js';
 import { OTHER_KEYS } from '../data/unknown.js';
 import { parseDocuments } from '../data/yaml.js';
-
-const MAX_OUTPUT = 16 * 2 ** 20;
 
 interface Piece {
   /** Offset in the output. */
@@ -27,17 +26,19 @@ export class Output {
     if (text === '') return;
     this.pieces.push({ start: this.text.length, offset, text, inserted });
     this.text += text;
-    this.checkSize(this.text);
+    this.bounded(new Scalar(this.text));
   }
 
   insert(value: Scalar, offset: number): void {
     this.copy(value.text, offset, value);
   }
 
-  /** Refuses a function's result that has grown without bounds. */
+  /** Refuses a result that has grown without bounds. */
   bounded(result: Data | undefined): Data | undefined {
-    if (result) this.checkSize(result instanceof Scalar ? result.text : Array.isArray(result) ? result : '');
-    return result;
+    if (!tooLong(result)) return result;
+    const place = this.locator(0);
+    const message = `A template in ${place.file} writes more than ${MAX_COMPUTED_LENGTH / 2 ** 20} MiB. Simplify it.`;
+    throw new CannotRun('limit-exceeded', message, place);
   }
 
   scalar(): Scalar {
@@ -71,12 +72,5 @@ export class Output {
     const isPrefix = !piece.inserted && /^[v^~=]$/.test(piece.text.slice(offset - piece.start));
     const inserted = (isPrefix ? this.pieces[index + 1] : piece)?.inserted;
     return inserted?.place ?? this.locator(piece.offset + (piece.inserted ? 0 : offset - piece.start));
-  }
-
-  private checkSize({ length }: { length: number }): void {
-    if (length <= MAX_OUTPUT) return;
-    const place = this.locator(0);
-    const message = `A template in ${place.file} writes more than ${MAX_OUTPUT / 2 ** 20} MiB. Simplify it.`;
-    throw new CannotRun('limit-exceeded', message, place);
   }
 }

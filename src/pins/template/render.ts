@@ -1,8 +1,10 @@
 import { CannotRun } from '../../core/cannot-run.js';
-import { NULL, origin, Scalar, type Data, type Locator } from '../data/data.js';
+import { NULL, origin, Scalar, type Data } from '../data/data.js';
+import { printed, type DataFunction } from '../data/functions.js';
 import { hasUnknown, isUnknown, member, unknown, unknownsIn } from '../data/unknown.js';
+import { embeddedLocator } from '../data/yaml.js';
 import { Assumptions } from './assumptions.js';
-import { functions, isTruthy, printed, type TemplateFunction } from './functions.js';
+import { functions, isTruthy } from './functions.js';
 import { Output } from './output.js';
 import { parseTemplate, type Block, type Node, type Pipeline, type Template, type Term } from './parse.js';
 
@@ -12,7 +14,7 @@ const MAX_CALL_DEPTH = 50;
 export interface RenderOptions {
   assumptions?: Assumptions;
   /** Beside and before the usual ones. */
-  functions?: Readonly<Record<string, TemplateFunction>>;
+  functions?: Readonly<Record<string, DataFunction>>;
   /** Named templates from other files. */
   defined?: ReadonlyMap<string, Template>;
 }
@@ -33,11 +35,7 @@ export function render(template: Template, dot: Data, options: RenderOptions = {
 
 /** A template that is a string in a file. */
 export function templateIn(holder: Scalar): Template {
-  const locator: Locator = (offset) => {
-    const { file, line = 1 } = holder.place ?? { file: 'A generated text' };
-    return { file, line: line + holder.text.slice(0, offset).split('\n').length - 1 };
-  };
-  return parseTemplate(holder.text, locator);
+  return parseTemplate(holder.text, embeddedLocator(holder));
 }
 
 class Renderer {

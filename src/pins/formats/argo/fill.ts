@@ -1,7 +1,7 @@
 import { concatenate, Scalar, type Data, type Mapping } from '../../data/data.js';
 import { member, unknown } from '../../data/unknown.js';
 import type { Assumptions } from '../../template/assumptions.js';
-import { printed } from '../../template/functions.js';
+import { printed } from '../../data/functions.js';
 import { render, templateIn } from '../../template/render.js';
 
 export interface Filling {

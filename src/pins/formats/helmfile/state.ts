@@ -16,7 +16,7 @@ import { merge, mergeAll } from '../../data/merge.js';
 import { partlyKnown, unknown } from '../../data/unknown.js';
 import { fileLocator, parseDocuments } from '../../data/yaml.js';
 import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
-import { printed } from '../../template/functions.js';
+import { printed } from '../../data/functions.js';
 import { parseTemplate } from '../../template/parse.js';
 import { render, type RenderOptions } from '../../template/render.js';
 

@@ -1,0 +1,44 @@
+import { origin, Scalar, toJson, type Data, type Primitive } from './data.js';
+import { isUnknown } from './unknown.js';
+import { parseEmbedded } from './yaml.js';
+
+/** A function of Go templates or of HCL. */
+export type DataFunction = (...args: Data[]) => Data | undefined;
+
+export const MAX_COMPUTED_LENGTH = 4 * 2 ** 20;
+
+export function tooLong(data: Data | undefined): boolean {
+  return (data instanceof Scalar ? data.text : Array.isArray(data) ? data : '').length > MAX_COMPUTED_LENGTH;
+}
+
+export function printed(data: Data | undefined): string {
+  if (!(data instanceof Scalar)) return data === undefined ? '' : toJson(data);
+  if (data.value === null) return '';
+  return typeof data.value === 'boolean' ? `${data.value}` : data.text;
+}
+
+/** A function of texts, whose result is owed to the place of its arguments. */
+export function onText(compute: (...texts: string[]) => Primitive): DataFunction {
+  return (...args) => origin(args).with(compute(...args.map(printed)));
+}
+
+/** The same, where an unknown argument leaves nothing to say about the result. */
+export function onKnownText(compute: (...texts: string[]) => Primitive): DataFunction {
+  return (...args) => args.find(isUnknown) ?? onText(compute)(...args);
+}
+
+export function printf(format = '', ...args: string[]): string {
+  return format.replace(/%[-+#\d.]*([a-z%])/g, (_, verb: string) => {
+    if (verb === '%') return verb;
+    return verb === 'q' ? JSON.stringify(args.shift() ?? '') : (args.shift() ?? '');
+  });
+}
+
+export function sizeOf(data: Data): Data {
+  if (data instanceof Scalar) return isUnknown(data) ? data : new Scalar(data.text.length);
+  return new Scalar(data instanceof Map ? data.size : data.length);
+}
+
+export function fromYaml(text: Data): Data {
+  return parseEmbedded(origin([text]).with(printed(text)));
+}

@@ -1,0 +1,127 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../../core/values.js';
+import { mappingAt, type Mapping } from '../../data/data.js';
+import { folderOf } from '../../files.js';
+import type { Format, Scan } from '../../format.js';
+import { Budget } from '../../hcl/evaluate.js';
+import { jsonBody } from '../../hcl/json.js';
+import { literalsOf } from '../../hcl/literals.js';
+import type { Block, HclParser } from '../../hcl/syntax.js';
+import type { Release } from '../../release.js';
+import { calledFolder, helmReleases } from './module.js';
+import { toRelease } from './release.js';
+
+const CONFIGURATION = /\.(?:tf|tofu)(?:\.json)?$/;
+const VARIABLES = /\.tfvars(?:\.json)?$/;
+const AUTOMATIC = /(?:^|\/)terraform\.tfvars(?:\.json)?$|\.auto\.tfvars(?:\.json)?$/;
+const MAY_INSTALL = /helm_release|source"?\s*[=:]\s*"\./;
+
+interface Workspace {
+  scan: Scan;
+  parser: HclParser;
+  modules: ReadonlyMap<string, readonly Block[]>;
+  /** Where a chart's name may be written. */
+  installing: readonly string[];
+}
+
+export const terraform: Format = {
+  claims: (path) => CONFIGURATION.test(path) || VARIABLES.test(path),
+
+  async find(scan) {
+    const { files, claimed } = scan;
+    const installing = claimed.filter((path) => files.loaded(path)?.includes('helm_release'));
+    if (installing.length === 0) return [];
+    const { hcl: parser } = await import('../../hcl/parser.js');
+
+    const folders = groupBy(
+      claimed.filter((path) => CONFIGURATION.test(path)),
+      folderOf,
+    );
+    const modules = new Map<string, Block[]>();
+    for (const [folder, paths] of folders) {
+      if (paths.some((path) => MAY_INSTALL.test(files.loaded(path) ?? '')))
+        modules.set(folder, await blocksOf(paths, scan, parser));
+    }
+    const called = new Set(
+      [...modules].flatMap(([folder, blocks]) => blocks.map((block) => calledFolder(block, folder))),
+    );
+    // A file of variables belongs to the nearest module at or above it.
+    const variableFiles = groupBy(
+      claimed.filter((path) => VARIABLES.test(path)),
+      (path) => {
+        let folder = folderOf(path);
+        while (folder !== '' && !folders.has(folder)) folder = folderOf(folder);
+        return folder;
+      },
+    );
+
+    const releases: Release[][] = [];
+    for (const [root, paths] of folders) {
+      if (!modules.has(root) || called.has(root)) continue;
+      const workspace = { scan, parser, modules, installing: [...paths, ...installing] };
+      for (const { name, paths: chosen } of environmentsOf(root, variableFiles.get(root) ?? [])) {
+        const sources = [paths[0], ...workspace.installing, ...chosen] as const;
+        releases.push(await scan.attempt(sources, () => releasesOf(root, name, chosen, workspace)));
+      }
+    }
+    return releases.flat();
+  },
+};
+
+async function blocksOf(paths: readonly string[], { files, attempt }: Scan, parser: HclParser): Promise<Block[]> {
+  const blocks: Block[][] = [];
+  for (const path of paths) {
+    const parse = async (): Promise<Block[]> =>
+      path.endsWith('.json')
+        ? jsonBody((await files.documents(path))?.[0], path, parser).blocks
+        : parser.parseFile(files.loaded(path) ?? '', path).blocks;
+    blocks.push(await attempt([path], parse));
+  }
+  return blocks.flat();
+}
+
+/** Terraform loads some files by itself. Each other one is for `-var-file`, and so an environment. */
+function environmentsOf(root: string, paths: readonly string[]): { name: string; paths: string[] }[] {
+  const isAutomatic = (path: string): boolean => folderOf(path) === root && AUTOMATIC.test(path);
+  const automatic = paths
+    .filter(isAutomatic)
+    .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
+  const named = paths.filter((path) => !isAutomatic(path) && !/example|sample/i.test(posix.basename(path)));
+  if (named.length === 0) return [{ name: root, paths: automatic }];
+  return named.map((path) => ({ name: path.replace(VARIABLES, ''), paths: [...automatic, path] }));
+}
+
+async function releasesOf(
+  root: string,
+  environment: string,
+  paths: readonly string[],
+  workspace: Workspace,
+): Promise<Release[]> {
+  const {
+    scan: { files },
+    parser,
+    modules,
+  } = workspace;
+  const variables: Mapping = new Map();
+  for (const path of paths) {
+    const own = path.endsWith('.json')
+      ? mappingAt((await files.documents(path))?.[0])
+      : literalsOf(parser.parseFile(files.loaded(path) ?? '', path));
+    for (const [name, value] of own) variables.set(name, value);
+  }
+  return files.reading((readNow) => {
+    const used = new Set(paths);
+    const read = (path: string): string | undefined => (used.add(path), readNow(path));
+    const plan = { root, modules, parser, read, budget: new Budget() };
+    return helmReleases(plan, root, (name) => variables.get(name))
+      .flatMap((instance) => toRelease(instance, root, files) ?? [])
+      .map((release) => ({
+        ...release,
+        label: environment === '' ? release.label : `${release.label} in ${environment}`,
+        gather(values) {
+          for (const path of used) values.from(path);
+          return release.gather(values);
+        },
+      }));
+  });
+}

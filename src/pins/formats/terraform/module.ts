@@ -1,0 +1,148 @@
+import { posix } from 'node:path';
+import { isNull, mapping, NULL, Scalar, type Data } from '../../data/data.js';
+import { printed } from '../../data/functions.js';
+import { hasUnknown, isUnknown, unknown } from '../../data/unknown.js';
+import { fileLocator } from '../../data/yaml.js';
+import { resolvePath, type ReadNow } from '../../files.js';
+import { entriesOf, evaluate, withNames, type Budget, type Scope } from '../../hcl/evaluate.js';
+import type { Block, Expression, HclParser } from '../../hcl/syntax.js';
+
+const MAX_MODULE_DEPTH = 20;
+const MAX_COUNT = 1000;
+
+/** One run of Terraform: a root module with one set of variables. */
+export interface Plan {
+  root: string;
+  /** The blocks of each folder. */
+  modules: ReadonlyMap<string, readonly Block[]>;
+  parser: HclParser;
+  read: ReadNow;
+  budget: Budget;
+}
+
+export interface Instance {
+  /** As Terraform writes it: `module.edge.helm_release.this["blue"]`. */
+  address: string;
+  block: Block;
+  scope: Scope;
+}
+
+/** Gives a module's input variables, where its caller sets them. */
+type Inputs = (name: string) => Data | undefined;
+
+export function calledFolder(block: Block, folder: string): string | undefined {
+  const source = block.type === 'module' ? block.attributes.get('source') : undefined;
+  const [only] = source?.kind === 'template' ? source.parts : [source];
+  return only?.kind === 'literal' && /^\.\.?(?:\/|$)/.test(only.value.text)
+    ? resolvePath(folder, only.value.text)
+    : undefined;
+}
+
+/** Every helm_release of a module and of the local modules that it calls. */
+export function helmReleases(plan: Plan, folder: string, inputs: Inputs, callers: readonly string[] = []): Instance[] {
+  if (callers.includes(folder) || callers.length > MAX_MODULE_DEPTH) return [];
+  const scope = scopeOf(plan, folder, inputs);
+  return (plan.modules.get(folder) ?? []).flatMap((block) => {
+    if (block.type === 'resource' && block.labels[0] === 'helm_release')
+      return instancesOf(block, block.labels.join('.'), scope);
+    const called = calledFolder(block, folder);
+    if (called === undefined) return [];
+    return instancesOf(block, `module.${block.labels.join('.')}`, scope).flatMap((call) =>
+      helmReleases(plan, called, (name) => argument(call, name), [...callers, folder]).map((instance) => ({
+        ...instance,
+        address: `${call.address}.${instance.address}`,
+      })),
+    );
+  });
+}
+
+export function argument({ block, scope }: Instance, name: string): Data | undefined {
+  const expression = block.attributes.get(name);
+  return expression && (evaluate(expression, scope) ?? unknown(`an error in ${name}`));
+}
+
+function instancesOf(block: Block, address: string, scope: Scope): Instance[] {
+  const instance = (suffix: string, name: string, value: Data): Instance => ({
+    address: address + suffix,
+    block,
+    scope: withNames(scope, [[name, value]]),
+  });
+  const each = argument({ address, block, scope }, 'for_each');
+  if (each instanceof Scalar) return [instance('', 'each', mapping({ key: each, value: each }))];
+  if (each) {
+    return entriesOf(each).map(([index, value]) => {
+      const key = Array.isArray(each) ? value : index;
+      return instance(`["${printed(key)}"]`, 'each', mapping({ key, value }));
+    });
+  }
+  // A count of 0 is a switch that a variable from outside the repository may turn on, so the pin stays.
+  const count = Math.min(Number(printed(argument({ address, block, scope }, 'count'))) || 1, MAX_COUNT);
+  return Array.from({ length: count }, (_, index) =>
+    instance(count > 1 ? `[${index}]` : '', 'count', mapping({ index })),
+  );
+}
+
+function scopeOf(plan: Plan, folder: string, inputs: Inputs): Scope {
+  const blocks = plan.modules.get(folder) ?? [];
+  const known = new Map<string, Data | undefined>();
+
+  function lookUp(root: string, name: string): Data | undefined {
+    if (root === 'path')
+      return new Scalar(name === 'module' ? posix.relative(`/${plan.root}`, `/${folder}`) || '.' : '.');
+    if (root === 'local') {
+      const locals = blocks.findLast(({ type, attributes }) => type === 'locals' && attributes.has(name));
+      return evaluate(locals?.attributes.get(name), scope);
+    }
+    if (root !== 'var') return undefined;
+    const declared = blocks.findLast(({ type, labels }) => type === 'variable' && labels[0] === name)?.attributes;
+    const given = inputs(name);
+    const refusesNull = printed(evaluate(declared?.get('nullable'), scope)) === 'false';
+    const value = given && !(refusesNull && isNull(given)) ? given : evaluate(declared?.get('default'), scope);
+    return value && withTypeDefaults(value, declared?.get('type'), scope);
+  }
+
+  function file(name: Data): Scalar {
+    const path = hasUnknown(printed(name)) ? undefined : resolvePath(plan.root, printed(name));
+    const text = path ? plan.read(path) : undefined;
+    if (path === undefined || text === undefined) return unknown(`file ${path ?? printed(name)}`);
+    return new Scalar(text, text, fileLocator(path, text));
+  }
+
+  const scope: Scope = {
+    names: new Map(),
+    budget: plan.budget,
+    resolve(root, name) {
+      const key = `${root}.${name}`;
+      if (!known.has(key)) known.set(key, lookUp(root, name));
+      return known.get(key);
+    },
+    functions: {
+      file,
+      fileexists: (name) => (isUnknown(name) ? name : new Scalar(file(name).located)),
+      templatefile: (name, variables) =>
+        evaluate(plan.parser.parseTemplate(file(name)), {
+          ...scope,
+          names: variables instanceof Map ? variables : new Map(),
+        }),
+    },
+  };
+  return scope;
+}
+
+/** Fills in the defaults of `object({ version = optional(string, "1.2.3") })`. */
+function withTypeDefaults(value: Data, type: Expression | undefined, scope: Scope): Data {
+  if (type?.kind !== 'call') return value;
+  const [inner, fallback] = type.args;
+  if (type.name === 'optional')
+    return withTypeDefaults(isNull(value) ? (evaluate(fallback, scope) ?? NULL) : value, inner, scope);
+  if (value instanceof Scalar) return value;
+  if (Array.isArray(value)) return value.map((item) => withTypeDefaults(item, inner, scope));
+  if (inner?.kind !== 'object')
+    return new Map(Array.from(value, ([key, item]) => [key, withTypeDefaults(item, inner, scope)]));
+  const filled = new Map(value);
+  for (const [key, attributeType] of inner.entries) {
+    const name = printed(evaluate(key, scope));
+    filled.set(name, withTypeDefaults(value.get(name) ?? NULL, attributeType, scope));
+  }
+  return filled;
+}

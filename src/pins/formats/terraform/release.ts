@@ -1,0 +1,80 @@
+import { posix } from 'node:path';
+import { CannotRun } from '../../../core/cannot-run.js';
+import { at, itemsAt, mapping, NULL, Scalar, scalarAt, textAt, type Data } from '../../data/data.js';
+import { printed } from '../../data/functions.js';
+import { isUnknown } from '../../data/unknown.js';
+import { inFolder, resolvePath, type Files } from '../../files.js';
+import { entriesOf, evaluate, withNames, type Scope } from '../../hcl/evaluate.js';
+import type { Body } from '../../hcl/syntax.js';
+import { remoteChart, type Release } from '../../release.js';
+import type { Values } from '../../values.js';
+import { argument, type Instance } from './module.js';
+
+const SETTERS = ['set', 'set_list', 'set_sensitive'];
+
+export function toRelease(instance: Instance, root: string, files: Files): Release | undefined {
+  const text = (name: string): string | undefined => textAt(argument(instance, name));
+  const name = text('chart');
+  if (name === undefined) return undefined;
+  const repository = text('repository');
+  const local = repository?.includes('://') ? undefined : resolvePath(root, posix.join(repository ?? '', name));
+  const isLocal = local !== undefined && files.has(inFolder(local, 'Chart.yaml'));
+  if (!isLocal && /^[./]/.test(repository ?? name)) return undefined;
+  // A bare name is that of a repository which someone's own Helm was told about.
+  const url = repository && /[:⟦]/.test(repository) ? repository : undefined;
+  const settings = settingsOf(instance);
+  return {
+    format: 'terraform',
+    label: instance.address,
+    place: instance.block.place,
+    chart: isLocal ? { folder: local } : remoteChart(url, name, scalarAt(argument(instance, 'version'))),
+    releaseName: text('name'),
+    namespace: text('namespace'),
+    gather: (values) => gather(values, settings),
+  };
+}
+
+/** A values file that cannot be read is kept as the error, so that it fails the values and not the pin. */
+function settingsOf(instance: Instance): Data | CannotRun {
+  try {
+    const entries = ['values', 'postrender', ...SETTERS].map((name) => {
+      const items = [argument(instance, name) ?? [], nestedBlocks(instance.block, name, instance.scope)].flat();
+      return [name, items] as const;
+    });
+    return new Map(entries);
+  } catch (error) {
+    if (error instanceof CannotRun) return error;
+    throw error;
+  }
+}
+
+/** `set { … }` and `dynamic "set" { … }`. */
+function nestedBlocks({ blocks }: Body, type: string, scope: Scope): Data[] {
+  const contents = ({ attributes }: Body, inner: Scope): Data =>
+    new Map(Array.from(attributes, ([name, value]) => [name, evaluate(value, inner) ?? NULL]));
+  return blocks.flatMap((block) => {
+    if (block.type === type) return [contents(block, scope)];
+    const [content] = block.blocks;
+    if (block.type !== 'dynamic' || block.labels[0] !== type || !content) return [];
+    const collection = evaluate(block.attributes.get('for_each'), scope);
+    if (collection && isUnknown(collection)) return [collection];
+    const iterator = block.attributes.get('iterator');
+    const name = iterator?.kind === 'variable' ? iterator.name : type;
+    return entriesOf(collection).map(([key, value]) =>
+      contents(content, withNames(scope, [[name, mapping({ key, value })]])),
+    );
+  });
+}
+
+function gather(values: Values, settings: Data | CannotRun): void {
+  if (settings instanceof CannotRun) throw settings;
+  for (const text of itemsAt(settings, 'values')) values.addText(scalarAt(text));
+  for (const setting of SETTERS.flatMap((name) => itemsAt(settings, name))) {
+    const value = at(setting, 'value');
+    const type = textAt(setting, 'type');
+    if (setting instanceof Scalar) values.add(setting);
+    else if (type === 'literal') values.put(textAt(setting, 'name'), value);
+    else values.set(textAt(setting, 'name'), value, { asString: type === 'string' });
+  }
+  if (itemsAt(settings, 'postrender').some((item) => printed(item) !== '')) values.note('the effect of postrender');
+}
