@@ -39,6 +39,16 @@ export async function blaming<T>({ file, line }: Place, work: () => Promise<T>):
   }
 }
 
+/** Undefined in place of an expected failure. An outage still throws, since it says nothing about the input. */
+export async function unlessCannotRun<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof CannotRun && !error.transient) return undefined;
+    throw error;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return isRecord(error) && typeof error.message === 'string' ? error.message : String(error);
 }

@@ -2,10 +2,8 @@ import { closeSync, fstatSync, openSync, readdirSync, readFileSync, realpathSync
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
 import { insidePath } from './paths.js';
-import { leavesRepository, MAX_FILE_BYTES, readEach, tooLarge, type Tree } from './tree.js';
+import { leavesRepository, MAX_FILE_BYTES, readEach, SKIPPED_FOLDERS, tooLarge, type Tree } from './tree.js';
 
-/** Never committed, and full of other people's charts. */
-const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', '.terraform', '.terragrunt-cache']);
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'EISDIR']);
 
 // Reads are synchronous because, for many small files, the thread pool costs several times the read itself.
@@ -60,6 +58,7 @@ export function directoryTree(directory: string): Tree {
   }
 
   const tree: Tree = {
+    directory: root,
     list: () => Promise.resolve().then(() => (listing ??= list())),
     read: (path) => Promise.resolve(path).then(read),
     readMany: (paths) => readEach(tree, paths),

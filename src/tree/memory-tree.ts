@@ -6,6 +6,7 @@ import { readEach, type FileEdit, type Tree } from './tree.js';
 export function memoryTree(files: Readonly<Record<string, string | Buffer>>, under?: Tree): Tree {
   const contents = new Map(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
   const tree: Tree = {
+    directory: under?.directory,
     list: async () => unique([...contents.keys(), ...((await under?.list()) ?? [])]).sort(),
     read: async (path) => contents.get(insidePath(path)) ?? under?.read(path),
     async *readMany(paths) {

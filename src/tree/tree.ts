@@ -1,7 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { CannotRun } from '../core/cannot-run.js';
 
 /** A repository's files, read-only. Paths are relative to its root and use `/`. */
 export interface Tree {
+  /** Where it is on disk, if it is. A relative `source` in the configuration starts there. */
+  readonly directory?: string | undefined;
   /** Every file, sorted. Links are listed, and are not walked into. */
   list(): Promise<readonly string[]>;
   /** Undefined where there is no such file. Follows links inside the repository, and refuses to leave it. */
@@ -18,6 +21,14 @@ export interface FileEdit {
   after: string;
 }
 
+/** Never worth committing, and full of other people's charts. */
+export const SKIPPED_FOLDERS: ReadonlySet<string> = new Set([
+  '.git',
+  'node_modules',
+  '.terraform',
+  '.terragrunt-cache',
+]);
+
 export const MAX_FILE_BYTES = 32 * 2 ** 20;
 
 export function tooLarge(file: string): CannotRun {
@@ -28,11 +39,11 @@ export function leavesRepository(path: string): CannotRun {
   return new CannotRun('not-allowed', `${path} leads outside the repository. Keep the file inside it.`);
 }
 
-/** Text as saved, with its line ends and byte order mark. Windows PowerShell saves UTF-16. */
+/** Text as saved, with its line ends and byte order mark. Windows tools save UTF-16 or their code page. */
 export function decodeText(bytes: Buffer): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le', { ignoreBOM: true }).decode(bytes);
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be', { ignoreBOM: true }).decode(bytes);
-  return bytes.toString();
+  return isUtf8(bytes) ? bytes.toString() : new TextDecoder('windows-1252').decode(bytes);
 }
 
 export async function readText(tree: Tree, path: string): Promise<string | undefined> {

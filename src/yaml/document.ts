@@ -1,14 +1,7 @@
-import {
-  constructFromEvents,
-  CORE_SCHEMA,
-  mergeTag,
-  parseEvents,
-  YAMLException,
-  type Event,
-  type Schema,
-} from 'js-yaml';
+import { constructFromEvents, CORE_SCHEMA, mergeTag, YAMLException, type Schema } from 'js-yaml';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Code } from '../core/codes.js';
+import { parseAsKubernetesDoes, type Parsed } from './events.js';
 import { buildNodes, childOf, type Path, type YamlNode } from './nodes.js';
 
 export interface YamlDocument {
@@ -30,7 +23,6 @@ export interface YamlOptions {
   allowDuplicateKeys?: boolean;
 }
 
-const MAX_DEPTH = 200;
 const MAX_EXPANDED_NODES = 5_000_000;
 const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 
@@ -38,9 +30,9 @@ const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 export function parseYaml(text: string, file: string, options: YamlOptions = {}): YamlDocument[] {
   const { code = 'invalid-file', schema = DEFAULT_SCHEMA, allowDuplicateKeys = false } = options;
   return refusingBadSyntax(file, code, () => {
-    const events = parseEvents(text, { maxDepth: MAX_DEPTH });
-    const roots = boundedNodes(events, text, file);
-    const values = constructFromEvents(events, { source: text, schema, json: allowDuplicateKeys });
+    const parsed = parseAsKubernetesDoes(text);
+    const roots = boundedNodes(parsed, file);
+    const values = constructFromEvents(parsed.events, { source: parsed.source, schema, json: allowDuplicateKeys });
     const lineAt = lineFinder(text);
     return roots.map((root, index) => ({
       file,
@@ -54,13 +46,11 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
 
 /** The syntax of every document, for a reader that gives scalars their meaning itself. */
 export function parseNodes(text: string, file: string): YamlNode[] {
-  return refusingBadSyntax(file, 'invalid-file', () =>
-    boundedNodes(parseEvents(text, { maxDepth: MAX_DEPTH }), text, file),
-  );
+  return refusingBadSyntax(file, 'invalid-file', () => boundedNodes(parseAsKubernetesDoes(text), file));
 }
 
-function boundedNodes(events: readonly Event[], text: string, file: string): YamlNode[] {
-  const roots = buildNodes(events, text);
+function boundedNodes(parsed: Parsed, file: string): YamlNode[] {
+  const roots = buildNodes(parsed);
   if (roots.reduce((sum, root) => sum + root.size, 0) > MAX_EXPANDED_NODES) {
     const message = `${file} expands to more than ${MAX_EXPANDED_NODES} values, or without end. Use fewer aliases.`;
     throw new CannotRun('limit-exceeded', message, { file });

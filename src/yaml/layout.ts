@@ -28,12 +28,12 @@ export class Layout {
     this.lines = text.split('\n');
     this.lineAt = lineFinder(text);
     let skeleton = '';
-    for (const { event } of scalarsOf(root).filter(({ start }) => start >= 0)) {
-      const scalar = text.slice(event.valueStart, event.valueEnd);
-      // Blank lines are part of a block scalar that has text after them; trailing ones only separate.
+    for (const { start, end, event } of scalarsOf(root).filter((node) => node.start >= 0)) {
+      const scalar = text.slice(start, end);
+      // Blank lines stay blank, since those at the end of a block scalar only set the next entry apart.
       const blotted =
         event.style >= SCALAR_STYLE.LITERAL_BLOCK ? scalar.replace(/\S/g, 'x') : scalar.replace(/#/g, 'x');
-      skeleton += text.slice(skeleton.length, event.valueStart) + blotted;
+      skeleton += text.slice(skeleton.length, start) + blotted;
     }
     this.skeleton = (skeleton + text.slice(skeleton.length)).split('\n');
   }

@@ -1,4 +1,5 @@
-import { COLLECTION_STYLE, EVENT_ID, getScalarValue, type Event, type ScalarEvent } from 'js-yaml';
+import { COLLECTION_STYLE, EVENT_ID, getScalarValue, type ScalarEvent } from 'js-yaml';
+import type { Parsed } from './events.js';
 
 export type Path = readonly (string | number)[];
 
@@ -11,6 +12,7 @@ interface Located {
 
 export interface ScalarNode extends Located {
   kind: 'scalar';
+  end: number;
   event: ScalarEvent;
   text(): string;
 }
@@ -31,7 +33,7 @@ export interface CollectionNode extends Located {
 export type YamlNode = ScalarNode | AliasNode | CollectionNode;
 
 /** The root node of each document. js-yaml's own syntax tree has no offsets. */
-export function buildNodes(events: readonly Event[], source: string): YamlNode[] {
+export function buildNodes({ events, source, inText }: Parsed): YamlNode[] {
   const roots: YamlNode[] = [];
   const open: CollectionNode[] = [];
   const anchors = new Map<string, YamlNode>();
@@ -49,8 +51,8 @@ export function buildNodes(events: readonly Event[], source: string): YamlNode[]
       const target = anchors.get(anchor ?? '');
       siblings.push({
         kind: 'alias',
-        start: event.anchorStart - 1,
-        end: event.anchorEnd,
+        start: inText(event.anchorStart - 1),
+        end: inText(event.anchorEnd),
         target,
         size: target?.size ?? 1,
       });
@@ -58,11 +60,24 @@ export function buildNodes(events: readonly Event[], source: string): YamlNode[]
     }
     let node: YamlNode;
     if (event.type === EVENT_ID.SCALAR) {
-      node = { kind: 'scalar', start: event.valueStart, size: 1, event, text: () => getScalarValue(source, event) };
+      node = {
+        kind: 'scalar',
+        start: inText(event.valueStart),
+        end: inText(event.valueEnd),
+        size: 1,
+        event,
+        text: () => getScalarValue(source, event),
+      };
     } else {
       const kind = event.type === EVENT_ID.MAPPING ? 'mapping' : 'sequence';
       // Its size stays infinite until it is closed, which is right for an alias to it from within.
-      node = { kind, start: event.start, size: Infinity, flow: event.style === COLLECTION_STYLE.FLOW, children: [] };
+      node = {
+        kind,
+        start: inText(event.start),
+        size: Infinity,
+        flow: event.style === COLLECTION_STYLE.FLOW,
+        children: [],
+      };
       open.push(node);
     }
     siblings.push(node);

@@ -8,6 +8,10 @@ import type { Path } from './nodes.js';
 
 /** The one document of a file of ours. */
 export function parseSingle(text: string, file: string, options: YamlOptions & { code: Code }): YamlDocument {
+  const conflict = text.split('\n').findIndex((line) => line.startsWith('<<<<<<< '));
+  if (conflict >= 0) {
+    throw new CannotRun(options.code, `${file} has a merge conflict. Resolve it.`, { file, line: conflict + 1 });
+  }
   const [document, second] = parseYaml(text, file, options).filter(({ value }) => value !== null);
   if (!document) throw new CannotRun(options.code, `${file} is empty. Restore it, or delete it.`, { file, line: 1 });
   if (second) {

@@ -29,3 +29,13 @@ test.each([
 test('refuses deep nesting instead of overflowing', () => {
   expect(() => parseYaml('['.repeat(100_000), 'f.yml')).toThrow(/maxDepth/);
 });
+
+test('accepts continuation lines at the indent of their key, as Helm and Kubernetes do', () => {
+  const [document] = parseYaml('a:\n  - args: [\n      x,\n    y\n    ]\n    say: "one\n  two"\nb: z\n', 'f.yml');
+  expect(document.value).toEqual({ a: [{ args: ['x', 'y'], say: 'one two' }], b: 'z' });
+  expect(document.lineOf(['b'])).toBe(8);
+});
+
+test('points just below a bracket that is never closed', () => {
+  expect(() => parseYaml('a:\n  b: [x,\nc: 1\nd: 2\ne: 3\n', 'f.yml')).toThrow(expect.objectContaining({ line: 3 }));
+});

@@ -1,0 +1,36 @@
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { saveEdits } from '../../src/tree/save-edits.js';
+import { scratch } from '../support/scratch.js';
+
+test('creates folders, writes through links, and keeps the mode', async () => {
+  const directory = scratch({ real: 'old' });
+  symlinkSync('real', join(directory, 'link'));
+  chmodSync(join(directory, 'real'), 0o600);
+  await saveEdits(directory, [
+    { path: 'link', before: 'old', after: 'new' },
+    { path: 'a/b', after: 'made' },
+  ]);
+  expect(['real', 'a/b'].map((path) => readFileSync(join(directory, path), 'utf8'))).toEqual(['new', 'made']);
+  expect(lstatSync(join(directory, 'link')).isSymbolicLink()).toBe(true);
+  expect(statSync(join(directory, 'real')).mode & 0o777).toBe(0o600);
+});
+
+test('writes nothing if someone changed a file meanwhile', async () => {
+  const directory = scratch({ b: 'theirs' });
+  const edits = [
+    { path: 'a', after: 'ours' },
+    { path: 'b', before: 'old', after: 'ours' },
+  ];
+  await expect(saveEdits(directory, edits)).rejects.toThrow(/b was changed while/);
+  expect(readdirSync(directory)).toEqual(['b']);
+});
+
+test('does not write through a link that leaves the repository', async () => {
+  const [directory, outside] = [scratch(), scratch()];
+  symlinkSync(outside, join(directory, '.github'));
+  await expect(saveEdits(directory, [{ path: '.github/x/new', after: '' }])).rejects.toMatchObject({
+    code: 'not-allowed',
+  });
+  expect(readdirSync(outside)).toEqual([]);
+});
