@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import type { z } from 'zod';
+import { CannotRun } from '../core/cannot-run.js';
+import type { Place } from '../core/finding.js';
+import { listed, quoted } from '../core/words.js';
+import { loadPresets, type Preset } from '../derive/presets.js';
+import { absoluteLocation } from '../source/location.js';
+import { readText, type Tree } from '../tree/tree.js';
+import type { Path } from '../yaml/nodes.js';
+import { parseSingle, validated } from '../yaml/validate.js';
+import { configSchema, pointerSchema, watchSchema } from './schema.js';
+
+export const CONFIG_FILE = '.github/pinledger.yml';
+
+type WrittenWatch = z.infer<typeof watchSchema>;
+
+/** The configuration of one ledger, with its preset filled in. */
+export interface Watch extends WrittenWatch {
+  name: string;
+  chart: string;
+  source: string;
+  decisions: Record<string, string>;
+  /** The preset's name and a fingerprint, which changes when a release changes what the preset derives. */
+  presetStamp: string | undefined;
+  placeOf: (...path: Path) => Place;
+}
+
+export interface Config extends Omit<z.infer<typeof configSchema>, 'ledgers'> {
+  ledgers: Watch[];
+  placeOf: (...path: Path) => Place;
+}
+
+const KNOWN_KEYS = [configSchema, watchSchema, pointerSchema].flatMap(({ shape }) => Object.keys(shape));
+
+export async function loadConfig(tree: Tree): Promise<Config | undefined> {
+  const text = await readText(tree, CONFIG_FILE);
+  if (text === undefined) return undefined;
+  const document = parseSingle(text, CONFIG_FILE, { code: 'invalid-config' });
+  const { ledgers, ...settings } = validated(document, configSchema, 'invalid-config', KNOWN_KEYS);
+  const placeOf = (...path: Path): Place => ({ file: CONFIG_FILE, line: document.lineOf(path) });
+  return {
+    ...settings,
+    placeOf,
+    ledgers: Object.entries(ledgers)
+      .map(([name, written]) => completed(name, written, (...path) => placeOf('ledgers', name, ...path)))
+      .map((watch) => (tree.directory ? { ...watch, source: absoluteLocation(watch.source, tree.directory) } : watch)),
+  };
+}
+
+export async function requireConfig(tree: Tree): Promise<Config> {
+  const config = await loadConfig(tree);
+  if (config) return config;
+  const misnamed = CONFIG_FILE.replace(/yml$/, 'yaml');
+  const remedy = (await tree.read(misnamed))
+    ? `Rename ${misnamed} to that.`
+    : 'Run `pinledger init` in the root of the repository to write one.';
+  throw new CannotRun('invalid-config', `There is no ${CONFIG_FILE}. ${remedy}`);
+}
+
+function completed(name: string, written: WrittenWatch, placeOf: Watch['placeOf']): Watch {
+  const preset = written.preset === undefined ? undefined : presetNamed(written.preset, placeOf('preset'));
+  const required = <T>(key: string, value: T | undefined): T => {
+    if (value !== undefined) return value;
+    const message = `The ledger ${name} has no \`${key}\`. Add it${preset ? '' : ', or name a `preset`'}.`;
+    throw new CannotRun('invalid-config', message, placeOf(key));
+  };
+  const decisions = written.decisions ?? preset?.decisions ?? {};
+  return {
+    ...written,
+    name,
+    placeOf,
+    chart: required('chart', written.chart ?? preset?.chart ?? (written.pins.length > 0 ? name : undefined)),
+    source: required('source', written.source ?? preset?.source),
+    decisions: required('decisions', Object.keys(decisions).length > 0 ? decisions : undefined),
+    opaque: [...(preset?.opaque ?? []), ...written.opaque],
+    tag: written.tag ?? preset?.tag,
+    container: written.container ?? preset?.container,
+    presetStamp: preset && stampOf(preset),
+  };
+}
+
+function presetNamed(name: string, place: Place): Preset {
+  const presets = loadPresets();
+  const preset = presets.find((each) => each.name === name);
+  if (preset) return preset;
+  const known = listed(
+    presets.map((each) => each.name),
+    Infinity,
+  );
+  throw new CannotRun('invalid-config', `There is no preset ${quoted(name)}. The presets are ${known}.`, place);
+}
+
+function stampOf({ name, decisions, opaque = [] }: Preset): string {
+  const content = JSON.stringify([Object.entries(decisions).sort(), opaque.toSorted()]);
+  return `${name}@${createHash('sha256').update(content).digest('hex').slice(0, 8)}`;
+}
