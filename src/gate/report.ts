@@ -1,5 +1,5 @@
 import { CannotRun } from '../core/cannot-run.js';
-import type { Finding } from '../core/finding.js';
+import type { Finding, Place } from '../core/finding.js';
 import type { SymbolKind } from '../derive/types.js';
 import type { FileEdit } from '../tree/tree.js';
 
@@ -16,6 +16,9 @@ export interface Report {
   /** What differs between the ledger's reviewed state and what is pinned. */
   changes?: Change[];
   undecided?: Undecided[];
+  proofs?: Proof[];
+  /** What a command did or showed, one plain sentence each. */
+  notes?: string[];
 }
 
 export interface LedgerSummary {
@@ -54,6 +57,13 @@ export interface Undecided {
   /** The ledger's file, and the lines that say `status: undecided` once the outcome's edits are applied. */
   file: string;
   lines: number[];
+}
+
+/** The test rows that fail once the policy stops reading a symbol. */
+export interface Proof {
+  ledger: string;
+  id: string;
+  rows: (Place & { name: string })[];
 }
 
 /** What a use case returns. It writes nothing: a front saves, commits or only shows the edits. */

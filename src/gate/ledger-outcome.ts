@@ -1,0 +1,37 @@
+import type { Finding, Severity } from '../core/finding.js';
+import { uniqueBy } from '../core/values.js';
+import type { FileEdit } from '../tree/tree.js';
+import { reportOf, type Change, type LedgerSummary, type Outcome, type Undecided } from './report.js';
+
+/** What a use case found for one ledger. */
+export interface LedgerOutcome {
+  summary: LedgerSummary;
+  findings: Finding[];
+  changes: Change[];
+  undecided: Undecided[];
+  edits: FileEdit[];
+}
+
+const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };
+
+/** While a pin cannot be read, no ledger is edited: it might lose a version that is still installed. */
+export function combine(outcomes: readonly LedgerOutcome[], unreadablePins: readonly Finding[]): Outcome {
+  const findings = outcomes.flatMap(({ summary, findings }) =>
+    findings.map((each) => ({ ...each, ledger: summary.name })),
+  );
+  // Ledgers may share a test suite, and environments a line.
+  const distinct = uniqueBy([...unreadablePins, ...findings], ({ code, file, line, message }) =>
+    JSON.stringify([code, file, line, message]),
+  );
+  return {
+    report: reportOf(
+      distinct.sort((a, b) => RANK[a.severity] - RANK[b.severity]),
+      {
+        ledgers: outcomes.map(({ summary }) => summary),
+        changes: outcomes.flatMap(({ changes }) => changes),
+        undecided: outcomes.flatMap(({ undecided }) => undecided),
+      },
+    ),
+    edits: unreadablePins.length > 0 ? [] : outcomes.flatMap(({ edits }) => edits),
+  };
+}

@@ -1,0 +1,60 @@
+import { latestVersion } from '../chart/fetch.js';
+import { isExactVersion, satisfies } from '../chart/versions.js';
+import { requireConfig } from '../config/load.js';
+import { blaming } from '../core/cannot-run.js';
+import type { Host } from '../host/host.js';
+import { afterEdits, editLedger, isFromNewerTool, readLedger } from '../ledger/file.js';
+import { openQuestions } from '../ledger/verdicts.js';
+import type { Pin } from '../pins/pin.js';
+import type { Tree } from '../tree/tree.js';
+import { evidenceFindings } from './evidence.js';
+import { combine, type LedgerOutcome } from './ledger-outcome.js';
+import { findPinned, type Pinned } from './pinned.js';
+import { policiesOf } from './policies.js';
+import { orCouldNotRun, type Outcome } from './report.js';
+import { locateIn, summarise, undecidedIn } from './summary.js';
+import { survey } from './survey.js';
+
+/** What a bump to the newest published chart will ask for. Ledgers that are at the newest are left out. */
+export function lookAhead(tree: Tree, host: Host): Promise<Outcome> {
+  return orCouldNotRun(async () => {
+    const { pinned, unreadable } = await findPinned(tree, await requireConfig(tree));
+    const outcomes: LedgerOutcome[] = [];
+    for (const { watch, pins } of pinned) {
+      const [first, ...others] = pins;
+      const bumped: Pinned['pins'] = [await bump(host, first)];
+      for (const pin of others) bumped.push(await bump(host, pin));
+      if (bumped.some((pin) => !pins.includes(pin))) outcomes.push(await foresee(tree, host, { watch, pins: bumped }));
+    }
+    const notes = outcomes.length === 0 ? ['Every watched chart is pinned at its newest version.'] : undefined;
+    return { report: { ...combine(outcomes, unreadable).report, notes }, edits: [] };
+  });
+}
+
+/** The same pin where there is nothing newer to move to. A bare source tag has no repository to ask. */
+async function bump(host: Host, pin: Pin): Promise<Pin> {
+  if (pin.repository === '') return pin;
+  const version = await blaming(pin, () => latestVersion(host, pin));
+  const current =
+    satisfies(version, pin.version) || (isExactVersion(pin.version) && satisfies(version, `<=${pin.version}`));
+  return current ? pin : { ...pin, version, digest: undefined };
+}
+
+async function foresee(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOutcome> {
+  const { watch, pins } = pinned;
+  const file = await readLedger(tree, watch.name);
+  const { ledger, changes, findings } = await survey(host, pinned, file?.ledger);
+  const synced = afterEdits(watch.name, file, isFromNewerTool(file) ? [] : editLedger(watch.name, file, ledger));
+  const locate = locateIn(file, pins[0]);
+  const policies = await policiesOf(tree, host, watch);
+  return {
+    summary: {
+      ...summarise(watch, file?.ledger, ledger, Object.keys(ledger.versions)),
+      quietBump: changes.length === 0,
+    },
+    findings: [...openQuestions(ledger, locate), ...evidenceFindings(ledger, policies, locate), ...findings],
+    changes,
+    undecided: synced ? undecidedIn(synced) : [],
+    edits: [],
+  };
+}
