@@ -1,6 +1,63 @@
 import type { CommandSpec } from './command.js';
 
+const narrowing = [{ flags: '--ledger <name>', description: 'only in this ledger' }];
+
 export const commands: CommandSpec[] = [
+  {
+    usage: 'check [dir]',
+    summary: 'Hold the pins, the ledger, the policies and their tests against each other',
+    options: [
+      { flags: '--offline', description: 'judge by the files alone: fetch, render and derive nothing' },
+      { flags: '--latest', description: 'say what a bump to the newest published chart will ask for' },
+    ],
+    formats: ['sarif'],
+    examples: ['pinledger check', 'pinledger check --offline', 'pinledger check --format sarif > pinledger.sarif'],
+    load: () => import('./commands/check.js'),
+  },
+  {
+    usage: 'sync [dir]',
+    summary: 'Derive the inputs at the pinned versions, and write them to the ledger',
+    examples: ['pinledger sync'],
+    load: () => import('./commands/sync.js'),
+  },
+  {
+    usage: 'decide <id> <status>',
+    summary: 'Record that the policy reads an input (read), does not (unread), or need not (plumbing)',
+    options: [
+      { flags: '--reason <text>', description: 'why it is unread or plumbing, or why a value is excused' },
+      { flags: '--evidence <text>', description: 'a string in the policy that shows it is read' },
+      { flags: '--policy <name>', description: 'the policy that must hold the evidence' },
+      { flags: '--rule <name>', description: 'the rule that must hold the evidence' },
+      { flags: '--excuse <value>', description: 'a compared value that the policy may lack', repeatable: true },
+      { flags: '--decision <name>', description: 'only in this decision' },
+      ...narrowing,
+    ],
+    examples: [
+      'pinledger decide aws-load-balancer-internal read',
+      'pinledger decide lookup:ListLoadBalancers unread --reason "Admission cannot ask AWS."',
+    ],
+    load: () => import('./commands/decide.js'),
+  },
+  {
+    usage: 'accept [decision]',
+    summary: 'Record that changed logic or values were reviewed',
+    options: narrowing,
+    examples: ['pinledger accept', 'pinledger accept service-scheme'],
+    load: () => import('./commands/accept.js'),
+  },
+  {
+    usage: 'explain <id>',
+    summary: 'Show where the controller reads an input, what beats it, and how the ledger accounts for it',
+    examples: ['pinledger explain flag:load-balancer-class'],
+    load: () => import('./commands/explain.js'),
+  },
+  {
+    usage: 'prove [dir]',
+    summary: 'Show that a test fails when the policy stops reading an input, for each one marked read',
+    formats: ['sarif'],
+    examples: ['pinledger prove'],
+    load: () => import('./commands/prove.js'),
+  },
   {
     usage: 'pins [dir]',
     summary: 'List every chart pin in a repository',

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { CONFIG_FILE } from '../config/load.js';
+import type { Outcome } from '../gate/report.js';
+import { directoryTree } from '../tree/directory-tree.js';
+import { saveEdits } from '../tree/save-edits.js';
+import type { Tree } from '../tree/tree.js';
+import { printReport } from './print-report.js';
+import type { ExitCode, Terminal } from './terminal.js';
+
+/** The directory that was named; else the nearest one, up to the root of the checkout, that has a configuration. */
+function rootOf({ cwd }: Terminal, named: string | undefined): string {
+  if (named !== undefined) return resolve(cwd, named);
+  for (let directory = cwd; ; directory = dirname(directory)) {
+    if (existsSync(join(directory, CONFIG_FILE))) return directory;
+    if (existsSync(join(directory, '.git')) || dirname(directory) === directory) return cwd;
+  }
+}
+
+export function repositoryAt(terminal: Terminal, named?: string): Tree {
+  return directoryTree(rootOf(terminal, named));
+}
+
+/** Runs a use case, saves its edits and prints its report. */
+export async function runAndSave(
+  terminal: Terminal,
+  named: string | undefined,
+  useCase: (tree: Tree) => Promise<Outcome>,
+): Promise<ExitCode> {
+  const root = rootOf(terminal, named);
+  const { report, edits } = await useCase(directoryTree(root));
+  await saveEdits(root, edits);
+  const notes = [...(report.notes ?? []), ...edits.map(({ path }) => `Wrote ${path}.`)];
+  return printReport(terminal, { ...report, notes });
+}
