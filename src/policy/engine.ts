@@ -23,7 +23,11 @@ const PROGRESS_STEP = 50;
 /** Kyverno otherwise spends a third of its time collecting garbage. */
 const GO_SETTINGS = { GOGC: '400', GOMEMLIMIT: '1GiB' };
 
-export async function askKyverno(host: Host, suites: readonly Suite[], version: string): Promise<Map<Suite, Reply>> {
+export async function askKyverno(
+  host: Host,
+  suites: readonly Suite[],
+  version: Promise<string>,
+): Promise<Map<Suite, Reply>> {
   const bytes = suites.flatMap(({ files }) => [...files.values()]).reduce((sum, { length }) => sum + length, 0);
   if (bytes > MAX_COPIED_BYTES) {
     throw new CannotRun('limit-exceeded', 'The test suites read more than 1 GiB in all. Run fewer at a time.');
@@ -48,7 +52,7 @@ export async function askKyverno(host: Host, suites: readonly Suite[], version: 
 
 interface Batch {
   cwd: string;
-  version: string;
+  version: Promise<string>;
   tick: (suites: number) => void;
   replies: Map<Suite, Reply>;
 }
@@ -57,12 +61,11 @@ interface Batch {
 async function runBatch(host: Host, suites: readonly Suite[], { cwd, version, tick, replies }: Batch): Promise<void> {
   const fileName = `test-${randomUUID()}`;
   // Each suite has its own copy of the repository's layout, holding only the files that it names.
-  let pending = suites.map((suite, index) => {
-    const folder = String(index);
-    const test = posix.join(posix.dirname(suite.file), fileName);
-    writeCopy(join(cwd, folder), [...suite.files, [test, formatManifests([testToRun(suite, version)])]]);
-    return { suite, folder };
-  });
+  let pending = suites.map((suite, index) => ({ suite, folder: String(index) }));
+  for (const { suite, folder } of pending) {
+    const test = formatManifests([await testToRun(suite, version)]);
+    writeCopy(join(cwd, folder), [...suite.files, [posix.join(posix.dirname(suite.file), fileName), test]]);
+  }
   const onOutput = (chunk: Buffer): void => tick(chunk.toString().split(RESULTS_FOLLOW.trim()).length - 1);
   const byFolder = <T>(byPath: Map<string, T>): Map<string | undefined, T> =>
     new Map(Array.from(byPath, ([path, value]) => [path.split(/[/\\]/)[0], value]));

@@ -44,16 +44,25 @@ function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Que
     (resources.length === 0 ? error('unknown-resource', unknownResource(question, all)) : undefined);
   if (cause) return [{ ...row, resource: subject.name, evaluated: false, finding: cause }];
 
-  return resources.map((resource) => {
-    const { failure, ...verdict } = verdictOn(expectation, testimonyOn(hearing.answers, question, index, resource));
-    const claim = `The row expects ${expected || 'no result'} from ${rule || policy} for ${labelOf(resource)}`;
-    const finding = failure && error(failure.code, `${claim}, but ${failure.message}`);
-    return { ...row, resource: labelOf(resource), ...verdict, ...(finding && { finding }) };
-  });
+  // A row without names also covers other kinds, and a bare name other namespaces, but only where the rule has a result.
+  const verdicts = (subject.name === undefined ? all : resources).map((resource) => ({
+    resource,
+    ...verdictOn(expectation, testimonyOn(hearing.answers, question, index, resource)),
+  }));
+  const nameIsAnswered = subject.name !== undefined && verdicts.some(({ actual }) => actual !== undefined);
+  return verdicts
+    .filter(({ resource, actual }) => actual !== undefined || (isOfKind(resource, subject) && !nameIsAnswered))
+    .map(({ resource, failure, ...verdict }) => {
+      const claim = `The row expects ${expected || 'no result'} from ${rule || policy} for ${labelOf(resource)}`;
+      const finding = failure && error(failure.code, `${claim}, but ${failure.message}`);
+      return { ...row, resource: labelOf(resource), ...verdict, ...(finding && { finding }) };
+    });
 }
 
 function testimonyOn(answers: Answers, question: Question, index: number, resource: Resource): Testimony {
-  const about = (answer: Answer): boolean => answer.resource === resource.id || isGenerated(answer, answers);
+  const isTrigger = isOfKind(resource, question.subject);
+  const about = (answer: Answer): boolean =>
+    answer.resource === resource.id || (isTrigger && isGenerated(answer, answers));
   const asWritten = answers.asWritten(index).filter(about);
   const statusOnly = answers.statusOnly(index).filter(about);
   if (!generates(question)) return { asWritten, statusOnly };

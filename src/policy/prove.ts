@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../core/values.js';
+import { groupBy, unique } from '../core/values.js';
 import { quoted } from '../core/words.js';
 import type { Host } from '../host/host.js';
 import type { Tree } from '../tree/tree.js';
@@ -11,7 +11,6 @@ import { isPolicy, type Policy } from './policy.js';
 import type { Row } from './row.js';
 import { runSuites, type SuiteResult } from './run-suites.js';
 import { DEFAULT_TEST_FILE, loadSuites, type Suite } from './suites.js';
-import { kyvernoVersionOf } from './version.js';
 
 export interface ProofRequest {
   policies: readonly string[];
@@ -54,9 +53,8 @@ export async function proveInputs(tree: Tree, host: Host, request: ProofRequest)
     }),
   );
 
-  const batch = [...new Set(trials.flatMap(({ original, mutant }) => [original, mutant]))];
-  const results = batch.length > 0 ? await runSuites(host, batch, await kyvernoVersionOf(host)) : [];
-  const resultOf = (suite: Suite): SuiteResult => results[batch.indexOf(suite)] ?? { rows: [], findings: [] };
+  const { bySuite } = await runSuites(host, unique(trials.flatMap(({ original, mutant }) => [original, mutant])));
+  const resultOf = (suite: Suite): SuiteResult => bySuite.get(suite) ?? { rows: [], findings: [] };
   const byInput = groupBy(trials, ({ input }) => input);
   return request.inputs.map((input) => {
     const own = byInput.get(input);

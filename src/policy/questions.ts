@@ -47,7 +47,7 @@ export function generates({ policies, expectation }: Question): boolean {
 }
 
 /** The test document that Kyverno is given. */
-export function testToRun(suite: Suite, version: string): object {
+export async function testToRun(suite: Suite, version: Promise<string>): Promise<object> {
   const questions = questionsOf(suite);
   const probe = (policy: string): object => ({ policy, rule: NOTHING, result: 'skip' });
   const results = [
@@ -58,7 +58,7 @@ export function testToRun(suite: Suite, version: string): object {
     probe(`#all/${NOTHING}`),
   ];
   const checks = suite.checks.flatMap(({ fields }, index) => [fields, marker(index)]);
-  if (checks.length === 0 && !isAtLeast(version, '1.19') && questions.some(generates)) checks.push(marker(0));
+  if (checks.length === 0 && questions.some(generates) && !isAtLeast(await version, '1.19')) checks.push(marker(0));
   return { ...suite.fields, results, ...(checks.length > 0 && { checks }) };
 }
 

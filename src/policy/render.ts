@@ -25,7 +25,7 @@ export async function renderPolicies(host: Host, bundle: Bundle, files: Files): 
     // A kustomization around the user's makes each resource say which file it came from.
     const wrapper = { resources: [`../${folder}`], buildMetadata: ['originAnnotations'] };
     writeCopy(cwd, [['wrapper/kustomization.yaml', JSON.stringify(wrapper)]]);
-    return runIsolated(host, tool as 'helm', ['build', 'wrapper'], { cwd });
+    return runIsolated(host, tool, ['build', 'wrapper'], { cwd });
   });
   if (exitCode !== 0) {
     const message = `${tool} cannot render the policies. Correct what it names.\n${stderr.trim().slice(0, 2000)}`;

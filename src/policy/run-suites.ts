@@ -6,6 +6,7 @@ import { sortAnswers } from './questions.js';
 import { rejectedPolicies, stoppedBy } from './rejections.js';
 import type { Row } from './row.js';
 import type { Suite } from './suites.js';
+import { kyvernoVersionOf } from './version.js';
 
 export interface SuiteResult {
   rows: Row[];
@@ -13,21 +14,31 @@ export interface SuiteResult {
   findings: Finding[];
 }
 
-/** One result for each suite, in their order. */
-export async function runSuites(host: Host, suites: readonly Suite[], version: string): Promise<SuiteResult[]> {
-  const replies = await askKyverno(host, suites, version);
+export interface Results {
+  /** Of the Kyverno that ran. Absent where there was nothing to run. */
+  version?: string;
+  bySuite: Map<Suite, SuiteResult>;
+}
+
+export async function runSuites(host: Host, suites: readonly Suite[]): Promise<Results> {
+  const bySuite = new Map<Suite, SuiteResult>();
+  if (suites.length === 0) return { bySuite };
+  // Few suites depend on the version, and waiting for it would be a fifth of a small run.
+  const asked = kyvernoVersionOf(host);
+  const [version, replies] = await Promise.all([asked, askKyverno(host, suites, asked)]);
   const refined = new Map<Suite, Suite>();
   for (const [suite, reply] of replies) {
     const singles = 'answers' in reply && withSingleTriggers(suite, sortAnswers(reply.answers));
     if (singles) refined.set(suite, singles);
   }
-  for (const [suite, reply] of await askKyverno(host, [...refined.values()], version)) replies.set(suite, reply);
+  for (const [suite, reply] of await askKyverno(host, [...refined.values()], asked)) replies.set(suite, reply);
 
-  const results: SuiteResult[] = [];
-  for (const suite of suites.map((each) => refined.get(each) ?? each)) {
-    results.push(await resultOf(host, suite, replies.get(suite) ?? { stopped: '' }, version));
+  for (const suite of suites) {
+    const final = refined.get(suite) ?? suite;
+    const reply = replies.get(final);
+    if (reply) bySuite.set(suite, await resultOf(host, final, reply, version));
   }
-  return results;
+  return { version, bySuite };
 }
 
 async function resultOf(host: Host, suite: Suite, reply: Reply, version: string): Promise<SuiteResult> {

@@ -5,10 +5,10 @@ import { listed, quoted } from '../core/words.js';
 import type { Host } from '../host/host.js';
 import type { Tree } from '../tree/tree.js';
 import type { Row } from './row.js';
-import { runSuites, type SuiteResult } from './run-suites.js';
+import { runSuites } from './run-suites.js';
 import { parseSelector, type Selector } from './selector.js';
 import { DEFAULT_TEST_FILE, loadSuites, type Suite } from './suites.js';
-import { compareWithCluster, kyvernoVersionOf } from './version.js';
+import { compareWithCluster } from './version.js';
 
 export type { Row };
 
@@ -37,8 +37,8 @@ export async function runPolicyTests(tree: Tree, host: Host, options: TestOption
   const selects = parseSelector(options.selector);
   const loaded = await loadSuites(tree, paths, fileName);
   const suites = loaded.suites.filter((suite) => !options.selector || hasSelectedRow(suite, selects));
-  const kyverno = suites.length > 0 ? await kyvernoVersionOf(host) : undefined;
-  const results: SuiteResult[] = kyverno === undefined ? [] : await runSuites(host, suites, kyverno);
+  const { version: kyverno, bySuite } = await runSuites(host, suites);
+  const results = [...bySuite.values()];
 
   const rows = results.flatMap((result) => result.rows).filter(selects);
   const findings = [

@@ -77,5 +77,6 @@ function overall(results: readonly string[], expected: string): string | undefin
 export function quote(message = ''): string {
   const text = message.trim();
   if (text === '') return '';
-  return `\nKyverno says: ${text.length > MAX_QUOTE ? `${text.slice(0, MAX_QUOTE)}…` : text}`;
+  const offline = /proxyconnect|network is unreachable/.test(text) ? '\nPolicy tests run without a network.' : '';
+  return `\nKyverno says: ${text.length > MAX_QUOTE ? `${text.slice(0, MAX_QUOTE)}…` : text}${offline}`;
 }
