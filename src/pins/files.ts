@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
 import { decodeText, readText, type Tree } from '../tree/tree.js';
-import type { Data } from './data/data.js';
-import { parseDocuments } from './data/yaml.js';
+import type { Data, Scalar } from './data/data.js';
+import { hasUnknown } from './data/unknown.js';
+import { fileScalar, parseDocuments } from './data/yaml.js';
 
 /** Gives a file's text at once, or undefined where there is no such file. */
 export type ReadNow = (path: string) => string | undefined;
@@ -21,6 +22,12 @@ export function resolvePath(folder: string, path: string): string | undefined {
 
 export function inFolder(folder: string, name: string): string {
   return folder === '' ? name : `${folder}/${name}`;
+}
+
+/** What a template's or Terraform's file function gives for a path that is relative to `folder`. */
+export function fileContent(read: ReadNow, folder: string, name: string): Scalar {
+  const path = hasUnknown(name) ? undefined : resolvePath(folder, name);
+  return fileScalar(path ?? name, path ? read(path) : undefined);
 }
 
 /** A tree's files, each read and parsed at most once. */

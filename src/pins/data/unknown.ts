@@ -35,6 +35,10 @@ export function replaceUnknowns(text: string, replacement: (what: string) => str
   return text.replace(UNKNOWN, (_, what: string) => replacement(what));
 }
 
+export function splitAtUnknowns(text: string): string[] {
+  return text.split(UNKNOWN).filter((_, index) => index % 2 === 0);
+}
+
 /** For people: `values/<cluster name>.yaml`. */
 export function readable(text: string): string {
   return replaceUnknowns(text, (what) => `<${what}>`);

@@ -3,6 +3,7 @@ import { CannotRun } from '../../core/cannot-run.js';
 import { lineFinder, parseNodes } from '../../yaml/document.js';
 import type { CollectionNode, ScalarNode, YamlNode } from '../../yaml/nodes.js';
 import { NULL, Scalar, toPlain, type Data, type Locator, type Mapping, type Primitive } from './data.js';
+import { unknown } from './unknown.js';
 
 const WORDS = new Map<string, Primitive>([
   ...'y Y yes Yes YES on On ON true True TRUE'.split(' ').map((word) => [word, true] as const),
@@ -26,6 +27,11 @@ export function plainValue(text: string): Primitive {
 export function fileLocator(file: string, text: string): Locator {
   const lineAt = lineFinder(text);
   return (offset) => ({ file, line: lineAt(offset) });
+}
+
+/** A file's text as a value, or an unknown where there is no such file. */
+export function fileScalar(path: string, text: string | undefined): Scalar {
+  return text === undefined ? unknown(`file ${path}`) : new Scalar(text, text, fileLocator(path, text));
 }
 
 /** Every document of a YAML or JSON text. Of two equal keys the last wins, as in most Kubernetes tools. */

@@ -58,6 +58,10 @@ export const functions: Readonly<Record<string, DataFunction | undefined>> = {
   flatten,
   compact: onCollection((list) => itemsAt(list).filter((item) => printed(item) !== '')),
   element: onCollection((list, index) => itemsAt(list)[Number(printed(index)) % itemsAt(list).length]),
+  index: onCollection((list, item) => {
+    const position = itemsAt(list).findIndex((other) => toJson(other) === toJson(item));
+    return position < 0 ? [item, ...itemsAt(list)].find(isUnknown) : new Scalar(position);
+  }),
   one: onCollection((list) => itemsAt(list)[0] ?? NULL),
   keys: onCollection((map) => [...mappingAt(map).keys()].sort().map((key) => new Scalar(key))),
   values: onCollection((map) => [...mappingAt(map).keys()].sort().map((key) => member(map, key) ?? NULL)),

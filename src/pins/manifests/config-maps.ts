@@ -11,9 +11,7 @@ import {
   type Mapping,
 } from '../data/data.js';
 import { setAt } from '../data/merge.js';
-import { unknown } from '../data/unknown.js';
-import { fileLocator } from '../data/yaml.js';
-import { resolvePath, type Files } from '../files.js';
+import { fileContent, type Files } from '../files.js';
 import { namesOf, type Resource } from './resource.js';
 
 /** Runs one entry of `configMapGenerator`. The hash in the name is left out, as references are written without it. */
@@ -40,12 +38,7 @@ export async function generateConfigMap(
 }
 
 async function entriesOf(generator: Data, folder: string, files: Files): Promise<Mapping> {
-  const read = async (name: string): Promise<Scalar> => {
-    const path = resolvePath(folder, name);
-    const text = path === undefined ? undefined : await files.text(path);
-    if (path === undefined || text === undefined) return unknown(`file ${path ?? name}`);
-    return new Scalar(text, text, fileLocator(path, text));
-  };
+  const read = (name: string): Promise<Scalar> => files.reading((now) => fileContent(now, folder, name));
   const assignments = itemsAt(generator, 'literals').filter((literal) => literal instanceof Scalar);
   for (const name of textsAt(generator, 'envs')) {
     const content = await read(name);

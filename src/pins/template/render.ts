@@ -101,10 +101,11 @@ class Renderer {
   private pipeline({ commands, source }: Pipeline, scope: Scope): Data {
     let piped: Data | undefined;
     for (const [head, ...terms] of commands) {
-      if (head?.kind !== 'function') piped = head ? this.term(head, scope) : NULL;
+      const name = head && functionName(head);
+      if (name === undefined) piped = head ? this.term(head, scope) : NULL;
       else {
         const args = [...terms.map((term) => this.term(term, scope)), ...(piped ? [piped] : [])];
-        piped = this.call(head.name, args, scope, source) ?? NULL;
+        piped = this.call(name, args, scope, source) ?? NULL;
       }
     }
     return piped ?? NULL;
@@ -140,6 +141,12 @@ class Renderer {
     if (!known || args.length < known.length) return args.find(isUnknown) ?? unknown(`the result of ${name}`);
     return scope.output.bounded(known(...args));
   }
+}
+
+/** Helm's `.Files.Get` is the one method that counts as a function. */
+function functionName(term: Term): string | undefined {
+  if (term.kind === 'function') return term.name;
+  return term.kind === 'variable' && term.fields.join('.').endsWith('Files.Get') ? 'Files.Get' : undefined;
 }
 
 function bind({ variables, assigns }: Pipeline, scope: Scope, values: readonly Data[]): void {

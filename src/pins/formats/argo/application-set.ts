@@ -1,41 +1,47 @@
-import { groupBy, unique } from '../../../core/values.js';
-import { at, isTrueAt, itemsAt, mappingAt, mapScalars, scalarAt, textAt, textsAt, toJson } from '../../data/data.js';
-import type { Data, Scalar } from '../../data/data.js';
+import { groupBy } from '../../../core/values.js';
+import { at, isTrueAt, itemsAt, mappingAt, Scalar, scalarAt, toJson, type Data } from '../../data/data.js';
 import { merge, mergePatch } from '../../data/merge.js';
-import { hasUnknown, replaceUnknowns, unknownsIn, unknownText } from '../../data/unknown.js';
+import { hasUnknown } from '../../data/unknown.js';
 import { parseEmbedded } from '../../data/yaml.js';
-import { folderOf, type Files } from '../../files.js';
 import type { Scan } from '../../format.js';
 import type { Resource } from '../../manifests/resource.js';
 import type { Release } from '../../release.js';
 import { everyBranch, labelUnder, type Assumptions } from '../../template/assumptions.js';
 import { render, templateIn } from '../../template/render.js';
-import { applicationReleases, sourcesOf, valueFilePath } from './application.js';
+import { applicationReleases, sourcesOf } from './application.js';
 import { fill, type Filling } from './fill.js';
 import { generate, settingsOf } from './generators.js';
+import { withGuessedPaths } from './guess-paths.js';
+
+interface Generated {
+  release: Release;
+  parameters: Data;
+}
 
 export async function applicationSetReleases(set: Resource, scan: Scan): Promise<Release[]> {
   const spec = at(set.data, 'spec');
   const goTemplate = isTrueAt(spec, 'goTemplate');
-  const releases: Release[] = [];
+  const generated: Generated[] = [];
   for (const generator of itemsAt(spec, 'generators')) {
     const template = merge(mappingAt(spec, 'template'), mappingAt(settingsOf(generator)[1], 'template'));
     for (const parameters of await generate(generator, { scan, goTemplate, outer: new Map() })) {
-      const variants = everyBranch((assumptions) =>
-        application(template, scalarAt(spec, 'templatePatch'), { goTemplate, parameters, assumptions }),
-      );
-      // A condition that changes only the sync policy, say, makes no other installation.
-      const distinct = groupBy(variants, ({ result }) => (variants.length > 1 ? toJson(sourcesOf(result)) : ''));
-      for (const [{ result, assumptions }] of distinct.values()) {
-        for (const { data, guess } of withGuessedPaths(result, scan.files)) {
-          releases.push(
-            ...applicationReleases({ ...set, data }).map((release) => assuming(release, assumptions, guess)),
-          );
-        }
-      }
+      const releases = releasesFor(set, template, { goTemplate, parameters }, scan);
+      generated.push(...releases.map((release) => ({ release, parameters })));
     }
   }
-  return releases;
+  return [...groupBy(generated, ({ release }) => release.label).values()].flatMap(toldApart);
+}
+
+function releasesFor(set: Resource, template: Data, filling: Filling, { files }: Scan): Release[] {
+  const patch = scalarAt(set.data, 'spec', 'templatePatch');
+  const variants = everyBranch((assumptions) => application(template, patch, { ...filling, assumptions }));
+  // A condition that changes only the sync policy, say, makes no other installation.
+  const distinct = groupBy(variants, ({ result }) => (variants.length > 1 ? toJson(sourcesOf(result)) : ''));
+  return [...distinct.values()].flatMap(([{ result, assumptions }]) =>
+    withGuessedPaths(result, files).flatMap(({ data, guess }) =>
+      applicationReleases({ ...set, data }).map((release) => assuming(release, assumptions, guess)),
+    ),
+  );
 }
 
 function application(template: Data, patch: Scalar | undefined, filling: Filling): Data {
@@ -59,37 +65,20 @@ function assuming(release: Release, assumptions: Assumptions, guess: string | un
   };
 }
 
-/** `clusters/{{name}}/values.yaml` names no file, but the files that it fits tell which clusters there are. */
-function withGuessedPaths(data: Data, files: Files): { data: Data; guess?: string }[] {
-  const sources = sourcesOf(data);
-  const patterns = sources.flatMap((source) => {
-    const folder = textAt(source, 'chart') === undefined ? textAt(source, 'path') : undefined;
-    const valueFiles = textsAt(source, 'helm', 'valueFiles').flatMap((name) => valueFilePath(name, folder) ?? []);
-    return folder === undefined ? valueFiles : [`${folder}/Chart.yaml`, ...valueFiles];
+/** Applications whose names differ only in what a cluster knows are named after the parameters that differ. */
+function toldApart(group: readonly Generated[]): Release[] {
+  if (group.length === 1) return group.map(({ release }) => release);
+  const traits = group.map(({ parameters }) => traitsOf(parameters, ''));
+  const shared = new Set(traits.reduce((common, own) => common.filter((trait) => own.includes(trait))));
+  return group.map(({ release }, index) => {
+    const own = traits[index]?.filter((trait) => !shared.has(trait)).slice(0, 2) ?? [];
+    return own.length === 0 ? release : { ...release, label: `${release.label} with ${own.join(', ')}` };
   });
-  const guesses = unique(patterns.filter(hasUnknown).flatMap((pattern) => fits(pattern, files))).map((fit) => {
-    const known = new Map(JSON.parse(fit) as [string, string][]);
-    const fillIn = (text: string): string => replaceUnknowns(text, (what) => known.get(what) ?? unknownText(what));
-    return {
-      data: mapScalars(data, (scalar) => (hasUnknown(scalar.text) ? scalar.with(fillIn(scalar.text)) : scalar)),
-      guess: [...known.values()].join('/'),
-    };
-  });
-  const mayHaveNoFile = sources.some((source) => isTrueAt(source, 'helm', 'ignoreMissingValueFiles'));
-  return guesses.length === 0 || mayHaveNoFile ? [{ data }, ...guesses] : guesses;
 }
 
-/** For each file that fits, the unknowns with their values, as JSON. */
-function fits(pattern: string, files: Files): string[] {
-  const base = folderOf(pattern.slice(0, pattern.indexOf('⟦')));
-  // Every file would fit a path of which nothing is known.
-  if (base === '') return [];
-  const names = unknownsIn(pattern);
-  const parts = pattern.split(/⟦[^⟦⟧]*⟧/).map((part) => part.replace(/[^\w/]/g, '\\$&'));
-  if (parts.length > 5) return [];
-  const expression = new RegExp(`^${parts.join('([^/]+)')}$`);
-  return files.under(base).flatMap((path) => {
-    const match = expression.exec(path);
-    return match ? [JSON.stringify(names.map((name, index) => [name, match[index + 1]]))] : [];
-  });
+/** Leaves out versions, so that a bump renames nothing. */
+function traitsOf(data: Data, key: string): string[] {
+  if (data instanceof Map) return [...data].flatMap(([name, value]) => traitsOf(value, name));
+  if (!(data instanceof Scalar) || hasUnknown(data.text) || /\d\.\d|\n/.test(data.text)) return [];
+  return /version|revision/i.test(key) ? [] : [`${key}=${data.text}`];
 }

@@ -1,8 +1,9 @@
 import { groupBy } from '../../../core/values.js';
 import { at, mapping, toJson, type Data } from '../../data/data.js';
+import { printed } from '../../data/functions.js';
 import { unknown } from '../../data/unknown.js';
 import { fileLocator } from '../../data/yaml.js';
-import { inFolder, type Files, type ReadNow } from '../../files.js';
+import { fileContent, inFolder, type Files, type ReadNow } from '../../files.js';
 import type { Reading } from '../../format.js';
 import { mayInstallCharts } from '../../manifests/index.js';
 import { resourcesIn, type Resource } from '../../manifests/resource.js';
@@ -55,8 +56,9 @@ function renderFile(path: string, folder: string, dot: Data, files: Files, read:
   const helpers = files.under(inFolder(folder, 'templates')).filter((file) => /\/_[^/]*$/.test(file));
   const defined = new Map(helpers.flatMap((file) => [...parse(file).defined]));
   const template = parse(path);
-  const documents = everyBranch((assumptions) => render(template, dot, { assumptions, defined }).documents()).flatMap(
-    ({ result }) => result,
-  );
+  const functions = { 'Files.Get': (name: Data) => fileContent(read, folder, printed(name)) };
+  const documents = everyBranch((assumptions) =>
+    render(template, dot, { assumptions, defined, functions }).documents(),
+  ).flatMap(({ result }) => result);
   return Array.from(groupBy(documents, toJson).values(), ([first]) => first);
 }

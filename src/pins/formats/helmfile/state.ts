@@ -1,21 +1,10 @@
 import picomatch from 'picomatch';
 import { CannotRun } from '../../../core/cannot-run.js';
-import {
-  at,
-  itemsAt,
-  mapping,
-  mappingAt,
-  NULL,
-  Scalar,
-  textAt,
-  textsAt,
-  type Data,
-  type Mapping,
-} from '../../data/data.js';
+import { at, itemsAt, mapping, mappingAt, Scalar, textAt, textsAt, type Data, type Mapping } from '../../data/data.js';
 import { merge, mergeAll } from '../../data/merge.js';
 import { partlyKnown, unknown } from '../../data/unknown.js';
 import { fileLocator, parseDocuments } from '../../data/yaml.js';
-import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
+import { fileContent, folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import { printed } from '../../data/functions.js';
 import { parseTemplate } from '../../template/parse.js';
 import { render, type RenderOptions } from '../../template/render.js';
@@ -140,20 +129,8 @@ function withRelease(dot: Mapping): Mapping {
 
 export function helmfileFunctions(folder: string, read: ReadNow): RenderOptions {
   const variable = (name: Data): Data => unknown(`environment variable ${printed(name)}`);
-  const text = (name: Data): string | undefined => {
-    const path = resolvePath(folder, printed(name));
-    return path === undefined ? undefined : read(path);
-  };
+  const readFile = (name: Data): Scalar => fileContent(read, folder, printed(name));
   return {
-    functions: {
-      env: variable,
-      requiredEnv: variable,
-      isFile: (name) => new Scalar(text(name) !== undefined),
-      readFile(name = NULL) {
-        const content = text(name);
-        if (content === undefined) return unknown(`file ${printed(name)}`);
-        return new Scalar(content, content, fileLocator(resolvePath(folder, printed(name)) ?? '', content));
-      },
-    },
+    functions: { env: variable, requiredEnv: variable, readFile, isFile: (name) => new Scalar(readFile(name).located) },
   };
 }

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { isNull, mapping, NULL, Scalar, type Data } from '../../data/data.js';
 import { printed } from '../../data/functions.js';
-import { hasUnknown, isUnknown, unknown } from '../../data/unknown.js';
-import { fileLocator } from '../../data/yaml.js';
-import { resolvePath, type ReadNow } from '../../files.js';
+import { isUnknown, unknown } from '../../data/unknown.js';
+import { fileContent, resolvePath, type ReadNow } from '../../files.js';
 import { entriesOf, evaluate, withNames, type Budget, type Scope } from '../../hcl/evaluate.js';
 import type { Block, Expression, HclParser } from '../../hcl/syntax.js';
 
@@ -101,13 +100,7 @@ function scopeOf(plan: Plan, folder: string, inputs: Inputs): Scope {
     return value && withTypeDefaults(value, declared?.get('type'), scope);
   }
 
-  function file(name: Data): Scalar {
-    const path = hasUnknown(printed(name)) ? undefined : resolvePath(plan.root, printed(name));
-    const text = path ? plan.read(path) : undefined;
-    if (path === undefined || text === undefined) return unknown(`file ${path ?? printed(name)}`);
-    return new Scalar(text, text, fileLocator(path, text));
-  }
-
+  const file = (name: Data): Scalar => fileContent(plan.read, plan.root, printed(name));
   const scope: Scope = {
     names: new Map(),
     budget: plan.budget,
