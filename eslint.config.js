@@ -3,6 +3,31 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
+// A folder of src/ may import only from those before it.
+const layers = [
+  ...['core', 'host', 'tree', 'yaml'],
+  ...['source', 'go', 'derive', 'chart', 'pins', 'policy', 'ledger', 'config'],
+  ...['gate', 'report', 'init'],
+  ...['github', 'service', 'cli'],
+];
+
+const owners = [
+  { regex: '^(probot|@octokit/)', folders: ['github', 'service'], message: 'GitHub stays in the fronts.' },
+  { regex: '^node:child_process$', folders: ['host', 'service'], message: 'Run programs through the Host.' },
+  { regex: '^(undici|node:https?)$', folders: ['host', 'github', 'service'], message: 'Fetch through the Host.' },
+];
+
+const importRules = layers.map((folder, index) => {
+  const upwards = { regex: `^(\\.\\./)+(${layers.slice(index + 1).join('|')})/`, message: 'Imports point downwards.' };
+  const foreign = owners
+    .filter(({ folders }) => !folders.includes(folder))
+    .map(({ regex, message }) => ({ regex, message }));
+  return {
+    files: [`src/${folder}/**/*.ts`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [upwards, ...foreign] }] },
+  };
+});
+
 export default defineConfig(
   { ignores: ['dist', 'coverage', 'reports', '**/fixtures'] },
   js.configs.recommended,
@@ -17,5 +42,6 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true, allowBoolean: true }],
     },
   },
+  importRules,
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended], languageOptions: { globals: globals.jest } },
 );
