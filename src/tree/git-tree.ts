@@ -4,7 +4,7 @@ import { unique } from '../core/values.js';
 import { gitOutput } from '../host/git.js';
 import type { Host } from '../host/host.js';
 import { insidePath } from './paths.js';
-import { leavesRepository, MAX_FILE_BYTES, tooLarge, type Tree } from './tree.js';
+import { leavesRepository, MAX_FILE_BYTES, SKIPPED_FOLDERS, tooLarge, type Tree } from './tree.js';
 
 interface Blob {
   id: string;
@@ -21,7 +21,7 @@ export async function gitTree(host: Host, gitDir: string, commit: string): Promi
   const git = (args: string[], input?: string): Promise<Buffer> =>
     gitOutput(host, ['--git-dir', gitDir, ...args], { input });
   const blobs = parseListing(await git(['ls-tree', '-r', '-z', '--long', '--end-of-options', commit]));
-  const listing = [...blobs.keys()].sort();
+  const listing = [...blobs.keys()].filter((path) => !path.split('/').some((name) => SKIPPED_FOLDERS.has(name))).sort();
 
   async function contentsOf(wanted: readonly Blob[]): Promise<Map<string, Buffer>> {
     const ids = unique(wanted.map(({ id }) => id));

@@ -1,0 +1,53 @@
+import { listed, quoted } from '../core/words.js';
+import type { Explanation } from '../gate/explain.js';
+import type { Report } from '../gate/report.js';
+import { BYTES, findingList } from './markdown-parts.js';
+import { asManyAsFit, code, item, link, paragraphs, table, text } from './markdown-text.js';
+
+const MAX_PLACES = 8;
+
+/** The answer to `explain`. */
+export function renderExplanations(explanations: readonly Explanation[]): string {
+  return asManyAsFit(explanations, BYTES.patch, (some) => paragraphs(...some.map(renderExplanation)));
+}
+
+function renderExplanation(explanation: Explanation): string {
+  const { id, decision, ref, status, reason, why, upstream, policyLines } = explanation;
+  const codes = (values: readonly string[]): string => listed(values.map(code));
+  const facts: Record<string, string | undefined> = {
+    Status: reason ? `${status}: ${text(reason)}` : status,
+    Default: explanation.default === undefined ? undefined : code(quoted(explanation.default)),
+    Rendered: codes(explanation.effective.map(quoted)),
+    'Compared with': codes(explanation.values.map(quoted)),
+    'Not followed': why && text(why),
+    'Loses to': codes(explanation.stronger),
+    Beats: codes(explanation.weaker),
+    'In the policy': codes(policyLines.map(({ file, line = 1 }) => `${file}:${line}`)),
+  };
+  const places = upstream
+    .slice(0, MAX_PLACES)
+    .map(({ file, line, url, code: source }) => [link(code(`${file}:${line}`), url), code(source)]);
+  return paragraphs(
+    `#### ${code(id)} in ${text(decision)}, at ${text(ref)}`,
+    Object.entries(facts)
+      .flatMap(([name, value]) => (value ? item('-', `**${name}:** ${value}`) : []))
+      .join('\n'),
+    places.length > 0 && table(['Read at', 'Code'], places),
+  );
+}
+
+/** The answer to `prove`. */
+export function renderProof({ conclusion, findings, proofs = [] }: Report): string {
+  const rows = proofs.map(({ id, rows }) => [
+    code(id),
+    listed(
+      rows.map(({ name }) => code(name)),
+      4,
+    ),
+  ]);
+  return paragraphs(
+    conclusion === 'pass' ? '#### ✅ Every input that is marked read is tested' : '#### ❌ Not proved',
+    findingList(findings.filter(({ severity }) => severity === 'error')),
+    asManyAsFit(rows, BYTES.changes, (some) => table(['Input', 'Tests that fail without it'], some)),
+  );
+}

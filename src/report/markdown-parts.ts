@@ -1,0 +1,100 @@
+import type { Finding, Place } from '../core/finding.js';
+import { groupBy, unique } from '../core/values.js';
+import { listed } from '../core/words.js';
+import type { Change, LedgerSummary } from '../gate/report.js';
+import type { FileEdit } from '../tree/tree.js';
+import { unifiedDiff } from './diff.js';
+import {
+  asManyAsFit,
+  code,
+  cut,
+  fenced,
+  folded,
+  item,
+  link,
+  paragraphs,
+  table,
+  text,
+  verbatim,
+} from './markdown-text.js';
+
+/** The address of a line of the user's repository, if it has one. */
+export type LinkTo = (place: Place) => string | undefined;
+
+/** Each part has its share, so that together they stay under GitHub's 65,535 bytes with room for a comment's state. */
+export const BYTES = { changes: 7000, findings: 4000, commands: 4000, upstream: 5000, patch: 20_000 } as const;
+
+const SHORT_PATCH_LINES = 40;
+const MAX_DETAIL_BYTES = 1500;
+
+const CHANGE_NAMES: Record<Change['kind'], string> = {
+  added: 'New input',
+  removed: 'Input dropped',
+  changed: 'Input changed',
+  value: 'New value',
+  logic: 'Logic changed',
+  moved: 'Moved',
+};
+
+export function hasMoved({ recorded, pinned }: LedgerSummary): boolean {
+  return recorded.length > 0 && recorded.join() !== pinned.join();
+}
+
+/** "chart 1.0.0 → 1.1.0", in plain text. */
+export function bumpOf(ledger: LedgerSummary): string {
+  const pinned = listed(ledger.pinned);
+  return `${ledger.chart} ${hasMoved(ledger) ? `${listed(ledger.recorded)} → ${pinned}` : pinned}`;
+}
+
+/** One row for a change, however many decisions it touches. */
+export function changeTable(changes: readonly Change[]): string {
+  const severalLedgers = unique(changes.map(({ ledger }) => ledger)).length > 1;
+  const order = Object.keys(CHANGE_NAMES);
+  const groups = groupBy(
+    changes.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind)),
+    ({ kind, subject, detail }) => JSON.stringify([kind, subject, detail]),
+  );
+  const rows = [...groups.values()].map((group) => {
+    const [{ kind, subject, detail, upstream }] = group;
+    const decisions = group.map(({ ledger, decision }) => (severalLedgers ? `${ledger}: ${decision}` : decision));
+    return [
+      `**${CHANGE_NAMES[kind].replace(' ', '&nbsp;')}**`,
+      [code(subject), text(detail)].filter(Boolean).join('<br>'),
+      unique(decisions).map(text).join('<br>'),
+      upstream ? link(code(`${upstream.file.replace(/.*\//, '')}:${upstream.line}`), upstream.url) : '',
+    ];
+  });
+  return asManyAsFit(rows, BYTES.changes, (some) => table(['Change', 'What', 'Decision', 'Upstream'], some));
+}
+
+export function upstreamDiffs(changes: readonly Change[]): string {
+  const diffs = [...groupBy(changes, ({ diff }) => diff)].flatMap(([diff, [{ subject }]]) =>
+    diff ? [paragraphs(code(subject), verbatim(cut(diff, BYTES.upstream / 2), 'diff'))] : [],
+  );
+  const body = asManyAsFit(diffs, BYTES.upstream, (some) => paragraphs(...some));
+  return body && folded('What changed in the controller’s code', body);
+}
+
+export function findingList(findings: readonly Finding[], linkTo: LinkTo = () => undefined): string {
+  const items = findings.map(({ file, line, message, code: name }) => {
+    const [first = '', ...rest] = message.split('\n');
+    const place = file && link(code(line === undefined ? file : `${file}:${line}`), linkTo({ file, line }));
+    const about = `<sub>${[place, name].filter(Boolean).join(' · ')}</sub>`;
+    const details = rest.length > 0 && verbatim(cut(rest.join('\n'), MAX_DETAIL_BYTES));
+    return item('-', paragraphs(`${text(first)}<br>${about}`, details));
+  });
+  return asManyAsFit(items, BYTES.findings, (some) => some.join('\n'));
+}
+
+/** Whole or not at all, since half a patch does not apply. */
+export function ledgerPatch(edits: readonly FileEdit[]): string {
+  if (edits.length === 0) return '';
+  const patch = unifiedDiff(edits);
+  const block = fenced(patch, 'diff');
+  // Markdown ends a line at a lone carriage return, and git does not.
+  if (Buffer.byteLength(block) > BYTES.patch || /\r(?!\n)/.test(patch)) {
+    return 'The ledger change does not fit here. `pinledger sync` writes it.';
+  }
+  const isShort = patch.split('\n').length <= SHORT_PATCH_LINES;
+  return folded('The ledger change, as a patch for <code>git apply</code>', block, isShort);
+}

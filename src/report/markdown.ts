@@ -1,0 +1,147 @@
+import type { Code } from '../core/codes.js';
+import type { Finding } from '../core/finding.js';
+import { unique } from '../core/values.js';
+import { count, listed, quoted, shellWord } from '../core/words.js';
+import type { Outcome, Report, Undecided } from '../gate/report.js';
+import { BYTES, bumpOf, changeTable, findingList, hasMoved, ledgerPatch, upstreamDiffs } from './markdown-parts.js';
+import type { LinkTo } from './markdown-parts.js';
+import { asManyAsFit, fenced, folded, item, oneLine, paragraphs, table, text } from './markdown-text.js';
+
+/** How the reader can act: by comments that the App commits, by comments that it answers with a patch, or in a checkout. */
+export type Controls = 'commit' | 'patch' | 'terminal';
+
+export interface View {
+  controls: Controls;
+  linkTo?: LinkTo;
+}
+
+type Task = 'weakened' | 'decide' | 'review' | 'sync' | 'fix';
+
+const TASK_OF: Partial<Record<Code, Task>> = {
+  'gate-weakened': 'weakened',
+  'undecided-symbol': 'decide',
+  'symbol-removed': 'review',
+  'symbol-changed': 'review',
+  'logic-changed': 'review',
+  'value-drift': 'review',
+  'entry-unused': 'review',
+  'stale-ledger': 'sync',
+};
+
+const MARKS = { pass: '✅', fail: '❌', error: '⚠️' } as const;
+
+function errorsFor({ findings }: Report, task: Task): Finding[] {
+  return findings.filter(({ severity, code }) => severity === 'error' && (TASK_OF[code] ?? 'fix') === task);
+}
+
+/** The verdict in one line of plain text. */
+export function headline(report: Report): string {
+  if (report.conclusion === 'error') return 'Could not run';
+  if (report.conclusion === 'pass') {
+    const isQuietBump = report.ledgers?.some(({ quietBump }) => quietBump);
+    return isQuietBump ? 'This bump changes no decision' : 'The policies account for every input';
+  }
+  const amount = (task: Task): number => errorsFor(report, task).length;
+  const tasks = [
+    amount('weakened') > 0 && 'the gate is loosened',
+    amount('decide') > 0 && `${count(amount('decide'), 'input')} to decide`,
+    amount('review') > 0 && `${count(amount('review'), 'change')} to review`,
+    amount('fix') > 0 && `${count(amount('fix'), 'problem')} to fix`,
+  ].filter((task) => task !== false);
+  return (listed(tasks) || 'the ledger needs a sync').replace(/^./, (first) => first.toUpperCase());
+}
+
+export function heading(report: Report, title = headline(report)): string {
+  return `### ${MARKS[report.conclusion]} ${title}`;
+}
+
+/** What changed, then what to do, then the detail. It goes under a `heading` or a check run's title. */
+export function renderOutcome({ report, edits }: Outcome, view: View): string {
+  const weakened = report.findings.filter(({ code }) => code === 'gate-weakened');
+  const remarks = report.findings.filter(({ code, severity }) => severity !== 'error' && code !== 'gate-weakened');
+  const changes = report.changes ?? [];
+  return paragraphs(
+    weakened.length > 0 && paragraphs('**This change loosens the gate.**', findingList(weakened, view.linkTo)),
+    report.conclusion === 'pass' ? examined(report) : bumps(report),
+    changeTable(changes),
+    report.conclusion === 'error' ? cause(report, view) : steps({ report, edits }, view),
+    upstreamDiffs(changes),
+    report.conclusion === 'fail' && ledgerPatch(edits),
+    remarks.length > 0 && folded(`${count(remarks.length, 'remark')}`, findingList(remarks, view.linkTo)),
+  );
+}
+
+export function bumps({ ledgers = [] }: Report): string {
+  const lines = unique(ledgers.filter(hasMoved).map((ledger) => `**${text(bumpOf(ledger))}**`));
+  return asManyAsFit(lines, BYTES.commands / 4, (some) => some.join('<br>'));
+}
+
+function examined({ ledgers = [] }: Report): string {
+  const rows = ledgers.map((ledger) => [
+    text(ledger.name),
+    text(bumpOf(ledger)),
+    ...[ledger.decisions, ledger.symbols, ledger.tests ?? 0].map(String),
+  ]);
+  const header = ['Ledger', 'Chart', 'Decisions', 'Inputs', 'Policy tests'];
+  return asManyAsFit(rows, BYTES.findings, (some) => table(header, some));
+}
+
+function cause(report: Report, { controls, linkTo }: View): string {
+  const causes = report.findings.filter(({ code, severity }) => severity === 'error' && code !== 'gate-weakened');
+  const retry = controls === 'terminal' ? 're-run this check' : 're-run this check or comment `/pinledger check`';
+  return paragraphs(findingList(causes, linkTo), `There is no verdict yet. To try again, ${retry}.`);
+}
+
+function steps({ report, edits }: Outcome, view: View): string {
+  const { controls, linkTo } = view;
+  const [undecided, review, fix] = [report.undecided ?? [], errorsFor(report, 'review'), errorsFor(report, 'fix')];
+  // In a comment, deciding and accepting sync the ledger too.
+  const syncIsImplied = controls !== 'terminal' && undecided.length + review.length > 0;
+  const all = [
+    errorsFor(report, 'weakened').length > 0 && '**Undo the loosening,** or have someone with write access make it.',
+    errorsFor(report, 'sync').length > 0 && !syncIsImplied && syncStep(edits.length > 0 ? controls : 'terminal'),
+    report.conclusion === 'fail' && undecided.length > 0 && decideStep(undecided, controls),
+    review.length > 0 && reviewStep(report, view),
+    fix.length > 0 && paragraphs(`**Fix ${fix.length === 1 ? 'this' : 'these'}:**`, findingList(fix, linkTo)),
+  ].filter((step) => step !== false);
+  const numbered = all.length > 1 ? all.map((step, index) => item(`${index + 1}.`, step)) : all;
+  return all.length > 0 ? paragraphs('#### What to do', ...numbered) : '';
+}
+
+function syncStep(controls: Controls): string {
+  return controls === 'commit'
+    ? '**Sync the ledger:** comment `/pinledger sync`, or press **Sync ledger** on the check run.'
+    : '**Sync the ledger:** run `pinledger sync` or apply the patch below, and commit the result.';
+}
+
+function decideStep(undecided: readonly Undecided[], controls: Controls): string {
+  const inTerminal = controls === 'terminal';
+  const commands = unique(undecided.map((symbol) => readCommand(symbol, inTerminal)));
+  const reason = inTerminal ? '--reason' : '<reason>';
+  return paragraphs(
+    `**Decide ${commands.length === 1 ? 'the' : 'each'} input.** If the policy reads it, ${inTerminal ? 'run' : 'comment'}:`,
+    asManyAsFit(commands, BYTES.commands, (some) => fenced(some.join('\n'))),
+    `If the policy does not, write \`unread\` and a \`${reason}\` instead. If it decides nothing, \`plumbing\` and a \`${reason}\`.`,
+  );
+}
+
+/** Keys, fields and settings are their own evidence. */
+export function needsEvidence(kind: Undecided['kind']): boolean {
+  return kind === 'lookup' || kind === 'unresolved';
+}
+
+function readCommand({ id, kind }: Undecided, inTerminal: boolean): string {
+  const isOwnEvidence = !needsEvidence(kind);
+  const name = oneLine(id);
+  if (inTerminal) return `pinledger decide ${shellWord(name)} read${isOwnEvidence ? '' : ' --evidence <text>'}`;
+  return `/pinledger read ${/[\s"`]/.test(name) ? quoted(name) : name}${isOwnEvidence ? '' : ' <evidence>'}`;
+}
+
+function reviewStep(report: Report, { controls, linkTo }: View): string {
+  const accept = controls === 'terminal' ? 'run `pinledger accept`' : 'comment `/pinledger accept`';
+  const isTabled = report.changes?.some(({ kind }) => kind !== 'added' && kind !== 'moved');
+  return paragraphs(
+    `**Review what changed.** Once the policy agrees with it, ${accept}.`,
+    !isTabled && findingList(errorsFor(report, 'review'), linkTo),
+  );
+}

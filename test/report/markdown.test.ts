@@ -1,0 +1,131 @@
+import fc from 'fast-check';
+import { marked } from 'marked';
+import { verdictOf } from '../../src/github/check-run.js';
+import { driftNotice, lookAheadNotice } from '../../src/report/markdown-scheduled.js';
+import { cut, link } from '../../src/report/markdown-text.js';
+import { headline, renderOutcome } from '../../src/report/markdown.js';
+
+const error = (code, message = 'x.') => ({ code, severity: 'error', message });
+const failing = (...findings) => ({ conclusion: 'fail', findings });
+
+/** A report with `words` wherever a repository's text can be. */
+function outcomeWith(words, times = 1) {
+  const many = (make) => Array.from({ length: times }, (_, index) => make(`x${words}${index || ''}`));
+  const findings = ['gate-weakened', 'test-failed', 'logic-changed', 'undecided-symbol', 'new-reader'].flatMap((code) =>
+    many((text) => ({
+      ...error(code, text),
+      severity: code === 'new-reader' ? 'notice' : 'error',
+      file: text,
+      line: 1,
+    })),
+  );
+  const upstream = (text) => ({ file: `${text}.go`, line: 1 });
+  const report = {
+    ...failing(...findings),
+    ledgers: many((text) => ({ name: text, chart: text, recorded: ['1'], pinned: [text] })),
+    changes: many((text) => ({
+      ledger: 'l',
+      decision: text,
+      kind: 'logic',
+      subject: text,
+      detail: text,
+      diff: text,
+      upstream: upstream(text),
+    })),
+    undecided: many((text) => ({ id: text, kind: 'flag' })),
+  };
+  return { report, edits: [{ path: 'ledger.yml', before: 'a\n', after: `${words.replaceAll('\r', '')}\n` }] };
+}
+
+test.each([
+  [failing(error('stale-ledger')), 'The ledger needs a sync'],
+  [
+    failing(error('stale-ledger'), error('undecided-symbol'), error('value-drift'), error('logic-changed')),
+    '1 input to decide and 2 changes to review',
+  ],
+  [failing(error('gate-weakened'), error('test-failed')), 'The gate is loosened and 1 problem to fix'],
+  [{ conclusion: 'error', findings: [error('timed-out')] }, 'Could not run'],
+])('headline %# says what there is to do', (report, expected) => {
+  expect(headline(report)).toBe(expected);
+});
+
+test('a change to review is spelt out where no table row shows it', () => {
+  const report = failing(error('logic-changed', 'It cannot be compared.'));
+  expect(renderOutcome({ report, edits: [] }, { controls: 'commit' })).toMatch(
+    /\/pinledger accept.*It cannot be compared/s,
+  );
+});
+
+test("a repository's text stays text", () => {
+  const pieces = [
+    '`',
+    '```',
+    '|',
+    '\\',
+    '\n',
+    '\r',
+    '\u2028',
+    ' ',
+    '@team',
+    '#1',
+    '<img src=x>',
+    '</details>',
+    '<!--',
+    '[a](http://x.example)',
+    'http://x.example',
+    '**',
+    '_',
+    '~~',
+    '/approve',
+    '# ',
+    '&#64;a',
+    'a',
+  ];
+  const words = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((parts) => parts.join(''));
+  const html = (text) => marked.parse(renderOutcome(outcomeWith(text), { controls: 'commit' }));
+  const shape = (page) => page.match(/<(?!\/?(code|pre|p)\b)[^>]*>/g).join('');
+  fc.assert(
+    fc.property(words, (text) => {
+      const page = html(text);
+      expect(shape(page)).toBe(shape(html('plain')));
+      expect(page.replace(/<code.*?<\/code>/gs, '')).not.toMatch(/@\w|(?<!&)#\d/);
+      expect(page).not.toMatch(/\n *\/approve/);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test('a link goes only to the web, and cannot end itself early', () => {
+  expect(link('a', 'javascript:alert(1)')).toBe('a');
+  expect(link('a', 'https://x.example/a) b|c')).toBe('[a](https://x.example/a%29%20b%7cc)');
+});
+
+test.each([
+  ['few and long', '界'.repeat(40_000), 2],
+  ['many', '界@_'.repeat(30), 400],
+  ['just under each share', 'a'.repeat(900), 9],
+])("findings that are %s stay inside GitHub's limits, with room for the comment's memory", (_, words, times) => {
+  const outcome = outcomeWith(words, times);
+  const { output } = verdictOf(outcome, { controls: 'commit', linkTo: ({ file }) => `https://x.example/${file}` });
+  expect(Buffer.byteLength(output.summary)).toBeLessThan(55_000);
+  expect(output.summary).toContain('What to do');
+  expect(output.annotations).toHaveLength(Math.min(50, times * 5));
+  for (const { title, body } of [driftNotice(outcome.report), lookAheadNotice(outcome.report)]) {
+    expect(title.length).toBeLessThan(256);
+    expect(Buffer.byteLength(body)).toBeLessThan(55_000);
+  }
+});
+
+test.each(['line\n'.repeat(10_000), 'line\r/approve\n'])(
+  'patch %# is left out, as it cannot be shown whole',
+  (after) => {
+    const outcome = { report: failing(error('stale-ledger')), edits: [{ path: 'ledger.yml', after }] };
+    const summary = renderOutcome(outcome, { controls: 'commit' });
+    expect(summary).toContain('does not fit');
+    expect(summary).not.toContain('+line');
+  },
+);
+
+test('text is cut between characters', () => {
+  expect([cut('a😀😀', 9), cut('a😀😀', 8), cut('a😀😀', 7)]).toEqual(['a😀😀', 'a😀…', 'a…']);
+});
