@@ -1,4 +1,5 @@
 import type { Context, Probot } from 'probot';
+import { sha256 } from '../host/cache.js';
 import { identityOf, SYNC_BUTTON } from './check-identity.js';
 import type { Job, Repository } from './job.js';
 
@@ -87,7 +88,13 @@ function button({ payload }: Context<'check_run.requested_action'>): Draft[] {
 
 function comment({ payload }: Context<'issue_comment.created' | 'pull_request_review_comment.created'>): Draft[] {
   if (payload.sender.type === 'Bot' || !/\/pinledger/i.test(payload.comment.body)) return [];
-  const job = { kind: 'comment', repository: repositoryOf(payload.repository), comment: payload.comment.id } as const;
+  const { id, body } = payload.comment;
+  const job = {
+    kind: 'comment',
+    repository: repositoryOf(payload.repository),
+    comment: id,
+    digest: sha256(body),
+  } as const;
   if ('pull_request' in payload) return [{ ...job, pull: payload.pull_request.number, place: 'review' }];
   return payload.issue.pull_request ? [{ ...job, pull: payload.issue.number, place: 'conversation' }] : [];
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 export const CHECK_NAME = 'pinledger';
+export const SCHEDULED_CHECK_NAME = 'pinledger (scheduled)';
 export const SYNC_BUTTON = 'sync';
 
 const identitySchema = z.object({

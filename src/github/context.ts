@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Host } from '../host/host.js';
 import type { GitHubApp } from './connect.js';
 
 /** What the service lends to a job. */
@@ -8,7 +9,8 @@ export interface JobContext {
   env: Readonly<Record<string, string | undefined>>;
   /** A directory that no other installation shares. */
   cacheDir(installation: number): string;
-  progress?: (message: string) => void;
+  progress?: Host['progress'];
+  onCacheLookup?: Host['onCacheLookup'];
 }
 
 /** Where one repository's own data lies inside its installation's cache. It may be removed between jobs. */

@@ -28,6 +28,8 @@ const jobSchema = z.discriminatedUnion('kind', [
     pull: z.number(),
     comment: z.number(),
     place: z.enum(['conversation', 'review']),
+    /** The SHA-256 of the comment as it was posted. */
+    digest: z.string().optional(),
   }),
   z.object({ kind: z.literal('button'), ...inRepository, pull: z.number(), head: z.string(), sender: z.string() }),
   /** The default branch moved, perhaps by a quiet bump. */
