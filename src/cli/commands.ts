@@ -73,6 +73,12 @@ export const commands: CommandSpec[] = [
     load: () => import('./commands/pins.js'),
   },
   {
+    usage: 'action',
+    summary: 'Run the gate as a step of a GitHub Actions workflow',
+    examples: ['GITHUB_TOKEN=${{ github.token }} pinledger action'],
+    load: () => import('./commands/action.js'),
+  },
+  {
     usage: 'serve',
     summary: 'Run the GitHub App, or register it if no App is configured',
     examples: ['pinledger serve', 'HOST=0.0.0.0 REDIS_URL=redis://redis:6379 pinledger serve'],

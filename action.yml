@@ -1,0 +1,23 @@
+name: pinledger
+description: Fails a Helm chart bump that changes the controller decisions your Kyverno policies mirror.
+branding:
+  icon: bookmark
+  color: blue
+
+inputs:
+  token:
+    description: Reads the repository. With `checks` write permission, it also posts the check run.
+    default: ${{ github.token }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build pinledger
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: npm ci --ignore-scripts --no-audit --no-fund && npm run build
+    - name: Run the gate
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: node "$GITHUB_ACTION_PATH/dist/cli/main.js" action

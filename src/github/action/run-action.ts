@@ -1,0 +1,71 @@
+import { appendFile } from 'node:fs/promises';
+import { messageOf } from '../../core/cannot-run.js';
+import { check } from '../../gate/check.js';
+import { lookAhead } from '../../gate/look-ahead.js';
+import { orCouldNotRun, reportOf, type Outcome, type Report } from '../../gate/report.js';
+import { createHost } from '../../host/create-host.js';
+import type { Environment, Host } from '../../host/host.js';
+import { lookAheadNotice } from '../../report/markdown-scheduled.js';
+import { paragraphs, text } from '../../report/markdown-text.js';
+import { heading } from '../../report/markdown.js';
+import { CHECK_NAME, SCHEDULED_CHECK_NAME } from '../check-identity.js';
+import { postVerdict, UNTOUCHED, verdictOf, type Verdict } from '../check-run.js';
+import { cloneOf, type Clone } from '../clone.js';
+import { statusOf } from '../errors.js';
+import { isWatched, judge } from '../judge.js';
+import { gitLogin, hasWriteAccess, linksAt } from '../repo.js';
+import { annotationCommand } from './workflow-commands.js';
+import { readWorkflow, type Workflow } from './workflow.js';
+
+/** The gate as a step of a workflow. `print` writes to the job's log, where the runner looks for commands. */
+export async function runAction(environment: Environment, print: (line: string) => void): Promise<Report> {
+  const workflow = await readWorkflow(environment);
+  const { repo, token, head, isFork } = workflow;
+  const env = { ...environment, GITHUB_TOKEN: undefined };
+  const clone = cloneOf(repo, createHost({ env, credentials: () => gitLogin(token) }));
+  // A fork's files must not reach the runner's disk, network or logins.
+  const host = createHost({ env, confined: isFork });
+
+  const outcome = await orCouldNotRun(() => examine(workflow, clone, host));
+  const { report } = outcome;
+  const isUntouched = report.conclusion === 'pass' && report.findings.length === 0 && !report.ledgers;
+  const verdict = isUntouched ? UNTOUCHED : verdictOf(outcome, { controls: 'terminal', linkTo: linksAt(repo, head) });
+  if (!(await tryToPost(workflow, verdict, print)))
+    report.findings.map(annotationCommand).forEach((line) => print(line));
+  print(`pinledger: ${verdict.output.title}`);
+
+  const looksAhead = workflow.isScheduled && report.conclusion !== 'error';
+  const summary = paragraphs(
+    heading(report, verdict.output.title),
+    verdict.output.summary,
+    looksAhead && outlook((await lookAhead(await clone.treeAt(head), host)).report),
+  );
+  if (environment.GITHUB_STEP_SUMMARY) await appendFile(environment.GITHUB_STEP_SUMMARY, `${summary}\n`);
+  return report;
+}
+
+async function examine({ repo, head, base, author }: Workflow, clone: Clone, host: Host): Promise<Outcome> {
+  if (base === undefined) return check(await clone.treeAt(head), host);
+  const comparison = await clone.compare(base, head);
+  if (!(await isWatched(comparison))) return { report: reportOf([]), edits: [] };
+  // A merge group has no author, and a token that may not ask about one leaves the loosening an error.
+  return judge(comparison, host, async () => author === undefined || hasWriteAccess(repo, author).catch(() => false));
+}
+
+/** The step's exit status carries the verdict too, so no failure to post is a reason to lose it. */
+async function tryToPost(workflow: Workflow, verdict: Verdict, print: (line: string) => void): Promise<boolean> {
+  try {
+    await postVerdict(workflow.repo, workflow.head, verdict, workflow.isScheduled ? SCHEDULED_CHECK_NAME : CHECK_NAME);
+    return true;
+  } catch (error) {
+    const why = statusOf(error) === 403 ? 'the token lacks `checks: write`' : JSON.stringify(messageOf(error));
+    print(`pinledger: no check run was posted, because ${why}. See the annotations and the job summary.`);
+    return false;
+  }
+}
+
+function outlook(report: Report): string | false {
+  if (report.conclusion === 'pass') return false;
+  const { title, body } = lookAheadNotice(report);
+  return paragraphs(`### ${text(title)}`, body);
+}

@@ -1,0 +1,58 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { CannotRun, messageOf } from '../../core/cannot-run.js';
+import type { Environment } from '../../host/host.js';
+import { PUBLIC_API, tokenClient } from '../client.js';
+import { repoOn, type Repo } from '../repo.js';
+
+const side = z.object({ sha: z.string(), repo: z.object({ id: z.number() }).nullable() });
+const eventSchema = z.object({
+  pull_request: z.object({ user: z.object({ login: z.string() }), head: side, base: side }).optional(),
+  merge_group: z.object({ head_sha: z.string(), base_sha: z.string() }).optional(),
+});
+
+/** The run of GitHub Actions that this process is part of. */
+export interface Workflow {
+  repo: Repo;
+  token: string;
+  isScheduled: boolean;
+  /** The commit to judge. For a pull request it is the head, and not the merge that GITHUB_SHA names. */
+  head: string;
+  /** Absent where the commit is judged by itself. */
+  base?: string;
+  /** Of a pull request. */
+  author?: string;
+  isFork: boolean;
+}
+
+export async function readWorkflow(env: Environment): Promise<Workflow> {
+  const token = required(env, 'GITHUB_TOKEN');
+  const [owner = '', name = ''] = required(env, 'GITHUB_REPOSITORY').split('/');
+  const id = Number(required(env, 'GITHUB_REPOSITORY_ID'));
+  const baseUrl = env.GITHUB_API_URL ?? PUBLIC_API;
+  const { pull_request: pull, merge_group: group } = await readEvent(required(env, 'GITHUB_EVENT_PATH'));
+  return {
+    repo: repoOn(baseUrl, { id, owner, name }, tokenClient(baseUrl, token)),
+    token,
+    isScheduled: env.GITHUB_EVENT_NAME === 'schedule' || env.GITHUB_EVENT_NAME === 'workflow_dispatch',
+    head: pull?.head.sha ?? group?.head_sha ?? required(env, 'GITHUB_SHA'),
+    base: pull?.base.sha ?? group?.base_sha,
+    author: pull?.user.login,
+    isFork: pull !== undefined && pull.head.repo?.id !== id,
+  };
+}
+
+function required(env: Environment, name: string): string {
+  const value = env[name];
+  if (value) return value;
+  const remedy = 'This command is a step of a GitHub Actions workflow. Elsewhere, run `pinledger check`.';
+  throw new CannotRun('usage', `${name} is not set. ${remedy}`);
+}
+
+async function readEvent(path: string): Promise<z.infer<typeof eventSchema>> {
+  try {
+    return eventSchema.parse(JSON.parse(await readFile(path, 'utf8')));
+  } catch (cause) {
+    throw new CannotRun('usage', `GITHUB_EVENT_PATH does not name a GitHub event: ${messageOf(cause)}`, { cause });
+  }
+}
