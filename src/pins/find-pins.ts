@@ -1,5 +1,6 @@
+import { unlessCannotRun } from '../core/cannot-run.js';
 import type { Finding } from '../core/finding.js';
-import { groupBy } from '../core/values.js';
+import { uniqueBy } from '../core/values.js';
 import type { Tree } from '../tree/tree.js';
 import { hasUnknown } from './data/unknown.js';
 import { Files } from './files.js';
@@ -19,44 +20,51 @@ export function mayHoldPins(path: string): boolean {
   return PIN_FILE.test(path) && !NEVER_PIN_FILE.test(path);
 }
 
-/**
- * One pin for each installation of a chart. With `charts`, only theirs, and one that cannot be read is an error.
- * Without, every chart's, and it is a warning.
- */
-export async function findPins(tree: Tree, { charts }: { charts?: readonly string[] } = {}): Promise<PinScan> {
+export interface Watched {
+  /** Only these charts' pins are returned, and one that cannot be read is an error. Without, it is a warning. */
+  charts?: readonly string[];
+  /** Those of `charts` whose version the configuration points at. For them it is only a notice. */
+  pointed?: readonly string[];
+}
+
+/** One pin for each installation of a chart. */
+export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {}): Promise<PinScan> {
   const files = new Files(tree, await tree.list());
   const { releases, failures } = await scan(files, files.paths.filter(mayHoldPins));
+  const findings: Finding[] = [];
 
-  async function namesWatched(paths: readonly string[]): Promise<boolean> {
-    if (!charts) return true;
-    for (const path of paths) {
-      const text = `${path}\n${(await files.text(path).catch(() => '')) ?? ''}`;
-      if (charts.some((chart) => mentions(text, chart))) return true;
-    }
-    return false;
+  function report(problem: Problem, concerned: readonly string[] | undefined): void {
+    if (concerned?.length === 0) return;
+    const severity = !concerned ? 'warning' : concerned.every((chart) => pointed.includes(chart)) ? 'notice' : 'error';
+    findings.push({ code: 'unreadable-pin', severity, ...problem });
   }
 
   const readable: RemoteRelease[] = [];
-  const problems: Problem[] = [];
   for (const release of releases) {
-    const { name } = release.chart;
-    const isWatched = hasUnknown(name) ? await namesWatched([release.place.file]) : (charts?.includes(name) ?? true);
-    if (!isWatched) continue;
+    const { chart, place } = release;
+    const concerned =
+      charts &&
+      (hasUnknown(chart.name)
+        ? await namedIn([place.file], charts, files)
+        : charts.filter((name) => name === chart.name));
     const problem = whyUnreadable(release);
-    if (problem) problems.push(problem);
-    else readable.push(release);
+    if (problem) report(problem, concerned);
+    else if (concerned?.length !== 0) readable.push(release);
   }
   for (const failure of failures) {
     const { sources, error } = failure;
-    if (await namesWatched([error.file ?? sources[0], ...sources])) problems.push(describe(failure));
+    report(describe(failure), charts && (await namedIn([error.file ?? sources[0], ...sources], charts, files)));
   }
-
-  const severity = charts ? 'error' : 'warning';
-  const distinct = groupBy(problems, ({ file, line, message }) => [file, line, message].join('\n'));
   return {
     pins: toPins(readable, files),
-    findings: Array.from(distinct.values(), ([problem]) => ({ code: 'unreadable-pin', severity, ...problem })),
+    findings: uniqueBy(findings, ({ file, line, message }) => [file, line, message].join('\n')),
   };
+}
+
+async function namedIn(paths: readonly string[], charts: readonly string[], files: Files): Promise<string[]> {
+  const texts: string[] = [];
+  for (const path of paths) texts.push(path, (await unlessCannotRun(files.text(path))) ?? '');
+  return charts.filter((chart) => texts.some((text) => mentions(text, chart)));
 }
 
 function describe({ sources: [source], error }: Failure): Problem {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/values.js';
+import { uniqueBy } from '../../core/values.js';
 import { mappingAt, toJson, type Mapping } from '../data/data.js';
 import { folderOf } from '../files.js';
 import { nameOf, namesOf, namespaceOf, type Resource } from './resource.js';
@@ -30,7 +30,7 @@ export class Cluster {
       const exact = named.filter((resource) => namespaceOf(resource) === namespace);
       const found = exact.length > 0 ? exact : named.filter((resource) => !namespace || !namespaceOf(resource));
       if (found.length === 1) return found;
-      if (found.length > 1) return Array.from(groupBy(found, contentOf).values(), ([first]) => first);
+      if (found.length > 1) return uniqueBy(found, contentOf);
     }
     return this.outer?.find(from, { type, name, namespace }) ?? [];
   }

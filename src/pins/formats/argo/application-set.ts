@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/values.js';
+import { groupBy, uniqueBy } from '../../../core/values.js';
 import { at, isTrueAt, itemsAt, mappingAt, Scalar, scalarAt, toJson, type Data } from '../../data/data.js';
 import { merge, mergePatch } from '../../data/merge.js';
 import { hasUnknown } from '../../data/unknown.js';
@@ -36,8 +36,8 @@ function releasesFor(set: Resource, template: Data, filling: Filling, { files }:
   const patch = scalarAt(set.data, 'spec', 'templatePatch');
   const variants = everyBranch((assumptions) => application(template, patch, { ...filling, assumptions }));
   // A condition that changes only the sync policy, say, makes no other installation.
-  const distinct = groupBy(variants, ({ result }) => (variants.length > 1 ? toJson(sourcesOf(result)) : ''));
-  return [...distinct.values()].flatMap(([{ result, assumptions }]) =>
+  const distinct = uniqueBy(variants, ({ result }) => (variants.length > 1 ? toJson(sourcesOf(result)) : ''));
+  return distinct.flatMap(({ result, assumptions }) =>
     withGuessedPaths(result, files).flatMap(({ data, guess }) =>
       applicationReleases({ ...set, data }).map((release) => assuming(release, assumptions, guess)),
     ),

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/values.js';
+import { uniqueBy } from '../../../core/values.js';
 import { isTrueAt, mapScalars, textAt, textsAt, type Data } from '../../data/data.js';
 import { hasUnknown, replaceUnknowns, splitAtUnknowns, unknownsIn, unknownText } from '../../data/unknown.js';
 import { folderOf, type Files } from '../../files.js';
@@ -61,7 +61,7 @@ function matches(pattern: string, paths: readonly string[], firstUnknown: string
 }
 
 function distinct(found: readonly Fit[]): Fit[] {
-  return unique(found.map((fit) => JSON.stringify(fit))).map((json) => JSON.parse(json) as Fit);
+  return uniqueBy(found, (fit) => JSON.stringify(fit));
 }
 
 function bound(data: Data, fit: Fit): Data {

@@ -1,4 +1,4 @@
-import { folderOf, inFolder } from '../../files.js';
+import { folderOf, inFolder, type Files } from '../../files.js';
 import type { Reading } from '../../format.js';
 import type { Resource } from '../../manifests/resource.js';
 import type { Release, RemoteRelease } from '../../release.js';
@@ -6,6 +6,8 @@ import { dependenciesOf } from './dependencies.js';
 import { installingTemplates, renderedResources } from './templates.js';
 
 const MAX_NESTING = 10;
+const STANDALONE = 'standalone';
+const ENVIRONMENT_VALUES = /(?:^|\/)values[-._](?!example|sample|schema|secret)[^/]+\.ya?ml$/;
 
 type FindIn = (resources: readonly Resource[]) => Promise<Release[]>;
 
@@ -40,7 +42,7 @@ export async function throughLocalCharts(
   async function install(release: Release, folder: string, within: readonly string[]): Promise<RemoteRelease[]> {
     const file = inFolder(folder, 'Chart.yaml');
     if (!files.has(file)) return [];
-    if (release.format !== UNINSTALLED) installed.add(folder);
+    if (release.format !== STANDALONE) installed.add(folder);
     const dependencies = await attempt([file], () => dependenciesOf(release, folder, files));
     const rendered = await renderedResources(release, folder, reading);
     return expand([...dependencies, ...(rendered.length > 0 ? await findIn(rendered) : [])], [...within, folder]);
@@ -53,20 +55,25 @@ export async function throughLocalCharts(
   for (const isAppOfApps of [true, false]) {
     for (const folder of folders) {
       if (installed.has(folder) || installingTemplates(folder, files).length > 0 !== isAppOfApps) continue;
-      alone.set(folder, await install(standalone(folder), folder, []));
+      alone.set(folder, await expand(standalone(folder, files), []));
     }
   }
   return [...releases, ...[...alone].flatMap(([folder, own]) => (installed.has(folder) ? [] : own))];
 }
 
-const UNINSTALLED = 'none';
-
-function standalone(folder: string): Release {
-  return {
-    format: UNINSTALLED,
-    label: folder || '.',
+/** Something outside the repository installs it, once with each `values-<environment>.yaml` that it has. */
+function standalone(folder: string, files: Files): Release[] {
+  const installation = (label: string, gather: Release['gather']): Release => ({
+    format: STANDALONE,
+    label,
     place: { file: inFolder(folder, 'Chart.yaml') },
     chart: { folder },
-    gather: () => undefined,
-  };
+    gather,
+  });
+  const environments = files
+    .under(folder)
+    .filter((path) => folderOf(path) === folder && ENVIRONMENT_VALUES.test(path))
+    .map((path) => installation(path.replace(/\.ya?ml$/, ''), (values) => values.addFile('', path)));
+  // With a single such file, values.yaml is likely to be the other environment.
+  return environments.length > 1 ? environments : [installation(folder || '.', () => undefined), ...environments];
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/values.js';
+import { uniqueBy } from '../../../core/values.js';
 import { at, mapping, toJson, type Data } from '../../data/data.js';
 import { printed } from '../../data/functions.js';
 import { unknown } from '../../data/unknown.js';
@@ -60,5 +60,5 @@ function renderFile(path: string, folder: string, dot: Data, files: Files, read:
   const documents = everyBranch((assumptions) =>
     render(template, dot, { assumptions, defined, functions }).documents(),
   ).flatMap(({ result }) => result);
-  return Array.from(groupBy(documents, toJson).values(), ([first]) => first);
+  return uniqueBy(documents, toJson);
 }
