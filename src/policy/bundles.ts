@@ -48,9 +48,9 @@ function isKustomization(file: string): boolean {
   return KUSTOMIZATIONS.includes(posix.basename(file));
 }
 
-/** Subcharts belong to the outermost chart. A chart's other folders, such as one with tests, are not the chart's. */
+/** Subcharts belong to the outermost chart. Every file under a chart is an input, since a template can read any. */
 function chartsOf(all: readonly string[], matched: readonly string[]): Bundle[] {
-  const roots = all.filter((file) => posix.basename(file) === 'Chart.yaml').map((file) => file.slice(0, -10));
+  const roots = all.filter((file) => posix.basename(file) === 'Chart.yaml').map((file) => file.replace(/[^/]*$/, ''));
   return roots
     .filter((root) => !roots.some((other) => root.startsWith(`${other}charts/`)))
     .flatMap((root) => {

@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { boolYaml11Tag, CORE_SCHEMA, intCoreTag, mergeTag } from 'js-yaml';
-import { CannotRun } from '../core/cannot-run.js';
 import { isRecord } from '../core/values.js';
 import { decodeText } from '../tree/tree.js';
 import { parseYaml, type YamlDocument, type YamlOptions } from '../yaml/document.js';
@@ -14,28 +13,11 @@ const KUBERNETES_SCHEMA = CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag, {
   ...intCoreTag,
   resolve: (source, ...rest) => (/^0[0-7]+$/.test(source) ? parseInt(source, 8) : intCoreTag.resolve(source, ...rest)),
 });
-const MAX_INDENTED_LINES = 200;
 
 /** The documents that are not empty, read as Kubernetes tools read them. */
 export function parseManifests(content: Buffer, file: string, options: YamlOptions = {}): YamlDocument[] {
   const lenient = { schema: KUBERNETES_SCHEMA, allowDuplicateKeys: true, ...options };
-  return parseIndented(decodeText(content), file, lenient).filter(({ value }) => value !== null);
-}
-
-/** Go's YAML lets a bracket or a quoted string go on at any indent. There, more indent changes nothing, so it is added. */
-function parseIndented(text: string, file: string, options: YamlOptions): YamlDocument[] {
-  let first: unknown;
-  for (let attempt = 0, source = text; ; attempt++) {
-    try {
-      return parseYaml(source, file, options);
-    } catch (error) {
-      first ??= error;
-      const line = error instanceof CannotRun && error.message.includes('deficient indentation') && error.line;
-      if (!line || attempt === MAX_INDENTED_LINES) throw first;
-      const lines = source.split('\n');
-      source = lines.toSpliced(line - 1, 1, ' '.repeat(64) + (lines[line - 1] ?? '')).join('\n');
-    }
-  }
+  return parseYaml(decodeText(content), file, lenient).filter(({ value }) => value !== null);
 }
 
 /** Go ignores the case of a field's name, so `Policies:` must not be able to name files that nobody checked. */

@@ -59,7 +59,7 @@ export async function proveInputs(tree: Tree, host: Host, request: ProofRequest)
   return request.inputs.map((input) => {
     const own = byInput.get(input);
     if (own) return { id: input.id, ...conclude(own, resultOf) };
-    const loaded = suites.some((suite) => readersIn(suite, input).length > 0);
+    const loaded = suites.flatMap((suite) => readersIn(suite, input));
     return { id: input.id, failingRows: [], ...withoutTrial(input, policies, loaded) };
   });
 }
@@ -79,11 +79,16 @@ function mutated(suite: Suite, readers: readonly Policy[], mutation: Mutation): 
   return changes.length > 0 ? { ...suite, files } : undefined;
 }
 
-function withoutTrial(input: Input, policies: readonly Policy[], loaded: boolean): Pick<Proof, 'result' | 'why'> {
+function withoutTrial(
+  input: Input,
+  policies: readonly Policy[],
+  loaded: readonly Policy[],
+): Pick<Proof, 'result' | 'why'> {
   const text = quoted(input.text);
-  if (loaded) return { result: 'inconclusive', why: `The policy only writes ${text}, so there is no read to remove.` };
+  if (findEvidence(loaded, { ...input, policy: undefined }).length > 0)
+    return { result: 'inconclusive', why: `The policy only writes ${text}, so there is no read to remove.` };
   return findEvidence(policies, input).length > 0
-    ? { result: 'untested', why: `No test that can be loaded lists a policy that reads ${text}.` }
+    ? { result: 'untested', why: `No test that can be loaded lists a policy file that reads ${text}.` }
     : { result: 'inconclusive', why: `No policy mentions ${text}.` };
 }
 
@@ -105,8 +110,13 @@ function compare(original: SuiteResult, mutant: SuiteResult): { failed: Row[]; d
   if (refusal) return { failed: [], doubt: `The changed policy does not run. ${refusal.message}` };
 
   const broken = mutant.rows.filter((row) => row.finding && held.has(keyOf(row)));
-  const failed = broken.filter(({ actual }) => actual !== 'error');
+  const failed = broken.filter((row) => !isError(row));
   return { failed, doubt: broken[0]?.finding && `The changed policy only errors. ${broken[0].finding.message}` };
+}
+
+/** Kyverno swallows the error of a generate rule, which then passes and makes nothing. */
+function isError({ actual, expected, finding }: Row): boolean {
+  return actual === 'error' || (actual === 'pass' && expected === 'pass' && finding?.code === 'expectation-not-met');
 }
 
 function keyOf({ file, line, policy, rule, resource }: Row): string {

@@ -16,7 +16,7 @@ export function parseSelector(text = ''): Selector {
     const name = key === 'policy' ? pattern.replace(/^.*\//, '') : pattern;
     const source = name
       .replace(/[^\w\s*?]/g, '\\$&')
-      .replace(/\*+/g, '.*')
+      .replace(/\*+/g, '[^/]*')
       .replaceAll('?', '.');
     return { key, matcher: new RegExp(`(?:^|/)${source}$`) } as const;
   });

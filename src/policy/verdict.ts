@@ -50,7 +50,8 @@ export function verdictOn(expectation: Expectation, { asWritten, statusOnly, gen
   }
   if (generation && !generation.made) {
     const promised = expected === 'pass' && (expectation.comparesObject || written.length === 0);
-    if (promised) return fails('the rule generated nothing. Correct the policy, or the source of its clone.');
+    if (promised)
+      return fails('the rule generated nothing. Look for a variable with no value, or a missing clone source.');
   } else if (actual === undefined || (written.length === 0 && expectation.comparesObject)) {
     const cause = expectation.comparesObject
       ? 'the file with the expected object has none of that apiVersion, kind, namespace and name. Add it.'

@@ -5,10 +5,11 @@ import { count } from '../../core/words.js';
 import { reportOf } from '../../gate/report.js';
 import { renderJunit } from '../../policy/junit.js';
 import { locateTests, withSlashes } from '../../policy/locate.js';
-import { runPolicyTests, type Row, type TestRun } from '../../policy/run-tests.js';
+import { runPolicyTests, type Row, type TestOptions, type TestRun } from '../../policy/run-tests.js';
 import { DEFAULT_TEST_FILE } from '../../policy/suites.js';
 import { renderFindings } from '../../report/text.js';
 import { directoryTree } from '../../tree/directory-tree.js';
+import type { Tree } from '../../tree/tree.js';
 import { exitCodes } from '../print-report.js';
 import { printJson, type ExitCode, type Terminal } from '../terminal.js';
 
@@ -23,7 +24,7 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
   const runs: TestRun[] = [];
   for (const [root, paths] of await locateTests(cwd, folders, fileName)) {
     const tree = directoryTree(root);
-    const run = await runPolicyTests(tree, terminal.host, { paths, fileName, selector });
+    const run = await runPolicyTests(tree, terminal.host, { paths, fileName, selector, ...(await settingsOf(tree)) });
     runs.push(withPaths(run, (file) => withSlashes(relative(cwd, join(root, file)))));
   }
 
@@ -41,6 +42,14 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
     terminal.print(summaryOf({ rows, findings: report.findings, evaluated, kyverno }));
   }
   return exitCodes[report.conclusion];
+}
+
+/** Loading the schema would be a large part of a small run, so it waits until there is a configuration. */
+async function settingsOf(tree: Tree): Promise<Pick<TestOptions, 'kyvernoVersion' | 'warn'>> {
+  if (!(await tree.read('.github/pinledger.yml'))) return {};
+  const { requireConfig } = await import('../../config/load.js');
+  const { kyverno, warn } = await requireConfig(tree);
+  return { kyvernoVersion: kyverno, warn };
 }
 
 function withPaths(run: TestRun, shown: (file: string) => string): TestRun {
@@ -61,5 +70,5 @@ function summaryOf({ rows, findings, evaluated, kyverno }: TestRun): string {
   const verdict = errors > 0 ? `Failed with ${count(errors, 'error')}` : 'Passed';
   const warnings = findings.length > errors ? `, ${count(findings.length - errors, 'warning')}` : '';
   if (kyverno === undefined) return `${verdict}${warnings}. No test ran.`;
-  return `${verdict}${warnings}. Rows that hold: ${holding} of ${rows.length} in ${files}; evaluated by Kyverno ${kyverno}: ${evaluated}.`;
+  return `${verdict}${warnings}. ${holding} of ${count(rows.length, 'row')} in ${files} hold, and Kyverno ${kyverno} evaluated ${evaluated}.`;
 }

@@ -1,0 +1,309 @@
+import { runPolicyTests, testInputs } from '../../src/policy/run-tests.js';
+import { memoryTree } from '../../src/tree/memory-tree.js';
+import { testHost } from '../support/scratch.js';
+import {
+  celPolicy,
+  clusterPolicy,
+  findingsIn,
+  matching,
+  object,
+  ownedAndOrphan,
+  ownerRule,
+  row,
+  suite,
+  yaml,
+} from './support.js';
+
+const TEST = 'kyverno-test.yaml';
+const owner = clusterPolicy('owner', ownerRule);
+const celOwner = (expression = "object.metadata.?labels.owner.orValue('') != ''") =>
+  celPolicy('ValidatingPolicy', 'owner', 'configmaps', { validations: [{ expression }] });
+
+const addTier = { patchStrategicMerge: { metadata: { labels: { tier: 'gold' } } } };
+const tier = clusterPolicy('owner', { name: 'has-owner', match: matching('ConfigMap'), mutate: addTier });
+const patched = (value) => ({ 'patched.yaml': yaml(object('ConfigMap', 'orphan', { labels: { tier: value } })) });
+
+const note = (rule = {}, data = 'hello') =>
+  clusterPolicy('owner', {
+    name: 'has-owner',
+    match: matching('Namespace'),
+    generate: { apiVersion: 'v1', kind: 'ConfigMap', name: 'note', namespace: 'shop', data: { data: { text: data } } },
+    ...rule,
+  });
+const namespaces = [object('Namespace', 'shop'), object('Namespace', 'other')];
+const generated = { 'note.yaml': yaml(object('ConfigMap', 'note', { namespace: 'shop', data: { text: 'hello' } })) };
+const generateRow = (name, result) => row(name, result, { kind: 'Namespace', generatedResource: 'note.yaml' });
+const onlyShop = {
+  preconditions: { all: [{ key: '{{ request.object.metadata.name }}', operator: 'Equals', value: 'shop' }] },
+};
+
+/** By name: the suite, its findings, and what the first of them says. */
+const cases = {
+  'a row of the wrong kind': [
+    { rows: [row('owned', 'pass', { kind: 'Secret' })] },
+    [`unknown-resource ${TEST}:6`],
+    /`kind`/,
+  ],
+  'a kind with its version': [{ rows: [row('owned', 'pass', { kind: 'v1/ConfigMap' })] }, []],
+  'a row without a rule': [
+    { rows: [row('owned', 'pass', { rule: undefined })] },
+    [`unknown-rule ${TEST}:6`],
+    /no rule/,
+  ],
+  'an unknown policy': [
+    { rows: [row('owned', 'pass', { policy: 'other' })] },
+    [`test-failed ${TEST}:6`],
+    /lists owner/,
+  ],
+  'a policy with its namespace': [{ rows: [row('default/owned', 'pass', { policy: 'default/owner' })] }, []],
+  'a row without names': [{ rows: [row(undefined, 'fail')] }, [`expectation-not-met ${TEST}:6`], /default\/owned/],
+  'a row without names and a failure of another kind': [
+    {
+      policies: [clusterPolicy('owner', { ...ownerRule, match: matching('ConfigMap', 'Secret') })],
+      resources: [ownedAndOrphan[0], object('Secret', 'orphan'), object('Service', 'unmatched')],
+      rows: [row(undefined, 'pass')],
+    },
+    [`test-failed ${TEST}:6`],
+    /Secret\/default\/orphan/,
+  ],
+  'a namesake in a namespace that the rule leaves out': [
+    {
+      policies: [clusterPolicy('owner', { ...ownerRule, exclude: { any: [{ resources: { namespaces: ['x'] } }] } })],
+      resources: [object('ConfigMap', 'orphan'), object('ConfigMap', 'orphan', { namespace: 'x' })],
+      rows: [row('orphan', 'fail'), row('x/orphan', 'fail')],
+    },
+    [`expectation-not-met ${TEST}:7`],
+    /does not match/,
+  ],
+  'resourceSpecs alone': [{ rows: [row(undefined, 'fail', { resourceSpecs: [{ name: 'orphan' }] })] }, []],
+  'no resources': [
+    { fields: { resources: [] }, rows: [row('owned', 'pass')] },
+    [`unknown-resource ${TEST}:6`],
+    /no ConfigMap/,
+  ],
+  'a resource twice': [
+    { resources: [...ownedAndOrphan, ownedAndOrphan[0]] },
+    [`duplicate-resource ${TEST}:4`],
+    /owned/,
+  ],
+  'a folder of resources that hides a file': [
+    { fields: { resources: ['objects', 'resources.yaml'] }, files: { 'objects/all.yaml': yaml(...ownedAndOrphan) } },
+    [`test-load-error ${TEST}:4`],
+    /sole entry/,
+  ],
+  'folders of policies and resources': [
+    {
+      fields: { policies: ['rules'], resources: ['objects'] },
+      files: { 'rules/a/p.yml': yaml(owner), 'rules/.b/p.yaml': '{', 'objects/all.yaml': yaml(...ownedAndOrphan) },
+    },
+    [],
+  ],
+  'a missing policy file': [{ fields: { policies: ['gone.yaml'] } }, [`test-load-error ${TEST}:3`], /gone\.yaml/],
+  'a policy file that Kyverno ignores': [
+    { fields: { policies: ['policy.yaml', 'p.json'] }, files: { 'p.json': JSON.stringify(owner) } },
+    [`test-load-error ${TEST}:3`],
+    /ignores p\.json/,
+  ],
+  'a misspelt kind': [{ policies: [{ ...owner, kind: 'ClusterPolicies' }] }, [`invalid-policy ${TEST}:3`], /no policy/],
+  'a policy that breaks its schema and that no row names': [
+    { policies: [owner, { ...clusterPolicy('second', ownerRule), spec: { background: 3 } }] },
+    ['invalid-policy policy.yaml:24'],
+    /second.*spec\.background in body must be of type boolean/s,
+  ],
+  'a policy with an unknown field': [
+    { policies: [clusterPolicy('owner', { ...ownerRule, macth: {} })] },
+    [expect.stringMatching(/^invalid-policy policy.yaml/)],
+    /macth/,
+  ],
+  'CEL that does not compile': [{ policies: [celOwner('object.(')] }, ['invalid-policy policy.yaml:4'], /Syntax error/],
+  'a CEL row that expects skip behind a rule name': [
+    { policies: [celOwner()], rows: [row('orphan', 'skip'), row('orphan', 'fail')] },
+    [`expectation-not-met ${TEST}:6`],
+    /result is fail/,
+  ],
+  'a bracket closed at the indent of its key': [
+    { files: { 'policy.yaml': yaml(owner).replace(/( +)kinds:\n +- ConfigMap/, '$1kinds: [\n$1  ConfigMap\n$1]') } },
+    [],
+  ],
+  'a message that makes Kyverno drop the row': [
+    {
+      policies: [clusterPolicy('owner', { ...ownerRule, validate: { message: 'not found in manifest', deny: {} } })],
+      rows: [row('owned', 'pass')],
+    },
+    [`row-not-checked ${TEST}:6`],
+    /Reword/,
+  ],
+  'a message that looks like output': [
+    {
+      policies: [
+        clusterPolicy('owner', {
+          ...ownerRule,
+          validate: { ...ownerRule.validate, message: '\n]\n[]\nInvalid Policy' },
+        }),
+      ],
+    },
+    [],
+  ],
+  'a patch that differs': [
+    { policies: [tier], files: patched('tin'), rows: [row('orphan', 'pass', { patchedResources: 'patched.yaml' })] },
+    [`test-failed ${TEST}:6`],
+    /expected object differs/,
+  ],
+  'a differing patch passed off as a failure': [
+    { policies: [tier], files: patched('tin'), rows: [row('orphan', 'fail', { patchedResources: 'patched.yaml' })] },
+    [`expectation-not-met ${TEST}:6`],
+    /result is pass/,
+  ],
+  'a patch with no expected object': [
+    { policies: [tier], rows: [row('orphan', 'pass')] },
+    [`no-expected-object ${TEST}:6`],
+    /patchedResources/,
+  ],
+  'a generate rule that does not match, and one that is skipped': [
+    {
+      policies: [note({ ...onlyShop, exclude: { any: [{ resources: { names: ['third'] } }] } })],
+      resources: [...namespaces, object('Namespace', 'third')],
+      files: generated,
+      rows: [generateRow('shop', 'pass'), generateRow('other', 'skip'), generateRow('third', 'skip')],
+    },
+    [],
+  ],
+  'a generate row over triggers of which one makes nothing': [
+    { policies: [note(onlyShop)], resources: namespaces, files: generated, rows: [generateRow(undefined, 'pass')] },
+    [`expectation-not-met ${TEST}:6`],
+    /Namespace\/default\/other, but the engine's result is skip/,
+  ],
+  'a generate rule whose error Kyverno swallows': [
+    {
+      policies: [note({}, '{{ request.object.metadata.labels.absent }}')],
+      resources: namespaces,
+      files: generated,
+      rows: [generateRow('shop', 'pass'), generateRow('shop', 'skip')],
+    },
+    [`expectation-not-met ${TEST}:6`, `expectation-not-met ${TEST}:7`],
+    /generated nothing/,
+  ],
+  'checks that hold, select nothing and fail': [
+    {
+      files: {
+        [TEST]: `${suite('x')[`x/${TEST}`]}checks:
+  - { match: { resource: { metadata: { name: owned } } }, assert: { status: pass } }
+  - { match: { resource: { metadata: { name: nobody } } }, assert: { status: pass } }
+  - { assert: { status: pass } }
+  - { match: { resource: { metadata: { name: orphan } } }, error: { status: pass } }\n`,
+      },
+    },
+    [`row-not-checked ${TEST}:10`, `test-failed ${TEST}:11`],
+    /selects no result/,
+  ],
+  'a JSON payload': [
+    {
+      policies: [
+        { ...celOwner(), spec: { evaluation: { mode: 'JSON' }, validations: [{ expression: 'object.ok == true' }] } },
+      ],
+      fields: { resources: [], jsonPayload: 'payload.json' },
+      files: { 'payload.json': '{"ok": false}' },
+      rows: [{ policy: 'owner', isValidatingPolicy: true, kind: 'json', result: 'fail' }],
+    },
+    [],
+  ],
+  'a second document with no rows': [
+    { files: { [TEST]: `${suite('x')[`x/${TEST}`]}---\napiVersion: cli.kyverno.io/v1alpha1\nkind: Test\n` } },
+    [`no-tests ${TEST}:9`],
+    /no `results`/,
+  ],
+  'an unknown field in a row': [
+    { rows: [row('owned', 'pass'), row('owned', 'pass', { status: 'x' })] },
+    [`test-load-error ${TEST}:7`],
+    /"status"/,
+  ],
+  'a test in the old schema': [
+    { fields: { name: 'old' } },
+    [`test-load-error ${TEST}:1`],
+    /\/kyverno-test\.yaml uses a deprecated/,
+  ],
+  'a test that is not YAML': [{ files: { [TEST]: 'a: b\n c: d\n' } }, [`test-load-error ${TEST}:2`], /not valid YAML/],
+  'results that are no list': [{ fields: { results: 'all' } }, [`test-load-error ${TEST}:5`], /must be a list/],
+  'an empty test file': [{ files: { [TEST]: '# later\n' } }, [`no-tests ${TEST}:undefined`], /empty/],
+};
+
+describe('in one run', () => {
+  const entries = Object.entries(cases).map(([name, [options, findings, says]]) => ({
+    name,
+    folder: name.replaceAll(' ', '-'),
+    options,
+    findings,
+    says,
+  }));
+  let run;
+  beforeAll(async () => {
+    const files = Object.assign({}, ...entries.map(({ folder, options }) => suite(folder, options)));
+    run = await runPolicyTests(memoryTree(files), testHost(), { paths: ['*'] });
+  });
+
+  test.each(entries)('$name', ({ folder, findings, says }) => {
+    const own = ({ file }) => file.startsWith(`${folder}/`);
+    expect(findingsIn(run, folder)).toEqual(findings);
+    if (says) expect(run.findings.find(own).message).toMatch(says);
+    else expect(run.rows.filter(own).some(({ evaluated }) => evaluated)).toBe(true);
+  });
+
+  test('no message shows the temporary copy', () => {
+    expect(run.findings.filter(({ message }) => /test-[\da-f]{8}-|\b\d+\/[a-z]+-/.test(message))).toEqual([]);
+  });
+});
+
+test('a selector keeps the rows that match, `warn` lowers a code, and another cluster version is said', async () => {
+  const rows = [row('owned', 'fail'), row('orphan', 'pass'), row('owned', 'pass', { rule: 'other' })];
+  const tree = memoryTree({ ...suite('a', { rows }), ...suite('b', { rows: [row('orphan', 'pass')] }) });
+  const options = { selector: 'rule=has-*, resource=own?d', warn: ['expectation-not-met'], kyvernoVersion: '1.9' };
+  const run = await runPolicyTests(tree, testHost(), { paths: ['.'], ...options });
+  expect(run.findings).toMatchObject([
+    { code: 'kyverno-version', severity: 'warning' },
+    { code: 'expectation-not-met', severity: 'warning', line: 6 },
+  ]);
+  expect(run.rows).toMatchObject([
+    {
+      policy: 'owner',
+      policyFile: 'a/policy.yaml',
+      resource: 'ConfigMap/default/owned',
+      expected: 'fail',
+      actual: 'pass',
+    },
+  ]);
+});
+
+test('a selector that matches nothing, or is none, does not pass', async () => {
+  const select = (selector) => runPolicyTests(memoryTree(suite('a')), testHost(), { paths: ['a'], selector });
+  expect((await select('policy=other')).findings).toMatchObject([{ code: 'no-tests', severity: 'error' }]);
+  expect((await select('resource=Config*')).findings).toMatchObject([{ code: 'no-tests' }]);
+  await expect(select('kind=Pod')).rejects.toMatchObject({ code: 'usage' });
+});
+
+test('testInputs lists what the suites read, in the fields of every Kyverno release', async () => {
+  const names = ['values', 'user', 'polex', 'target', 'context', 'crd', 'patched', 'made', 'source', 'http', 'entry'];
+  const files = Object.fromEntries([...names, 'unused'].map((name) => [`${name}.yaml`, 'a: b']));
+  const fields = {
+    policies: ['../shared/policy.yaml'],
+    variables: 'values.yaml',
+    userInfo: 'user.yaml',
+    exceptions: ['polex.yaml'],
+    targetResources: ['target.yaml'],
+    context: 'context.yaml',
+    clusterResources: ['cluster.yaml'],
+    httpPayloads: ['http.yaml'],
+    globalContextEntries: [{ name: 'x', resourceFiles: ['entry.yaml'] }],
+  };
+  const objects = {
+    patchedResources: 'patched.yaml',
+    generatedResources: ['made.yaml'],
+    cloneSourceResource: 'source.yaml',
+  };
+  const tree = memoryTree({
+    ...suite('t', { fields, rows: [row('owned', 'pass', objects)], files }),
+    't/cluster.yaml': 'spec: { crds: [crd.yaml] }',
+    'shared/policy.yaml': yaml(owner),
+  });
+  const own = [...names, 'cluster', 'kyverno-test', 'resources'].map((name) => `t/${name}.yaml`);
+  expect(await testInputs(tree, ['t'])).toEqual(['shared/policy.yaml', ...own.sort()]);
+});
