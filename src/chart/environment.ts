@@ -1,19 +1,26 @@
-import { unescape } from 'node:querystring';
+import { CannotRun } from '../core/cannot-run.js';
 import { isRecord, listAt, stringAt, valueAt } from '../core/values.js';
 import type { Controller } from './controller.js';
 import type { Manifest } from './types.js';
 
-// What only a cluster knows travels inside text, between two characters that no argument can hold.
+// What only a cluster knows travels inside text: between two characters that no argument can hold, and in hex, so
+// that splitting the text into words or list items leaves it whole.
 const UNKNOWN = /\0([^\0]*)\0/;
+/** Eight times what Linux allows one argument or variable. */
+const MAX_LENGTH = 2 ** 20;
 
 export function unknown(origin: string): string {
-  return `\0${encodeURIComponent(origin)}\0`;
+  return `\0${Buffer.from(origin).toString('hex')}\0`;
 }
 
 /** Where a text, or a part of it, comes from, if only a cluster knows. */
 export function unknownIn(text: string): string | undefined {
   const origin = UNKNOWN.exec(text)?.[1];
-  return origin === undefined ? undefined : unescape(origin);
+  return origin === undefined ? undefined : Buffer.from(origin, 'hex').toString();
+}
+
+export function isWhollyUnknown(text: string): boolean {
+  return UNKNOWN.exec(text)?.[0] === text;
 }
 
 export type Lookup = (name: string) => string | undefined;
@@ -34,7 +41,13 @@ export function environmentOf(controller: Controller): Lookup {
 
 /** Kubernetes fills in `$(NAME)`, leaves one that is not set as it is, and reads `$$` as `$`. */
 export function expand(text: string, lookup: Lookup): string {
-  return text.replace(/\$\$|\$\(([\w.-]+)\)/g, (whole, name?: string) => (name ? (lookup(name) ?? whole) : '$'));
+  let length = text.length;
+  return text.replace(/\$\$|\$\(([\w.-]+)\)/g, (whole, name?: string) => {
+    const value = name ? (lookup(name) ?? whole) : '$';
+    length += value.length;
+    if (length <= MAX_LENGTH) return value;
+    throw new CannotRun('limit-exceeded', `${whole} makes a setting longer than ${MAX_LENGTH} characters. Shorten it.`);
+  });
 }
 
 /** An unquoted number or boolean in a template is meant as text. */

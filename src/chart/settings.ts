@@ -4,7 +4,7 @@ import { isRecord, listAt, stringAt, valueAt } from '../core/values.js';
 import { parseYaml } from '../yaml/document.js';
 import { commandLineOf, flagValues } from './command-line.js';
 import type { Controller } from './controller.js';
-import { environmentOf, renderedObject, textOf, unknownIn, type Lookup } from './environment.js';
+import { environmentOf, isWhollyUnknown, renderedObject, textOf, unknownIn, type Lookup } from './environment.js';
 
 /** `unknown` names what only a cluster can tell, such as "Secret lb-settings". */
 export type Setting = { value: string } | { unknown: string };
@@ -15,25 +15,25 @@ const TRUTH: Readonly<Record<string, string>> = { '1': 'true', t: 'true', '0': '
 /** What the rendered controller is told. Undefined where it is told nothing, so that the source's default holds. */
 export function settingOf(controller: Controller, kind: 'flag' | 'gate' | 'env', name: string): Setting | undefined {
   const lookup = environmentOf(controller);
-  const text = kind === 'env' ? lookup(name) : fromCommandLine(controller, lookup, kind, name);
+  if (kind === 'env') return asSetting(lookup(name));
+  const words = commandLineOf(controller, lookup);
+  const given = kind === 'flag' ? flagOf(words, name) : gateOf(controller, words, lookup, name);
+  return asSetting(given ?? unknownArgument(words));
+}
+
+function asSetting(text: string | undefined): Setting | undefined {
   if (text === undefined) return undefined;
   const origin = unknownIn(text);
   return origin === undefined ? { value: text } : { unknown: origin };
 }
 
-function fromCommandLine(
-  controller: Controller,
-  lookup: Lookup,
-  kind: 'flag' | 'gate',
-  name: string,
-): string | undefined {
-  const words = commandLineOf(controller, lookup);
-  const given =
-    kind === 'flag' ? flagValues(words, (flag) => flag === name).at(-1) : gateOf(controller, words, lookup, name);
-  // An argument that is wholly unknown could be any flag, unless it is the value of the one before it.
-  return (
-    given ?? words.find((word, index) => /^\0[^\0]*\0$/.test(word) && !/^--?\w[^=]*$/.test(words[index - 1] ?? ''))
-  );
+function flagOf(words: readonly string[], name: string): string | undefined {
+  return flagValues(words, (flag) => flag === name).at(-1);
+}
+
+/** An argument that is wholly unknown could be any flag, unless it is the value of the one before it. */
+function unknownArgument(words: readonly string[]): string | undefined {
+  return words.find((word, index) => isWhollyUnknown(word) && !/^--?\w[^=]*$/.test(words[index - 1] ?? ''));
 }
 
 function gateOf(controller: Controller, words: readonly string[], lookup: Lookup, name: string): string | undefined {

@@ -25,41 +25,52 @@ const VARIANT =
   /[-_.](distroless|debug|fips|static|slim|nonroot|chroot|linux|amd64|arm64|ubi\d*|alpine[\d.]*|eksbuild\.\d+|gke\.\d+|debian-\d+-r\d+)$/;
 
 /** The git tags under which to look for the source of what runs. */
-export function sourceTags(
-  chart: Release,
-  controller: Image | undefined,
-  { values, template }: TagOptions,
-): SourceTags {
-  if (controller && isOverridden(controller, values)) {
-    const versions = versionsIn(chart, controller);
-    const ownTemplate = template?.includes('{appVersion}') && !template.includes('{version}') ? template : undefined;
-    const isChartsOwn = chart.appVersion !== undefined && versions.flatMap(spellings).includes(chart.appVersion);
-    if (!isChartsOwn) {
-      const refs = versions.flatMap((version) => [...fill(chart, version, ownTemplate), ...fill(chart, version)]);
-      return { refs: unique(refs), imageTag: controller.tag };
-    }
-  }
-  if (template !== undefined && !template.includes('{appVersion}')) return { refs: fill(chart, '', template) };
-  const stated = chart.appVersion ?? controller?.tag;
-  if (stated && /\d/.test(stated)) {
-    return { refs: unique(withoutVariants(stated).flatMap((version) => fill(chart, version, template))) };
-  }
+export function sourceTags(chart: Release, controller: Image | undefined, options: TagOptions): SourceTags {
+  const imageTag = controller && overridingTag(chart, controller, options.values.flatMap(scalarsIn));
+  return imageTag === undefined
+    ? { refs: chartRefs(chart, controller, options.template) }
+    : { refs: imageRefs(chart, imageTag, options.template), imageTag };
+}
+
+function chartRefs(chart: Release, controller: Image | undefined, template: string | undefined): string[] {
+  if (template !== undefined && !template.includes('{appVersion}')) return fill(chart, '', template);
+  const stated = [chart.appVersion, controller?.tag].find(namesVersion);
+  if (stated) return unique(withoutVariants(stated).flatMap((version) => fill(chart, version, template)));
   const message = `${chart.name} ${chart.version} does not say which version it runs. Set \`tag\`, for example to "v{version}".`;
   throw new CannotRun('ref-not-found', message);
 }
 
-/** Whether the image's version is written in the values, whole or as the part that a template adds to. */
-function isOverridden({ image, tag, digest }: Image, values: TagOptions['values']): boolean {
-  const texts = values.flatMap(scalarsIn);
-  if (tag === undefined) {
-    const hex = digest?.replace(/^\w+:/, '');
-    return texts.some((text) => text === image || (hex !== undefined && text.endsWith(hex)));
+function imageRefs(chart: Release, tag: string, template: string | undefined): string[] {
+  // The chart's version says nothing of an image that the chart did not choose.
+  const templates = template?.includes('{appVersion}') && !template.includes('{version}') ? [template] : [];
+  const refs = withoutVariants(tag).flatMap((version) =>
+    [...templates, undefined].flatMap((each) => fill(chart, version, each)),
+  );
+  const commit = /^(?:sha|git|commit)-([0-9a-f]{7,40})$/.exec(tag)?.[1];
+  return unique(commit ? [...refs, commit] : refs);
+}
+
+/** The image's tag, if the values chose it and it is not the chart's own release. */
+function overridingTag(chart: Release, { image, tag, digest }: Image, written: readonly string[]): string | undefined {
+  if (tag !== undefined && written.some((text) => givesTag(text, tag))) {
+    if (!namesVersion(tag)) throw cannotMap(chart, image);
+    return withoutVariants(tag)
+      .flatMap(spellings)
+      .includes(chart.appVersion ?? '')
+      ? undefined
+      : tag;
   }
+  // A digest decides what runs, whatever tag the chart puts in front of it.
+  const hex = digest?.replace(/^\w+:/, '');
+  if (written.some((text) => text === image || (hex && text.endsWith(hex)))) throw cannotMap(chart, image);
+  return undefined;
+}
+
+/** Whether a value is the tag, an image with that tag, or the version that a template makes the tag from. */
+function givesTag(text: string, tag: string): boolean {
+  const version = text.replace(/@.*/s, '').replace(/^.*:/s, '');
   const forms = withoutVariants(tag).flatMap(spellings);
-  return texts.some((text) => {
-    const written = text.replace(/@.*/, '').replace(/^.*:/, '');
-    return forms.includes(written) || (/\d\.\d+\.\d/.test(written) && tag.includes(written));
-  });
+  return forms.includes(version) || (/\d\.\d+\.\d/.test(version) && tag.includes(version));
 }
 
 function scalarsIn(value: unknown): string[] {
@@ -67,16 +78,13 @@ function scalarsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(scalarsIn) : [];
 }
 
-function versionsIn(chart: Release, { image, tag }: Image): string[] {
-  const versions = tag === undefined ? [] : withoutVariants(tag);
-  if (!/\d/.test(versions.at(-1) ?? '')) {
-    const problem = `The values make ${chart.name} run ${image}, which cannot be mapped to a version of its source`;
-    throw new CannotRun(
-      'ref-not-found',
-      `${problem}. Give the image its release tag, as in v1.2.3 or v1.2.3@sha256:….`,
-    );
-  }
-  return [...versions, ...(/^(?:sha|git|commit)-([0-9a-f]{7,40})$/.exec(tag ?? '')?.slice(1) ?? [])];
+function cannotMap(chart: Release, image: string): CannotRun {
+  const problem = `The values make ${chart.name} run ${image}, which cannot be mapped to a version of its source`;
+  return new CannotRun('ref-not-found', `${problem}. Give the image its release tag in the values, beside any digest.`);
+}
+
+function namesVersion(tag: string | undefined): boolean {
+  return /\d/.test(withoutVariants(tag ?? '').at(-1) ?? '');
 }
 
 function withoutVariants(tag: string): string[] {

@@ -16,6 +16,10 @@ type Setting = readonly [key: string, value: string];
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
 const CONFINED_VARIABLES = /^(PATH|TMPDIR|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|GIT_SSL_CA(INFO|PATH))$/i;
+const GIVE_UP_ON_SILENCE: readonly Setting[] = [
+  ['http.lowSpeedLimit', '1'],
+  ['http.lowSpeedTime', '120'],
+];
 const REDIRECTED = /returned error: 30\d/;
 const LASTING_FAULT =
   /not found|not our ref|unadvertised object|couldn't find remote ref|does not appear to be a git|not a git repo|authentication failed|could not read (username|password)|permission denied|host key|certificate|not allowed|returned error: (3|40[0-7]|41)/i;
@@ -60,13 +64,13 @@ async function runOverHttp(host: Host, args: readonly string[], remote: URL, opt
   const addresses = await host.addressesFor(remote);
   const ownLogin = loginIn(remote);
   const login = ownLogin ?? (await host.credentialFor(checked));
-  const settings = [...pinning(remote, addresses), ...(login ? loggingIn(remote, login) : [])];
+  const settings = [...GIVE_UP_ON_SILENCE, ...pinning(remote, addresses), ...(login ? loggingIn(remote, login) : [])];
   // git would carry the login's header across a redirect.
   if (host.confined || login) settings.push(['http.followRedirects', 'false']);
 
   const result = await spawnGit(host, checkedArgs, options, settings);
   const mayFollow = login && !host.confined && REDIRECTED.test(result.stderr);
-  if (mayFollow) return spawnGit(host, checkedArgs, options);
+  if (mayFollow) return spawnGit(host, checkedArgs, options, GIVE_UP_ON_SILENCE);
   return login ? { ...result, stderr: withoutSecret(result.stderr, login) } : result;
 }
 

@@ -19,11 +19,11 @@ export function timeoutMsOf({ PINLEDGER_TIMEOUT: text }: Environment): number | 
 export function credentialOf({ PINLEDGER_CREDENTIALS: text = '' }: Environment, url: URL): Credential | undefined {
   for (const [index, entry] of (text.match(/\S+/g) ?? []).entries()) {
     const [, site = '', username = '', password = ''] = /^([^=]+)=([^:]*):(.*)$/.exec(entry) ?? [];
-    const origin = webUrl(
-      site.includes('://') ? site : `${isLoopback(url) ? url.protocol : 'https:'}//${site}`,
-    )?.origin;
-    if (!origin)
+    const scheme = isLoopback(url) ? url.protocol : 'https:';
+    const origin = webUrl(site.includes('://') ? site : `${scheme}//${site}`)?.origin;
+    if (!origin) {
       throw new CannotRun('usage', `Write entry ${index + 1} of PINLEDGER_CREDENTIALS as host=user:password.`);
+    }
     if (origin === url.origin) return { username, password };
   }
   return undefined;

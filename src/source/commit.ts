@@ -17,6 +17,7 @@ interface Wanted {
   ref?: string;
 }
 
+const FETCH = ['-c', 'fetch.unpackLimit=1', 'fetch', '--quiet', '--no-tags', '--no-auto-gc'];
 const NO_SUCH_OBJECT = /not our ref|couldn't find remote ref|no such remote ref|invalid refspec/;
 const NEEDS_REFS = /unadvertised object|does not support shallow/;
 
@@ -52,18 +53,17 @@ async function withRepository(
   await rm(scratch, { recursive: true, force: true });
 }
 
+/** Asks for the commit alone, then for its ref, and only then for the whole history. */
 async function fetchCommit(host: Host, url: string, { commit, ref }: Wanted, into: string): Promise<boolean> {
   host.progress(`Fetching ${withoutLogins(url)} at ${ref ?? commit.slice(0, 12)}`);
-  const format = commit.length === 40 ? 'sha1' : 'sha256';
-  await gitOutput(host, ['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, into]);
-  const fetch = ['--git-dir', into, '-c', 'fetch.unpackLimit=1', 'fetch', '--quiet', '--no-tags', '--no-auto-gc'];
   const attempts = [
     ['--depth=1', '--', url, commit],
     ...(ref !== undefined && /^\w[^\s:*]*$/.test(ref) ? [['--depth=1', '--', url, ref]] : []),
     ['--', url, '+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'],
   ];
   for (const [index, attempt] of attempts.entries()) {
-    const result = await runGit(host, [...fetch, ...attempt], { url });
+    await emptyRepository(host, into, commit.length === 40 ? 'sha1' : 'sha256');
+    const result = await runGit(host, ['--git-dir', into, ...FETCH, ...attempt], { url });
     if (result.exitCode === 0 && (await hasCommit(host, into, commit))) return true;
     if (result.exitCode === 0 || NEEDS_REFS.test(result.stderr)) continue;
     if (!NO_SUCH_OBJECT.test(result.stderr)) throw gitFailure(result, url);
@@ -71,6 +71,11 @@ async function fetchCommit(host: Host, url: string, { commit, ref }: Wanted, int
     if (index === 0) return false;
   }
   return false;
+}
+
+async function emptyRepository(host: Host, directory: string, format: 'sha1' | 'sha256'): Promise<void> {
+  await rm(directory, { recursive: true, force: true });
+  await gitOutput(host, ['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, directory]);
 }
 
 async function hasCommit(host: Host, repository: string, commit: string): Promise<boolean> {

@@ -1,5 +1,5 @@
-import { realpathSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CannotRun } from '../core/cannot-run.js';
 import type { GitOptions } from '../host/git.js';
@@ -32,5 +32,10 @@ export function localDirectory(host: Host, location: string): string | undefined
 
 /** Runs git on the repository in exactly this directory, and never on one around it. */
 export function inRepository(directory: string): GitOptions {
-  return { cwd: directory, env: { GIT_CEILING_DIRECTORIES: dirname(directory) } };
+  const env = isBareRepository(directory) ? { GIT_DIR: directory } : { GIT_CEILING_DIRECTORIES: dirname(directory) };
+  return { cwd: directory, env };
+}
+
+export function isBareRepository(directory: string): boolean {
+  return ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(directory, name)));
 }

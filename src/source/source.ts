@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Host } from '../host/host.js';
 import { openCommit } from './commit.js';
 import { openDirectory } from './directory.js';
 import type { SourceFiles } from './files.js';
-import { localDirectory } from './location.js';
+import { isBareRepository, localDirectory } from './location.js';
 import { resolveRevision } from './refs.js';
 
 export { openCommit } from './commit.js';
@@ -18,8 +16,4 @@ export async function openSource(host: Host, location: string, ref?: string): Pr
   const directory = ref === undefined ? localDirectory(host, location) : undefined;
   if (directory && !isBareRepository(directory)) return openDirectory(directory);
   return openCommit(host, location, await resolveRevision(host, location, [ref ?? 'HEAD']));
-}
-
-function isBareRepository(directory: string): boolean {
-  return ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(directory, name)));
 }
