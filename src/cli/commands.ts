@@ -2,6 +2,21 @@ import type { CommandSpec } from './command.js';
 
 const narrowing = [{ flags: '--ledger <name>', description: 'only in this ledger' }];
 
+const entryOptions = [
+  {
+    flags: '--entry <function>',
+    description: 'directory:Function or directory:Receiver.Method',
+    required: true,
+    repeatable: true,
+  },
+  { flags: '--opaque <function>', description: 'a function not to look into, written like an entry', repeatable: true },
+];
+
+const rangeOptions = [
+  { flags: '--from <ref>', description: 'the older ref', required: true },
+  { flags: '--to <ref>', description: 'the newer ref', required: true },
+];
+
 export const commands: CommandSpec[] = [
   {
     usage: 'check [dir]',
@@ -110,5 +125,26 @@ export const commands: CommandSpec[] = [
     options: [{ flags: '--install', description: 'install the missing ones for this user' }],
     examples: ['pinledger doctor', 'pinledger doctor --install'],
     load: () => import('./commands/doctor.js'),
+  },
+  {
+    usage: 'derive <source>',
+    summary: "List the inputs of a decision, from a controller's directory or git repository",
+    options: [{ flags: '--ref <ref>', description: 'a tag, branch or commit' }, ...entryOptions],
+    examples: ['pinledger derive https://github.com/istio/istio --ref 1.30.3 --entry pkg/kube/inject:injectRequired'],
+    load: () => import('./commands/derive.js'),
+  },
+  {
+    usage: 'diff <source>',
+    summary: 'Show how a decision changed between two refs',
+    options: [...rangeOptions, ...entryOptions],
+    examples: ['pinledger diff ../istio --from 1.26.8 --to 1.27.0 --entry pkg/kube/inject:injectRequired'],
+    load: () => import('./commands/diff.js'),
+  },
+  {
+    usage: 'history <source>',
+    summary: 'List the releases in which a decision changed, and how',
+    options: [...rangeOptions, ...entryOptions],
+    examples: ['pinledger history ../istio --from 1.26.0 --to 1.30.3 --entry pkg/kube/inject:injectRequired'],
+    load: () => import('./commands/history.js'),
   },
 ];

@@ -1,20 +1,109 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { Program } from '../go/program.js';
+import { tooLarge } from '../go/budget.js';
+import { Evaluator } from '../go/evaluator.js';
+import { fullName, type Declaration } from '../go/file.js';
+import { ModuleNeeded, Program } from '../go/program.js';
+import { Types } from '../go/types.js';
+import { Typing } from '../go/typing.js';
+import { Usages } from '../go/usages.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
+import { openModule } from '../source/module.js';
 import { functionAt, movedFunction } from './entries.js';
+import { ControllerDomain } from './models/controller-domain.js';
+import { LIBRARY_SOURCE } from './models/library-source.js';
+import { outputsOf } from './outputs.js';
+import { partsOf } from './parts.js';
+import { isCalled, otherReaders } from './readers.js';
 import type { Analysis } from './slice.js';
+import { Slicer } from './slicer.js';
+import { SymbolReader } from './symbols.js';
 import type { DeriveOptions } from './types.js';
 
+/** Analyses functions of one source. What it has parsed serves every entry; what it has evaluated serves one. */
 export class Analyser {
-  private readonly program: Program;
+  readonly program: Program;
+  readonly typing: Typing;
+  readonly usages: Usages;
 
-  constructor(_host: Host, source: SourceFiles) {
-    this.program = new Program(source, {});
+  constructor(
+    private readonly host: Host,
+    source: SourceFiles,
+  ) {
+    this.program = new Program(source, LIBRARY_SOURCE);
+    this.typing = new Typing(new Types(this.program));
+    this.usages = new Usages(this.typing);
   }
 
-  analyse(entry: string, _options: DeriveOptions): Promise<Analysis> {
-    const { name } = functionAt(this.program, entry) ?? movedFunction(this.program, entry);
-    throw new CannotRun('derivation-failed', `${name} was found, but its inputs cannot be derived yet.`);
+  async analyse(entry: string, { opaque = [], readers = false }: DeriveOptions): Promise<Analysis> {
+    const atPlace = functionAt(this.program, entry);
+    const declaration = atPlace ?? movedFunction(this.program, entry);
+    const closed = new Set(opaque.flatMap((name) => functionAt(this.program, name) ?? []));
+    const { decision, ...rest } = await this.withModules(() => this.slice(declaration, closed));
+    if (decision.symbols.length === 0) {
+      const message = `${entry} consults no object, setting or lookup that pinledger can see. Name the function that makes the decision.`;
+      throw new CannotRun('derivation-failed', message);
+    }
+    const surroundings = readers && {
+      called: isCalled(this, declaration),
+      otherReaders: otherReaders(this, decision.symbols, rest.parts),
+    };
+    return {
+      ...rest,
+      decision: { ...decision, entry, ...(!atPlace && { movedTo: fullName(declaration) }), ...surroundings },
+    };
+  }
+
+  /** Runs `work` again each time it turns out to need another module. */
+  async withModules<T>(work: () => T): Promise<T> {
+    for (;;) {
+      try {
+        return work();
+      } catch (error) {
+        if (!(error instanceof ModuleNeeded)) throw error;
+        this.program.addModule(error.module, await this.fetch(error));
+      }
+    }
+  }
+
+  slice(declaration: Declaration, opaque: ReadonlySet<Declaration> = new Set()): Analysis {
+    try {
+      return this.evaluate(declaration, opaque);
+    } catch (error) {
+      const isOverflow = error instanceof RangeError && error.message.includes('call stack');
+      throw isOverflow ? tooLarge('is nested too deeply to follow', error) : error;
+    }
+  }
+
+  private evaluate(declaration: Declaration, opaque: ReadonlySet<Declaration>): Analysis {
+    const evaluator = new Evaluator(
+      this.typing,
+      this.usages,
+      (owner) => new ControllerDomain(owner, declaration, opaque),
+    );
+    const { domain } = evaluator;
+    const frame = evaluator.origins.open(this.typing.lowered(declaration).routine, false);
+    const slicer = new Slicer(evaluator, evaluator.calls.end(frame));
+    const slice = slicer.slice(outputsOf(evaluator, domain, frame));
+    const { file, syntax } = declaration;
+    const symbols = new SymbolReader(slice, slicer, domain, { file, offset: syntax.start }).read();
+    const at = { file: file.path, line: file.line(syntax.start) };
+    return {
+      decision: { entry: fullName(declaration), at, symbols, called: true, otherReaders: [] },
+      slice,
+      parts: partsOf(evaluator),
+    };
+  }
+
+  private async fetch(need: ModuleNeeded): Promise<SourceFiles> {
+    try {
+      return await openModule(this.host, need.module);
+    } catch (error) {
+      if (!(error instanceof CannotRun)) throw error;
+      throw new CannotRun(error.code, `The decision needs ${need.member}. ${error.message}`, {
+        transient: error.transient,
+        cause: need,
+      });
+    }
   }
 }

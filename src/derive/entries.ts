@@ -18,7 +18,7 @@ export function movedFunction(program: Program, entry: string): Declaration {
   const { name } = parseEntry(entry);
   const mention = new RegExp(`func.*\\b${name}\\b`, 'i');
   const candidates = program.files
-    .filter((file) => mention.test(file.read().toString('latin1')))
+    .filter((file) => mention.test(file.bytes.toString('latin1')))
     .flatMap((file) =>
       file.sections
         .filter((section) => section.keyword === 'func' && section.name?.toLowerCase() === name.toLowerCase())

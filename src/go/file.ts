@@ -30,6 +30,7 @@ export interface Import {
 
 /** One Go file, read and parsed piece by piece as it is asked about. */
 export class GoFile {
+  private cachedBytes?: Buffer;
   private cachedText?: string;
   private cachedSections?: Section[];
   private cachedImports?: Import[];
@@ -38,11 +39,15 @@ export class GoFile {
   constructor(
     readonly path: string,
     readonly pkg: Package,
-    readonly read: () => Buffer,
+    private readonly read: () => Buffer,
   ) {}
 
+  get bytes(): Buffer {
+    return (this.cachedBytes ??= this.read());
+  }
+
   get text(): string {
-    return (this.cachedText ??= this.read().toString());
+    return (this.cachedText ??= this.bytes.toString());
   }
 
   /** Empty for a file that a linux/amd64 build leaves out. */
@@ -67,7 +72,7 @@ export class GoFile {
   }
 
   mentions(text: string): boolean {
-    return this.cachedText === undefined ? this.read().includes(text) : this.cachedText.includes(text);
+    return this.bytes.includes(text);
   }
 
   textOf(section: Section): string {

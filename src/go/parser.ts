@@ -1,7 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { Language, Parser, type Tree } from 'web-tree-sitter';
-import { packageFile } from '../core/package.js';
+import type { Tree } from 'web-tree-sitter';
+import { startParser } from '../core/tree-sitter.js';
 import { Syntax } from './syntax.js';
 
 export interface Parsed {
@@ -19,7 +17,7 @@ const LEAVES = new Set(['interpreted_string_literal', 'raw_string_literal']);
 const NEW_WITH_VALUE = [/\bnew\((?!\[|(?:map|struct|chan|func|interface)\b)/g, /\bnew\(/g];
 
 // WebAssembly memory cannot be given back, so one parser serves the process. It holds nothing between calls.
-const parser = await startParser();
+const parser = await startParser('dist/go/grammar/tree-sitter-go.wasm', 'tree-sitter-go/tree-sitter-go.wasm');
 
 /** Parses one stretch of a file. Offsets in the result count from the start of the file. */
 export const parse: Parse = (source, start, end) => {
@@ -32,15 +30,6 @@ export const parse: Parse = (source, start, end) => {
   }
   return parsed;
 };
-
-async function startParser(): Promise<Parser> {
-  const shipped = packageFile('dist/go/grammar/tree-sitter-go.wasm');
-  const grammar = existsSync(shipped)
-    ? shipped
-    : createRequire(import.meta.url).resolve('tree-sitter-go/tree-sitter-go.wasm');
-  await Parser.init();
-  return new Parser().setLanguage(await Language.load(readFileSync(grammar)));
-}
 
 function parseText(text: string, source: string, offset: number): Parsed {
   const tree = parser.parse(text);

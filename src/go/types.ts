@@ -42,12 +42,16 @@ export function basic(name: string): Type {
   return { kind: 'basic', name };
 }
 
+export function isBasicName(name: string): boolean {
+  return BASIC.test(name);
+}
+
 export function pointee(type: Type): Type {
   return type.kind === 'pointer' ? pointee(type.element) : type;
 }
 
-export function isError(type: Type | undefined): boolean {
-  return type?.kind === 'basic' && type.name === 'error';
+export function isError(type: Type): boolean {
+  return type.kind === 'basic' && type.name === 'error';
 }
 
 /** Whether both are the same named type, pointers aside. */
@@ -156,6 +160,12 @@ export class Types {
   /** The underlying type behind any pointers. */
   shape(type: Type): Type {
     return this.underlying(pointee(type));
+  }
+
+  /** A short name, without the package. */
+  nameOf(type: Type): string {
+    if ('element' in type) return this.nameOf(type.element);
+    return 'name' in type ? type.name : type.kind === 'foreign' ? type.hint : type.kind;
   }
 
   private unqualified(name: string, { file, names }: TypeScope): Type {

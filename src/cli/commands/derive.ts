@@ -1,0 +1,21 @@
+import { derive } from '../../derive/derive.js';
+import { decisionText } from '../../report/derivation.js';
+import { absoluteLocation, openSource } from '../../source/source.js';
+import { printJson, type ExitCode, type Terminal } from '../terminal.js';
+
+export default async function deriveCommand(
+  terminal: Terminal,
+  [location]: [string],
+  { ref, entry, opaque }: { ref?: string; entry: string[]; opaque?: string[] },
+): Promise<ExitCode> {
+  const { host, cwd, colour } = terminal;
+  const decisions = await derive(host, await openSource(host, absoluteLocation(location, cwd), ref), entry, { opaque });
+  if (terminal.format === 'json') {
+    printJson(terminal, {
+      decisions: decisions.map(({ entry, movedTo, at, symbols }) => ({ entry, movedTo, at, symbols })),
+    });
+  } else {
+    terminal.print(decisions.map((decision) => decisionText(decision, colour)).join('\n\n'));
+  }
+  return 0;
+}

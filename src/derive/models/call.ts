@@ -1,0 +1,42 @@
+import type { Call, Outcome } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { likelyName } from '../../go/program.js';
+import { pointee, type Type } from '../../go/types.js';
+import type { Value } from '../../go/values.js';
+
+/** `strings.ToLower` for a function, `.String` for a method. */
+export function callName({ path, name, receiver }: Call): string {
+  return `${receiver ? '' : likelyName(path)}.${name}`;
+}
+
+/** The name of a type, or for a foreign one the names that led to it. */
+export function hintOf(type: Type | undefined): string {
+  const held = type && pointee(type);
+  return held?.kind === 'named' ? held.name : held?.kind === 'foreign' ? held.hint : '';
+}
+
+export function isContext(type: Type): boolean {
+  return (type.kind === 'named' || type.kind === 'foreign') && type.path === 'context';
+}
+
+/** An argument, with what it points to at the time of the call. */
+export function argument({ memory, graph }: Evaluator, call: Call, index: number): Value {
+  return memory.content(call.args[index]?.value() ?? graph.nil, call.position);
+}
+
+/** All the arguments that carry data. */
+export function dataArguments(evaluator: Evaluator, call: Call): Value[] {
+  const carriesData = (type: Type): boolean =>
+    !isContext(type) && type.kind !== 'func' && !hintOf(type).endsWith('Logger');
+  return call.args.flatMap((arg, index) => (carriesData(arg.type()) ? [argument(evaluator, call, index)] : []));
+}
+
+/** The pointers through which a call could hand something back. */
+export function pointerArguments(call: Call): Value[] {
+  return call.args.filter((arg) => arg.type().kind === 'pointer').map((arg) => arg.value());
+}
+
+/** A call whose first result is `value`, and whose other results depend on it. */
+export function yielding({ graph }: Evaluator, value: () => Value): Outcome {
+  return { result: (index) => (index === 0 ? value() : graph.operation('result', value(), graph.constant(index))) };
+}

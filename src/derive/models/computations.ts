@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import type { Call, Outcome } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import type { Literal } from '../../go/ir.js';
+import { isError } from '../../go/types.js';
+import { isOpaque, once, textOf, type Value } from '../../go/values.js';
+import { argument, callName, yielding } from './call.js';
+import { MAKES_ERROR, POINTER_HELPER, WRAPS_ERROR } from './library.js';
+
+type Fold = (...texts: string[]) => Literal | string[];
+
+/** Functions that are worked out when every argument is known. */
+const FOLDS: Readonly<Record<string, Fold>> = {
+  'strings.ToLower': (text) => text.toLowerCase(),
+  'strings.ToUpper': (text) => text.toUpperCase(),
+  'strings.TrimSpace': (text) => text.trim(),
+  'strings.TrimPrefix': (text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
+  'strings.TrimSuffix': (text, suffix) => (suffix && text.endsWith(suffix) ? text.slice(0, -suffix.length) : text),
+  'strings.HasPrefix': (text, prefix) => text.startsWith(prefix),
+  'strings.HasSuffix': (text, suffix) => text.endsWith(suffix),
+  'strings.Contains': (text, part) => text.includes(part),
+  'strings.ReplaceAll': (text, from, to) => text.split(from).join(to),
+  'strings.Replace': (text, from, to, count) =>
+    count === '1' ? text.replace(from, () => to) : text.split(from).join(to),
+  'strings.Split': (text, separator) => text.split(separator),
+  'strings.Fields': (text) => text.split(/\s+/).filter(Boolean),
+  'strconv.Itoa': (text) => text,
+  'strconv.FormatBool': (text) => text,
+  'path.Join': (...parts) => posix.join(...parts),
+  'filepath.Join': (...parts) => posix.join(...parts),
+};
+
+/** Models of the functions that build strings, errors and pointers. */
+export function computation(evaluator: Evaluator, call: Call): Outcome | undefined {
+  const { graph } = evaluator;
+  const name = callName(call).replace(/^(?:pkg|api|k8s|x)?errors\./, 'errors.');
+  const arg = (index: number): Value => argument(evaluator, call, index);
+  const all = (): Value[] => call.args.map((_, index) => arg(index));
+  const model = (value: () => Value): Outcome => yielding(evaluator, once(value));
+  const fold = FOLDS[name];
+  if (fold && !call.step.spread) return model(() => graph.mapAll(all(), (args) => folded(evaluator, name, fold, args)));
+  if (MAKES_ERROR.test(name)) return model(() => failure(evaluator, call));
+  if (WRAPS_ERROR.test(name))
+    return model(() => graph.choose(graph.equal(arg(0), graph.nil), graph.nil, failure(evaluator, call)));
+  if (POINTER_HELPER.test(name)) return model(() => arg(0));
+  switch (name) {
+    case 'fmt.Sprintf':
+      return model(() =>
+        graph.map(
+          arg(0),
+          (format) =>
+            formatted(evaluator, format, call.step.spread ? undefined : all().slice(1)) ??
+            graph.operation(name, ...all()),
+        ),
+      );
+    case 'fmt.Sprint':
+      return call.step.spread ? undefined : model(() => graph.concat(all()));
+    case 'strings.Join':
+      return model(() => joined(evaluator, arg(0), arg(1)));
+    case 'errors.Is':
+      return model(() => errorIs(evaluator, call.args[0]?.value() ?? graph.nil, call.args[1]?.value() ?? graph.nil));
+    default:
+      return undefined;
+  }
+}
+
+function folded({ graph, collections }: Evaluator, name: string, fold: Fold, args: Value[]): Value {
+  const texts = args.flatMap((arg) => (arg.kind === 'constant' ? [String(arg.value ?? '')] : []));
+  if (texts.length < args.length || args.length < fold.length) {
+    const slash = graph.constant('/');
+    return name.endsWith('path.Join')
+      ? graph.concat(args.flatMap((arg) => [slash, arg]).slice(1))
+      : graph.operation(name, ...args);
+  }
+  const result = fold(...texts);
+  return Array.isArray(result)
+    ? collections.list(result.map((text) => () => graph.constant(text)))
+    : graph.constant(result);
+}
+
+function formatted({ graph }: Evaluator, format: Value, args: Value[] | undefined): Value | undefined {
+  const text = textOf(format);
+  if (text === undefined || !args) return undefined;
+  let next = 0;
+  const parts = text.split(/(%(?:\[\d+\])?[-+# 0-9.]*[a-zA-Z%])/).map((piece, index) => {
+    if (index % 2 === 0 || piece === '%%') return graph.constant(index % 2 === 0 ? piece : '%');
+    const chosen = /\[(\d+)\]/.exec(piece)?.[1];
+    next = chosen === undefined ? next + 1 : Number(chosen);
+    const arg = args[next - 1] ?? graph.nil;
+    return /^%(?:\[\d+\])?[svdt]$/.test(piece) ? arg : graph.operation('format', arg, graph.constant(piece));
+  });
+  return graph.concat(parts);
+}
+
+function joined({ graph }: Evaluator, list: Value, separator: Value): Value {
+  const isFixed = list.kind === 'list' && !list.base && list.entries.every(({ guard }) => guard === graph.true);
+  if (!isFixed) return graph.operation('strings.Join', list, separator);
+  return graph.concat(list.entries.flatMap(({ item }) => [separator, item.value()]).slice(1));
+}
+
+function failure({ graph, types }: Evaluator, { args }: Call): Value {
+  const mayBeError = args.filter(
+    (arg) => isError(arg.type()) || ['foreign', 'unknown'].includes(types.shape(arg.type()).kind),
+  );
+  return graph.make({ kind: 'failure', causes: () => mayBeError.map((arg) => arg.value()) });
+}
+
+function errorIs(evaluator: Evaluator, error: Value, target: Value): Value {
+  const { graph } = evaluator;
+  return graph.map(error, (leaf) => {
+    if (leaf === target) return graph.true;
+    if (leaf.kind !== 'failure') return isOpaque(leaf) ? graph.operation('errors.Is', leaf, target) : graph.false;
+    return leaf.causes().reduce((some, cause) => graph.or(some, errorIs(evaluator, cause, target)), graph.false);
+  });
+}

@@ -1,0 +1,192 @@
+import type { Call, Outcome, Write } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { leavesOf, once, textOf, type Value } from '../../go/values.js';
+import { argument, hintOf, yielding } from './call.js';
+import { FLAG_DEFINER, FLAG_GETTER, FLAG_PACKAGE, KINGPIN_PACKAGE, URFAVE_PACKAGE, VIPER_PACKAGE } from './library.js';
+
+const DURATION_UNITS = [
+  ['h', 3600e9],
+  ['m', 60e9],
+  ['s', 1e9],
+] as const;
+
+/** Models of the libraries that read the command line and the environment. */
+export class Settings {
+  constructor(private readonly evaluator: Evaluator) {}
+
+  model(call: Call): Outcome | undefined {
+    const { path, name, args, receiver } = call;
+    if ((path === 'os' || path === 'syscall') && /^(?:Getenv|LookupEnv)$/.test(name)) {
+      return yielding(
+        this.evaluator,
+        once(() => this.setting('env', call, argument(this.evaluator, call, 0))),
+      );
+    }
+    if (KINGPIN_PACKAGE.test(path)) return this.kingpin(call);
+    if (VIPER_PACKAGE.test(path) && args.length === 1 && /^(?:Get|Is|String|Bool|Int)/.test(name))
+      return this.configKey(call);
+    const isFlagSet =
+      FLAG_PACKAGE.test(path) || hintOf(receiver?.type).includes('FlagSet') || (path === '' && /\wVarP?$/.test(name));
+    if (isFlagSet && FLAG_DEFINER.test(name) && args.length >= 3) return this.definition(call);
+    const isGetter = isFlagSet ? FLAG_GETTER.test(name) : URFAVE_PACKAGE.test(path) && FLAG_DEFINER.test(name);
+    return isGetter && args.length === 1
+      ? yielding(
+          this.evaluator,
+          once(() => this.byName(call)),
+        )
+      : undefined;
+  }
+
+  /** A setting whose name is one of the values of `name`. */
+  setting(
+    source: 'flag' | 'env',
+    { site }: Pick<Call, 'site'>,
+    name: Value,
+    initial?: Value,
+    isDuration = false,
+  ): Value {
+    const { graph } = this.evaluator;
+    return graph.map(name, (leaf) => {
+      const text = textOf(leaf);
+      if (text === undefined)
+        return graph.unresolved(
+          `name of a ${source === 'env' ? 'variable' : 'flag'}`,
+          'it is computed while the program runs',
+          site,
+          () => [leaf],
+        );
+      const args = (): Value[] => (initial && initial.kind !== 'constant' && initial.kind !== 'list' ? [initial] : []);
+      const create = (): Value =>
+        graph.make({
+          kind: 'source',
+          source,
+          name: text,
+          site,
+          default: initial && this.printed(initial, isDuration),
+          args,
+        });
+      return graph.share(`${source} ${text} ${site.file.path} ${site.offset}`, create);
+    });
+  }
+
+  /** `XVar(&p, name, default, usage)`, `X(name, default, usage)` and `Var(value, name, usage)`, with or without P. */
+  private definition(call: Call): Outcome {
+    const { evaluator } = this;
+    const [, type, binds, short] = FLAG_DEFINER.exec(call.name) ?? [];
+    const nameAt = binds ? 1 : 0;
+    const hasDefault = type !== undefined && type !== 'Count';
+    const flag = (before?: () => Value): Value => {
+      const initial = hasDefault ? argument(evaluator, call, nameAt + (short ? 2 : 1)) : before?.();
+      return this.setting('flag', call, argument(evaluator, call, nameAt), initial, type === 'Duration');
+    };
+    return {
+      result: () => (binds ? evaluator.graph.nil : flag()),
+      writes: () => (binds ? this.binding(call, flag) : []),
+    };
+  }
+
+  private binding(call: Call, value: Write['value']): Write[] {
+    // The target may be wrapped in a value of the flag's own: `Var(newMode(&c.Mode), …)`.
+    const [first] = call.step.args;
+    const target = first?.kind === 'result' && first.call.args[0]?.kind === 'address' ? first.call.args[0] : first;
+    return target ? [{ pointer: this.evaluator.value(target, call.position.frame), value }] : [];
+  }
+
+  /** `app.Flag(name, help).Default(text).Envar(name).XVar(&p)`. */
+  private kingpin(call: Call): Outcome {
+    const { evaluator } = this;
+    const { graph } = evaluator;
+    const first = (): Value => argument(evaluator, call, 0);
+    const clause = once(() => {
+      if (call.name === 'Flag') return this.setting('flag', call, first());
+      return graph.map(call.receiver?.value() ?? graph.nil, (flag) => {
+        if (flag.kind !== 'source') return graph.operation('kingpin');
+        if (call.name === 'Default') return graph.make({ ...flag, default: this.printed(first(), false) });
+        return call.name === 'Envar' ? graph.make({ ...flag, args: () => [this.setting('env', call, first())] }) : flag;
+      });
+    });
+    return { result: clause, writes: () => (/Var$|^SetValue$/.test(call.name) ? this.binding(call, clause) : []) };
+  }
+
+  /** A flag that is read by its name. Its default is where the same name is defined. */
+  private byName(call: Call): Value {
+    const { evaluator } = this;
+    return evaluator.graph.map(argument(evaluator, call, 0), (name) => {
+      const [defined] = evaluator.aside(() => this.definitionsOf(name));
+      return defined ?? this.setting('flag', call, name);
+    });
+  }
+
+  private definitionsOf(name: Value): Value[] {
+    const { evaluator } = this;
+    const { origins, calls } = evaluator;
+    return evaluator.usages.spelling(textOf(name) ?? '').flatMap((lowered) => {
+      const steps = lowered.calls.filter(
+        ({ callee, args }) =>
+          callee.kind !== 'local' &&
+          args.length >= 3 &&
+          FLAG_DEFINER.test(
+            callee.kind === 'select' ? callee.name : callee.kind === 'global' ? callee.member.name : '-',
+          ),
+      );
+      const defined = steps.flatMap((step) =>
+        origins
+          .framesOf(step.before.block.region)
+          .flatMap((frame) =>
+            calls
+              .resolve(step, frame)
+              .flatMap(({ run }) =>
+                'region' in run
+                  ? []
+                  : [run.result(0), ...(run.writes?.() ?? []).map((write) => write.value(() => evaluator.graph.nil))],
+              ),
+          ),
+      );
+      return defined.filter((flag) => flag.kind === 'source' && flag.name === textOf(name));
+    });
+  }
+
+  private configKey(call: Call): Outcome {
+    const { graph } = this.evaluator;
+    const input = (key: Value): Value =>
+      this.definitionsOf(key)[0] ??
+      graph.make({
+        kind: 'input',
+        role: 'config',
+        root: 'config',
+        ordinal: 0,
+        path: [textOf(key) ?? '*'],
+        type: { kind: 'unknown' },
+      });
+    return yielding(
+      this.evaluator,
+      once(() => graph.map(argument(this.evaluator, call, 0), input)),
+    );
+  }
+
+  /** A default as it would be written on the command line. Where the environment can replace it, without that. */
+  private printed(value: Value, isDuration: boolean): string | undefined {
+    const known = leavesOf(value).filter(({ kind }) => kind === 'constant' || kind === 'list');
+    const [only, another] = known;
+    if (only?.kind === 'list' && !another) {
+      const items = only.entries.map(({ item }) =>
+        [...(only.keyed ? [item.key()] : []), item.value()].map((part) => this.printed(part, false)),
+      );
+      return items.flat().includes(undefined) ? undefined : items.map((parts) => parts.join('=')).join(',');
+    }
+    if (only?.kind !== 'constant' || another) return undefined;
+    return isDuration && typeof only.value === 'number' ? duration(only.value) : String(only.value ?? '');
+  }
+}
+
+/** As Go prints it. */
+function duration(nanoseconds: number): string {
+  if (nanoseconds < 1e9) return nanoseconds === 0 ? '0s' : `${nanoseconds / 1e6}ms`;
+  let rest = nanoseconds;
+  const parts = DURATION_UNITS.map(([unit, size]) => {
+    const amount = unit === 's' ? rest / size : Math.floor(rest / size);
+    rest -= amount * size;
+    return nanoseconds >= size ? `${amount}${unit}` : '';
+  });
+  return parts.join('');
+}

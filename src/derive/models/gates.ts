@@ -1,0 +1,73 @@
+import type { Call, Outcome } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import type { Site } from '../../go/file.js';
+import type { Type } from '../../go/types.js';
+import { leavesOf, textOf, type Value } from '../../go/values.js';
+import { hintOf } from './call.js';
+import { GATE_DEFAULT_FIELD, GATE_NAME, GATE_TEST } from './library.js';
+
+/** Feature gates: a test of a name against a table that the command line can change. */
+export class Gates {
+  constructor(private readonly evaluator: Evaluator) {}
+
+  /** `gates.Enabled(Name)`. */
+  model({ name, args, path, receiver, site }: Call): Outcome | undefined {
+    const last = args.at(-1);
+    if (!last || args.length > 2 || !GATE_TEST.test(name)) return undefined;
+    const names = [name, hintOf(receiver?.type), hintOf(last.type()), path.split('/').at(-1) ?? ''];
+    const gate = names.some((each) => GATE_NAME.test(each)) ? this.named(last.value(), site) : undefined;
+    return gate && { result: () => gate };
+  }
+
+  /** `gates[Name]`. */
+  index(keyType: Type, key: () => Value, site: Site): Value | undefined {
+    return /^feature(?:gate)?(?:name)?$|^gate$/i.test(hintOf(keyType)) ? this.named(key(), site) : undefined;
+  }
+
+  private named(name: Value, site: Site): Value | undefined {
+    const { graph } = this.evaluator;
+    const nameOf = (leaf: Value): string | undefined => (leaf.kind === 'external' ? leaf.member.name : textOf(leaf));
+    if (leavesOf(name).some((leaf) => nameOf(leaf) === undefined)) return undefined;
+    return graph.map(name, (leaf) =>
+      graph.share(`gate ${leaf.id}`, () => {
+        const initial = this.evaluator.aside(() => this.defaultOf(leaf));
+        return graph.make({
+          kind: 'source',
+          source: 'gate',
+          name: nameOf(leaf) ?? '',
+          site,
+          default: initial,
+          args: () => [],
+        });
+      }),
+    );
+  }
+
+  /** What a table of gates has under the name. */
+  private defaultOf(name: Value): string | undefined {
+    const { evaluator } = this;
+    const isTable = (declared: string): number => +/default|^new/i.test(declared);
+    const makers = evaluator.usages
+      .spelling(textOf(name) ?? '')
+      .sort((a, b) => isTable(b.routine.declaration.name) - isTable(a.routine.declaration.name));
+    for (const { elements, point, type } of makers.flatMap((lowered) => lowered.composites)) {
+      if (evaluator.types.shape(type()).kind === 'struct') continue;
+      const [frame] = evaluator.origins.framesOf(point.block.region);
+      const element = frame && elements.find(({ key }) => key && evaluator.value(key, frame) === name);
+      const state = element && this.stateOf(evaluator.value(element.value, frame));
+      if (state !== undefined) return state;
+    }
+    return undefined;
+  }
+
+  /** A bool, a struct that holds one, or a list of those by version. */
+  private stateOf(given: Value): string | undefined {
+    const value = this.evaluator.memory.content(given, undefined);
+    if (value.kind === 'constant') return typeof value.value === 'boolean' ? String(value.value) : undefined;
+    const newest = value.kind === 'list' ? value.entries.at(-1)?.item.value() : undefined;
+    if (value.kind !== 'struct') return newest && this.stateOf(newest);
+    const field = value.names().find((each) => GATE_DEFAULT_FIELD.test(each));
+    if (field !== undefined) return this.stateOf(value.field(field));
+    return value.names().includes('PreRelease') ? 'false' : undefined;
+  }
+}

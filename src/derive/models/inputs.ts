@@ -1,0 +1,194 @@
+import type { Evaluator } from '../../go/evaluator.js';
+import type { Variable } from '../../go/ir.js';
+import { fieldsOf, localType } from '../../go/members.js';
+import { pointee, sameNamed, tagValue, UNKNOWN, type Type } from '../../go/types.js';
+import { settingsIn } from '../../go/vagueness.js';
+import { leavesOf, textOf, type Shape, type Value } from '../../go/values.js';
+import { DataTypes } from './data-types.js';
+import { METADATA_FIELDS, SETTING_TAGS } from './library.js';
+
+export type Input = Shape & { kind: 'input' };
+
+const PART_OF_OBJECT = /(?:Spec|Meta|Status)$/;
+const SAYS_OBJECT = /^(?:ObjectMeta|Annotations|Labels)$/;
+const MAKES_DEFAULTS = /default|^new/i;
+
+/** Makes the values that stand for objects, config files and their fields. */
+export class Inputs {
+  readonly dataTypes: DataTypes;
+
+  constructor(private readonly evaluator: Evaluator) {
+    this.dataTypes = new DataTypes(evaluator.types);
+  }
+
+  root(type: Type, ordinal: number, via?: Value): Value | undefined {
+    const found = this.dataTypes.classify(type);
+    return found && this.make({ kind: 'input', ...found, ordinal, path: [], type, via });
+  }
+
+  /** An object of which only the kind's name may be known. */
+  object(root: string, via?: Value, type = UNKNOWN): Value {
+    return this.make({ kind: 'input', role: 'object', root, ordinal: 0, path: [], type, via });
+  }
+
+  /** What a config file is decoded into. */
+  config(type: Type): Value {
+    const root = this.evaluator.types.nameOf(type);
+    return this.root(type, 0) ?? this.make({ kind: 'input', role: 'config', root, ordinal: 0, path: [], type });
+  }
+
+  /** `PodSpec.hostNetwork` is better known as `Pod.spec.hostNetwork`. */
+  narrowed(input: Value, given: () => Value[]): Value {
+    const type = input.kind === 'input' ? pointee(input.type) : UNKNOWN;
+    if (type.kind !== 'named' || !PART_OF_OBJECT.test(type.name) || (input.kind === 'input' && input.ordinal > 0))
+      return input;
+    const parts = this.evaluator.aside(() => this.evaluator.budget.trace(given)) ?? [];
+    const [only, another] = new Set(parts.flatMap(leavesOf));
+    return only?.kind === 'input' && only.role === 'object' && !only.via && !another ? only : input;
+  }
+
+  /** With no caller to tell, a map's name says whether it holds annotations or labels. */
+  uncalled({ name }: Variable, type: Type): Value | undefined {
+    const field = /anno/i.test(name) ? 'Annotations' : /label/i.test(name) ? 'Labels' : undefined;
+    return field && this.evaluator.types.shape(type).kind === 'map'
+      ? this.member(this.object('Object'), field)
+      : undefined;
+  }
+
+  detached(value: Value): Value {
+    return value.kind === 'input' && value.role === 'object' && value.via
+      ? this.make({ ...value, via: undefined })
+      : value;
+  }
+
+  typed(value: Value, type: Type): Value {
+    const found = type.kind === 'unknown' || type.kind === 'foreign' ? undefined : this.dataTypes.classify(type);
+    if (!found || found.role === 'carrier' || value.kind === 'external') return value;
+    const input = this.inputOf(value);
+    if (!input) return found.role === 'object' ? (this.root(type, 0, value) ?? value) : value;
+    const isUntyped = input.root === 'Object' || pointee(input.type).kind === 'unknown' || input.role === 'state';
+    const isRoot = input.path.length === 0 || input.role === 'state';
+    return isUntyped && isRoot && found.root !== 'Object'
+      ? (this.root(type, input.ordinal, input.via) ?? value)
+      : value;
+  }
+
+  member(holder: Value, name: string): Value {
+    const { graph, types } = this.evaluator;
+    return graph.share(`member ${holder.id} ${name}`, () => {
+      const input = this.inputOf(holder);
+      if (!input)
+        return SAYS_OBJECT.test(name)
+          ? this.member(this.object('Object', holder), name)
+          : graph.operation(`.${name}`, holder);
+      const { path, type } = this.dataTypes.field(input.type, name) ?? {
+        path: guessedPath(input, name),
+        type: UNKNOWN,
+      };
+      const startsAfresh =
+        input.role === 'carrier' || input.role === 'state' || (name === 'Items' && input.path.length === 0);
+      if (startsAfresh && this.dataTypes.classify(type)?.role === 'object') {
+        const ordinal = fieldsOf(types, input.type)
+          .filter((field) => sameNamed(field.type(), type))
+          .findIndex((field) => field.name === name);
+        return this.root(type, Math.max(ordinal, 0), input.via) ?? holder;
+      }
+      const child: Input = { ...input, path: [...input.path, ...path], type, default: undefined };
+      return this.make(input.role === 'config' ? { ...child, ...this.settings(input, name, type) } : child);
+    });
+  }
+
+  /** A field whose tag binds it to an environment variable or a flag. */
+  tagged(owner: Type, name: string): Value | undefined {
+    const { types, graph } = this.evaluator;
+    const field = fieldsOf(types, owner).find((each) => each.name === name);
+    const declaration = localType(owner)?.declaration;
+    if (!field?.tag || !declaration) return undefined;
+    const tag = (keys: string[]): string | undefined =>
+      keys.map((key) => tagValue(field, key)).find((value) => value !== undefined);
+    const site = {
+      file: declaration.file,
+      offset: declaration.syntax.start + declaration.syntax.text.indexOf(field.tag),
+    };
+    const settings = (['flag', 'env'] as const).flatMap((source) => {
+      const setting = tag(SETTING_TAGS[source])?.split(',')[0];
+      const shape = {
+        kind: 'source' as const,
+        source,
+        name: setting ?? '',
+        site,
+        default: tag(SETTING_TAGS.default),
+        args: () => [],
+      };
+      return setting ? [graph.share(`tagged ${source} ${setting}`, () => graph.make(shape))] : [];
+    });
+    return settings.length > 0 ? graph.either(name, settings) : undefined;
+  }
+
+  /** An input, or an element of one. */
+  inputOf(value: Value): Input | undefined {
+    if (value.kind === 'input') return value;
+    const [collection, key] =
+      value.kind === 'operation' && (value.name === 'item' || value.name === 'get') ? value.args : [];
+    const whole = collection && this.inputOf(collection);
+    if (!whole || value.kind !== 'operation') return undefined;
+    const last = whole.path.at(-1);
+    const path = last === undefined ? [] : [...whole.path.slice(0, -1), `${last}[${textOf(key) ?? ''}]`];
+    const element = this.dataTypes.element(whole.type);
+    const type = element.kind === 'unknown' && path.length === 0 ? whole.type : element;
+    const found = whole.role === 'state' ? this.dataTypes.classify(type) : undefined;
+    return {
+      ...whole,
+      path,
+      type,
+      via: value,
+      default: undefined,
+      ...(found?.role === 'object' && { ...found, path: [] }),
+    };
+  }
+
+  /** A field of a config file may have a default in the source, and a flag that sets it too. */
+  private settings(owner: Input, name: string, type: Type): Pick<Input, 'default' | 'via'> | undefined {
+    const { origins, budget, graph, types } = this.evaluator;
+    const isLeaf =
+      types.shape(type).kind !== 'struct' && fieldsOf(types, owner.type).some((field) => field.name === name);
+    if (!isLeaf || !localType(owner.type)) return undefined;
+    const traced = this.evaluator.aside(() =>
+      budget.trace(() => {
+        const value = origins.stores.ofAny(pointee(owner.type), name, (maker) => MAKES_DEFAULTS.test(maker.name));
+        return {
+          leaves: leavesOf(this.evaluator.memory.content(value, undefined)),
+          settings: settingsIn(this.evaluator, value),
+        };
+      }),
+    );
+    const [only, another] =
+      traced?.leaves.flatMap((leaf) => (leaf.kind === 'constant' && leaf.value ? [String(leaf.value)] : [])) ?? [];
+    const via = [owner.via, traced?.settings].filter((each) => each !== undefined);
+    return {
+      default: another === undefined ? only : undefined,
+      via: via.length > 1 ? graph.operation('among', ...via) : via[0],
+    };
+  }
+
+  private make(input: Input): Value {
+    const { graph, types } = this.evaluator;
+    const { role, root, ordinal, path, via, type } = input;
+    // An embedded struct has its owner's path, so the type is part of the identity.
+    const key = ['input', role, root, ordinal, path.join('.'), via?.id, pointee(type).kind, types.nameOf(type)].join(
+      ' ',
+    );
+    return graph.share(key, () => graph.make({ ...input }));
+  }
+}
+
+/** Names a field of a type that is not read, from its Go name. */
+function guessedPath({ role, path }: Input, name: string): string[] {
+  const isMetadata = path.at(-1) === 'metadata';
+  const metadata = METADATA_FIELDS.get(name);
+  if (name === 'ObjectMeta') return isMetadata ? [] : ['metadata'];
+  if (role !== 'object') return [name];
+  if (metadata !== undefined && (isMetadata || path.length === 0))
+    return isMetadata ? [metadata] : ['metadata', metadata];
+  return [name.replace(/^\p{Lu}+?(?=\p{Lu}\p{Ll}|$)|^\p{Lu}/u, (start) => start.toLowerCase())];
+}

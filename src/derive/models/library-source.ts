@@ -1,0 +1,117 @@
+// Libraries modelled in Go. Each function does as much as a decision can depend on, and is analysed like any other.
+
+const SLICES = `
+func Contains(s []any, v any) bool { for _, e := range s { if e == v { return true } }; return false }
+func ContainsFunc(s []any, f func(any) bool) bool { for _, e := range s { if f(e) { return true } }; return false }
+func Index(s []any, v any) int { for i, e := range s { if e == v { return i } }; return -1 }
+func IndexFunc(s []any, f func(any) bool) int { for i, e := range s { if f(e) { return i } }; return -1 }
+func DeleteFunc(s []any, f func(any) bool) (r []any) { for _, e := range s { if !f(e) { r = append(r, e) } }; return }
+func Concat(all ...[]any) (r []any) { for _, s := range all { r = append(r, s...) }; return }
+func Clone(s []any) []any { return s }
+func Collect(s []any) []any { return s }
+func Sorted(s []any) []any { return s }
+func Compact(s []any) []any { return s }
+func All(s []any) []any { return s }
+`;
+
+const MAPS = `
+func Keys(m map[any]any) (r []any) { for k := range m { r = append(r, k) }; return }
+func Values(m map[any]any) (r []any) { for _, v := range m { r = append(r, v) }; return }
+func Copy(to, from map[any]any) { for k, v := range from { to[k] = v } }
+func Clone(m map[any]any) map[any]any { return m }
+func All(m map[any]any) map[any]any { return m }
+`;
+
+function set(name: string, create: string): string {
+  return `
+type ${name} map[any]struct{}
+func ${create}(items ...any) ${name} { s := ${name}{}; for _, i := range items { s[i] = struct{}{} }; return s }
+func (s ${name}) Insert(items ...any) ${name} { for _, i := range items { s[i] = struct{}{} }; return s }
+func (s ${name}) Delete(items ...any) ${name} { for _, i := range items { delete(s, i) }; return s }
+func (s ${name}) Has(item any) bool { _, ok := s[item]; return ok }
+func (s ${name}) HasAny(items ...any) bool { for _, i := range items { if s.Has(i) { return true } }; return false }
+func (s ${name}) HasAll(items ...any) bool { for _, i := range items { if !s.Has(i) { return false } }; return true }
+func (s ${name}) Len() int { return len(s) }
+func (s ${name}) List() (r []any) { for i := range s { r = append(r, i) }; return }
+func (s ${name}) UnsortedList() []any { return s.List() }
+func (s ${name}) Clone() ${name} { return ${create}(s.List()...) }
+func (s ${name}) Union(o ${name}) ${name} { return s.Clone().Insert(o.List()...) }
+func (s ${name}) Difference(o ${name}) ${name} { return s.Clone().Delete(o.List()...) }
+func (s ${name}) PopAny() (item any, ok bool) { for i := range s { return i, true }; return }
+`;
+}
+
+const SETS = `${set('Set', 'New')}${set('String', 'NewString')}${set('Int', 'NewInt')}${set('Int32', 'NewInt32')}
+func List(s Set) []any { return s.List() }
+func KeySet(m map[any]any) Set { s := Set{}; for k := range m { s.Insert(k) }; return s }
+`;
+
+function deref(name: string): string {
+  return `func ${name}(p *any, otherwise any) any { if p != nil { return *p }; return otherwise }\n`;
+}
+
+function writer(name: string): string {
+  return `
+type ${name} struct{ text string }
+func (b *${name}) WriteString(s string) { b.text += s }
+func (b *${name}) Write(s string) { b.text += s }
+func (b *${name}) WriteByte(s string) { b.text += s }
+func (b *${name}) WriteRune(s string) { b.text += s }
+func (b *${name}) Len() int { return len(b.text) }
+func (b *${name}) String() string { return b.text }
+`;
+}
+
+export const LIBRARY_SOURCE: Readonly<Record<string, string>> = {
+  slices: SLICES,
+  maps: MAPS,
+  'golang.org/x/exp/slices': SLICES,
+  'golang.org/x/exp/maps': MAPS,
+  'k8s.io/utils/strings/slices': SLICES,
+  cmp: `func Or(all ...any) (zero any) { for _, v := range all { if v != "" { return v } }; return }`,
+  iter: `func collect(seq func(func(k, v any) bool)) map[any]any {
+    m := map[any]any{}; seq(func(k, v any) bool { m[k] = v; return true }); return m
+  }`,
+  sync: `
+type Once struct{}
+func (Once) Do(f func()) { f() }
+func OnceFunc(f func()) func() { return f }
+func OnceValue(f func() any) func() any { return f }
+func OnceValues(f func() (any, any)) func() (any, any) { return f }`,
+  strings: writer('Builder'),
+  time: `const (Nanosecond = 1; Microsecond = 1000; Millisecond = 1000000; Second = 1000000000
+    Minute = 60 * Second; Hour = 60 * Minute)`,
+  'net/http': `const (MethodGet = "GET"; MethodHead = "HEAD"; MethodPost = "POST"; MethodPut = "PUT"
+    MethodPatch = "PATCH"; MethodDelete = "DELETE")`,
+  'k8s.io/apimachinery/pkg/util/sets': SETS,
+  'k8s.io/utils/set': SETS,
+  'k8s.io/utils/ptr': `${deref('Deref')}func To(v any) *any { return &v }`,
+  'k8s.io/utils/pointer': ['StringDeref', 'BoolDeref', 'Int32Deref', 'StringPtrDerefOr', 'BoolPtrDerefOr']
+    .map(deref)
+    .join(''),
+  'k8s.io/apimachinery/pkg/labels': `
+type Set map[string]string
+func (s Set) Has(key string) bool { _, ok := s[key]; return ok }
+func (s Set) Get(key string) string { return s[key] }`,
+  'k8s.io/apimachinery/pkg/api/meta': `func Accessor(o any) (any, error) { return o, nil }`,
+  'k8s.io/apimachinery/pkg/apis/meta/v1': `
+func HasAnnotation(o any, key string) bool { _, ok := o.Annotations[key]; return ok }
+func HasLabel(o any, key string) bool { _, ok := o.Labels[key]; return ok }
+func GetControllerOf(o any) any { for _, r := range o.GetOwnerReferences() { if *r.Controller { return &r } }; return nil }`,
+  'sigs.k8s.io/controller-runtime/pkg/controller/controllerutil': `
+func ContainsFinalizer(o any, name string) bool { for _, f := range o.GetFinalizers() { if f == name { return true } }; return false }`,
+  'sigs.k8s.io/controller-runtime/pkg/client': `
+func ObjectKeyFromObject(o any) ObjectKey { return ObjectKey{o.GetNamespace(), o.GetName()} }
+type ObjectKey struct{ Namespace, Name string }`,
+  'github.com/samber/lo': `${deref('FromPtrOr')}
+func Contains(s []any, v any) bool { for _, e := range s { if e == v { return true } }; return false }
+func ContainsBy(s []any, f func(any) bool) bool { for _, e := range s { if f(e) { return true } }; return false }
+func Find(s []any, f func(any) bool) (any, bool) { for _, e := range s { if f(e) { return e, true } }; return nil, false }
+func Filter(s []any, f func(any, int) bool) (r []any) { for i, e := range s { if f(e, i) { r = append(r, e) } }; return }
+func Map(s []any, f func(any, int) any) (r []any) { for i, e := range s { r = append(r, f(e, i)) }; return }
+func Assign(all ...map[any]any) map[any]any { r := map[any]any{}; for _, m := range all { for k, v := range m { r[k] = v } }; return r }
+func HasKey(m map[any]any, key any) bool { _, ok := m[key]; return ok }
+func Ternary(c bool, a, b any) any { if c { return a }; return b }
+func FromPtr(p *any) any { return *p }
+func ToPtr(v any) *any { return &v }`,
+};

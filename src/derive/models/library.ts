@@ -1,0 +1,83 @@
+// What is known about libraries, by import path and name. library-source.ts has those that are modelled in Go.
+
+/** Packages of Kubernetes API types, whose JSON tags name fields. */
+export const API_PACKAGE =
+  /^k8s\.io\/api\/|^(?!google\.golang\.org|cloud\.google\.com|go\.etcd\.io).*(?:\/apis?|-apis?)(?:\/.+)?\/v\d+(?:(?:alpha|beta)\d*)?$/;
+
+/** Packages whose constants are read as soon as they are met. */
+export const CONSTANT_PACKAGE = /^k8s\.io\/api\/|^k8s\.io\/apimachinery\/pkg\/apis\/meta\/v1$/;
+
+/** Types that stand for any object. */
+export const ANY_OBJECT =
+  /^(?:k8s\.io\/apimachinery\/pkg\/(?:apis\/meta\/v1\.(?:Object|ObjectMeta|PartialObjectMetadata)|apis\/meta\/v1\/unstructured\.Unstructured|runtime\.Object)|sigs\.k8s\.io\/controller-runtime(?:\/pkg\/client)?\.(?:Object|ObjectMeta))$/;
+
+/** The JSON names of the fields of ObjectMeta. */
+export const METADATA_FIELDS: ReadonlyMap<string, string> = new Map([
+  ...'Name GenerateName Namespace ResourceVersion Generation CreationTimestamp DeletionTimestamp DeletionGracePeriodSeconds Labels Annotations OwnerReferences Finalizers ManagedFields'
+    .split(' ')
+    .map((name) => [name, name.charAt(0).toLowerCase() + name.slice(1)] as const),
+  ['UID', 'uid'],
+]);
+
+/** Struct tags that give a field's name in a file. */
+export const NAME_TAGS = ['json', 'yaml', 'mapstructure', 'toml'];
+
+/** Struct tags that bind a field to a setting, and those that give its default. */
+export const SETTING_TAGS = { env: ['env', 'envconfig'], flag: ['long', 'flag'], default: ['default', 'envDefault'] };
+
+/** Logging, metrics, events and locks: they decide nothing. */
+export const OBSERVER_PACKAGE =
+  /(?:^|\/)(?:k?g?log|logr|slog|zap|logrus|zerolog|logging|logs|logger|logf|metrics|monitoring|prometheus|otel|trace|tracing|record|events)(?:\/v\d+)?$/;
+export const OBSERVER_TYPE =
+  /(?:Logger|Log|Recorder|Mutex|WaitGroup|MetricCollector|MetricsCollector|LoggerFrom)(?:\.|$)/;
+
+/** Clients of anything outside the process, and caches of what they fetch. */
+export const CLIENT_PACKAGE =
+  /client|sdk|cloud|^google\.golang\.org\/(?:api|grpc)|listers?\b|informers?\b|\/cache$|^database\/sql|^net\/http$|controller-runtime$/;
+export const GENERATED_CLIENT = /\/(?:listers|clientset|informers)\/./;
+export const FETCHES =
+  /^(?:Get|List|Describe|Fetch|Look[uU]p|Find|Load|Read|Query|Resolve|Search|Discover|ByIndex|Do|Head)(?![a-z])/;
+export const ACTS =
+  /^(?:Create|Update|Patch|Delete|Apply|Add|Enqueue|Put|Post|Set|Modify|Register|Deregister|Remove|Evict)(?![a-z])/;
+/** Verbs that say too little to name a lookup by themselves. */
+export const BARE_VERB = /^(?:Get|List|Do|Load|Read|Fetch|Find|GetByKey|ByIndex|Create|Update|Patch|Delete)$/;
+
+/** Functions of the standard library that look outside the process. */
+export const OUTSIDE_FUNCTION =
+  /^(?:os\.(?:ReadFile|ReadDir|Open|Stat|Lstat|Hostname|Environ)|io\/ioutil\.Read(?:File|Dir)|os\/exec\.\w+|net\.(?:Lookup|Dial|Resolve|Interface)\w*|net\/http\.(?:Get|Head|Post\w*)|time\.(?:Now|Since|Until)|(?:math|crypto)\/rand(?:\/v2)?\.\w+)$/;
+
+/** Beyond the standard library, packages whose functions only compute on their arguments. */
+export const PURE_PACKAGE =
+  /^k8s\.io\/(?:apimachinery|api|utils)\/|^k8s\.io\/client-go\/util\/retry$|^k8s\.io\/component-base\/cli\/flag$|^golang\.org\/x\/|^google\.golang\.org\/protobuf\/|\/(?:uuid|go\.uuid|semver|go-version|yaml|lo|cmp|errors|multierr|go-multierror|glob|cast|types|smithy-go|xxhash)(?:[./]v\d+)?$|controller-runtime\/pkg\/(?:reconcile|webhook\/admission)$/;
+
+export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured|As)$/;
+
+/** Functions that turn a value into a pointer or back, by package and name. */
+export const POINTER_HELPER =
+  /^(?:aws|pointer|ptr|to|swag|proto)\.(?:To)?(?:String|Bool|Int|Int32|Int64|Float64|Time|Ptr)(?:Value|Ptr|Slice|ValueSlice)?$/;
+
+export const MAKES_ERROR =
+  /^(?:fmt\.Errorf|errors\.(?:New|Errorf|New[A-Z]\w*)|field\.(?:Invalid|Required|Forbidden|NotSupported|Duplicate|NotFound|TooLong|TooMany|InternalError))$/;
+export const WRAPS_ERROR = /^errors\.(?:Wrapf?|WithStack|WithMessagef?)$/;
+
+/** The value types of `flag` and `pflag`. */
+const FLAG_TYPE = '(?:String|Bool|U?[iI]nt\\d*|Float\\d+|Duration|IP|IPNet|Count|Text)(?:Slice|Array|To\\w+?)?';
+export const FLAG_PACKAGE = /^flag$|\/(?:pflag|cobra|component-base\/cli\/flag)$/;
+export const FLAG_DEFINER = new RegExp(`^(${FLAG_TYPE})?(Var)?(PF?)?$`);
+export const FLAG_GETTER = new RegExp(`^(?:Get${FLAG_TYPE}|Lookup|Changed)$`);
+export const KINGPIN_PACKAGE = /kingpin/;
+export const URFAVE_PACKAGE = /urfave\/cli/;
+export const VIPER_PACKAGE = /\/(?:viper|koanf(?:\/v\d+)?)$/;
+
+export const GATE_NAME = /feature|gate(?!way)/i;
+export const GATE_TEST = /^(?:[iI]s)?(?:Feature|Gate)?[eE]nabled$/;
+export const GATE_DEFAULT_FIELD = /^(?:default|enabled)/i;
+
+/** Functions that compare their first argument with the others. */
+export const COMPARES =
+  /^(?:strings|bytes)\.(?:Has|Cut|Contains|EqualFold|Index|Compare)|^(?:regexp)?\.Match|^(?:path|filepath)\.Match$/;
+export const TESTS_PREFIX = /^strings\.(?:HasPrefix|CutPrefix)$/;
+
+export function isStandard(path: string): boolean {
+  return path !== '' && !(path.split('/')[0] ?? '').includes('.');
+}

@@ -1,0 +1,94 @@
+import type { Evaluator } from '../go/evaluator.js';
+import type { Cell, Frame } from '../go/frames.js';
+import { isError } from '../go/types.js';
+import { leavesOf, textOf, type Value } from '../go/values.js';
+import { hintOf } from './models/call.js';
+import type { ControllerDomain } from './models/controller-domain.js';
+
+export interface Outputs {
+  values: Value[];
+  fails?: Value;
+}
+
+/** What a run of the entry decides: its results, whether it fails, and what it writes into what it was given. */
+export function outputsOf(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): Outputs {
+  const { graph, calls, typing, memory } = evaluator;
+  const results = frame.routine.results.map((variable, index) => ({
+    type: typing.ofVariable(variable),
+    value: calls.returned(frame, index),
+  }));
+  const error = results.findLast(({ type }) => isError(type));
+  const answers = results.filter((result) => result !== error);
+  const values = answers.map(({ value }, index) => (index === 0 ? value : withoutWording(evaluator, value)));
+  // A function that gives no answer decides by what it does.
+  const isAction = answers.every(({ type }) => hintOf(type) === 'Result');
+  const effects = isAction ? [memory.behind(domain.world, calls.end(frame))] : [];
+  const returnedRuns = values.flatMap((value) => ranOnce(evaluator, value, frame));
+  return {
+    values: [...values, ...returnedRuns, ...writes(evaluator, domain, frame), ...effects],
+    fails: error && graph.not(graph.equal(error.value, graph.nil)),
+  };
+}
+
+/** A further result that holds a sentence explains the answer to a person. */
+function withoutWording({ graph }: Evaluator, value: Value): Value {
+  const isProse = (leaf: Value): boolean =>
+    (leaf.kind === 'operation' && leaf.name === 'concat' ? leaf.args : [leaf]).some((part) =>
+      textOf(part)?.includes(' '),
+    );
+  return leavesOf(value).some(isProse)
+    ? graph.map(value, (leaf) => (isProse(leaf) ? graph.constant('') : leaf))
+    : value;
+}
+
+/** An entry that returns a function decides by that function. */
+function ranOnce(evaluator: Evaluator, value: Value, frame: Frame): Value[] {
+  const { calls, origins } = evaluator;
+  return leavesOf(value).flatMap((leaf) => {
+    const functions =
+      leaf.kind === 'struct' && leaf.origin === 'decision' ? leaf.names().map((name) => leaf.field(name)) : [leaf];
+    return functions.flatMap((each) => {
+      if (each.kind !== 'function') return [];
+      const run = origins.open(each.routine, false, each.lexical, calls.end(frame));
+      return each.routine.results.map((_, index) => calls.returned(run, index));
+    });
+  });
+}
+
+function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): Value[] {
+  const { graph, memory, places, calls } = evaluator;
+  const { receiver, parameters, body } = frame.routine;
+  const world = places.placeOf(domain.world)?.cell;
+  const written = body.steps.flatMap((step) => (world ? [...places.footprint(step, frame, world)] : []));
+  const outside = written.filter(([cell]) => !cell.born && cell !== world);
+  if (outside.length === 0) return [];
+  const given = [...(receiver ? [receiver] : []), ...parameters].flatMap((variable) => {
+    const value = frame.values.get(variable.initial);
+    return value ? leavesOf(value).map((leaf) => places.placeOf(leaf)?.cell) : [];
+  });
+  const labelOf = (cell: Cell): string | undefined => {
+    if (given.includes(cell)) return 'given';
+    const input = cell.opaque && domain.inputs.inputOf(cell.opaque);
+    return input?.role === 'object' ? [input.root, ...input.path].join('.') : undefined;
+  };
+  const found = new Map<string, Value>();
+  for (const [cell, paths] of outside) {
+    const label = labelOf(cell);
+    for (const path of label === undefined ? [] : paths) {
+      // An unexported field can be renamed at will, so it is known only by the order in which it is written.
+      const name = [label, ...path.map((field) => (/^\p{Lu}/u.test(field) ? field : '_'))].join('.');
+      const value = memory.read({ cell, path }, calls.end(frame));
+      const kept = (leaf: Value): boolean =>
+        leavesOf(memory.read({ cell, path }, undefined)).includes(leaf) && leaf.kind !== 'constant';
+      const change = graph.map(value, (leaf) =>
+        kept(leaf)
+          ? graph.operation('unchanged')
+          : leaf.kind === 'list' && leaf.base && kept(leaf.base)
+            ? graph.make({ ...leaf, base: undefined })
+            : leaf,
+      );
+      found.set(`${name} ${value.id}`, graph.operation('write', graph.constant(name), change));
+    }
+  }
+  return [...found.values()];
+}

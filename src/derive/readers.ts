@@ -1,0 +1,62 @@
+import { fullName, type Declaration } from '../go/file.js';
+import type { Analyser } from './analyser.js';
+import type { SlicePart } from './slice.js';
+import type { Decision, InputSymbol } from './types.js';
+
+const SHORTEST_SUFFIX = 3;
+
+/** Whether the source calls a function or hands it to something that will. */
+export function isCalled({ usages }: Analyser, declaration: Declaration): boolean {
+  return usages.referencesTo(declaration).some(({ point }) => point.block.region.routine.declaration !== declaration);
+}
+
+/** The functions that name one of a decision's keys and are no part of it. */
+export function otherReaders(
+  analyser: Analyser,
+  symbols: readonly InputSymbol[],
+  parts: readonly SlicePart[],
+): Decision['otherReaders'] {
+  const own = new Set(parts.map(({ directory, name }) => `${directory}:${name}`));
+  const keys = symbols.filter(({ kind, name }) => (kind === 'annotation' || kind === 'label') && !name.includes('*'));
+  return [...new Set(keys.map(({ name }) => name))].flatMap((key) => {
+    const spelt = constantsFor(analyser, key).filter((constant) => own.has(fullName(constant)));
+    return [...mentionsOf(analyser, key, spelt)]
+      .filter(([declaration]) => !own.has(fullName(declaration)))
+      .map(([declaration, offset]) => ({
+        function: fullName(declaration),
+        key,
+        at: { file: declaration.file.path, line: declaration.file.line(offset) },
+      }));
+  });
+}
+
+/** The package-level values that spell a key, or the end of one that a prefix is added to. */
+export function constantsFor({ usages }: Analyser, key: string): Declaration[] {
+  const cuts = [...key.matchAll(/[/.-]/g)].flatMap(({ index }) =>
+    index >= key.indexOf('/') ? [index, index + 1] : [],
+  );
+  const endings = [0, ...cuts].map((index) => key.slice(index)).filter((text) => text.length >= SHORTEST_SUFFIX);
+  return endings.flatMap((text) => usages.spelledIn(text)).filter(({ kind }) => kind !== 'func');
+}
+
+/** Each function that spells a key out or uses one of the constants for it, and where. */
+export function mentionsOf(
+  { usages }: Analyser,
+  key: string,
+  constants: readonly Declaration[],
+): Map<Declaration, number> {
+  const found = new Map<Declaration, number>();
+  for (const declaration of usages.spelledIn(key)) {
+    const { kind, syntax } = declaration;
+    if (kind === 'func') found.set(declaration, syntax.start + syntax.text.indexOf(JSON.stringify(key)));
+  }
+  const all = new Set([...constants, ...usages.spelledIn(key).filter(({ kind }) => kind !== 'func')]);
+  for (const constant of all) {
+    for (const { point, at } of usages.referencesTo(constant)) {
+      const { declaration } = point.block.region.routine;
+      if (declaration.kind !== 'func') all.add(declaration);
+      else if (!found.has(declaration)) found.set(declaration, at);
+    }
+  }
+  return found;
+}

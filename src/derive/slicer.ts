@@ -1,0 +1,190 @@
+import type { Evaluator } from '../go/evaluator.js';
+import type { Position } from '../go/frames.js';
+import type { Literal } from '../go/ir.js';
+import { likelyName } from '../go/program.js';
+import { isOpaque, leavesOf, type Value, type ValueOf } from '../go/values.js';
+import { COMPARES } from './models/library.js';
+import type { Outputs } from './outputs.js';
+import type { Slice, SliceNode } from './slice.js';
+
+const MOST_PROXY_FIELDS = 12;
+
+/** Writes out the graph behind a decision's outputs, evaluating whatever in it is still pending. */
+export class Slicer {
+  readonly nodes: SliceNode[] = [];
+  /** The values that each node stands for. */
+  readonly origins: Value[][] = [];
+  /** For a lookup, the nodes of what it is asked. They are no part of the logic. */
+  readonly questions = new Map<number, number[]>();
+  private readonly indexes = new Map<Value, number>();
+  private readonly shared = new Map<string, number>();
+  private readonly alternatives = new Map<string, number>();
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly end: Position,
+  ) {}
+
+  slice({ values, fails }: Outputs): Slice {
+    const outputs = values.map((value) => this.node(value));
+    return { nodes: this.nodes, outputs, fails: fails && this.node(fails) };
+  }
+
+  private node(value: Value): number {
+    const known = this.indexes.get(value);
+    if (known !== undefined) return known;
+    this.evaluator.budget.spend();
+    if (value.kind === 'pointer' || value.kind === 'map' || value.kind === 'struct' || value.kind === 'source')
+      this.indexes.set(value, this.add('cycle'));
+    const index = this.convert(value);
+    this.indexes.set(value, index);
+    if (isOpaque(value)) this.origins[index]?.push(value);
+    return index;
+  }
+
+  private add(op: string, args: number[] = [], value?: Literal): number {
+    const key = JSON.stringify([op, args, value]);
+    let index = this.shared.get(key);
+    if (index === undefined) {
+      index = this.nodes.push(value === undefined ? { op, args } : { op, args, value }) - 1;
+      this.origins.push([]);
+      this.shared.set(key, index);
+    }
+    return index;
+  }
+
+  private convert(value: Value): number {
+    const { memory, graph } = this.evaluator;
+    switch (value.kind) {
+      case 'constant':
+        return this.add('constant', [], value.value);
+      case 'choice':
+        return this.add(
+          'if',
+          [value.when, value.then, value.otherwise].map((each) => this.node(each)),
+        );
+      case 'operation':
+        return this.operation(value);
+      case 'external':
+        return this.add('external', [], `${likelyName(value.member.path)}.${value.member.name}`);
+      case 'input': {
+        const name = value.role === 'carrier' && value.path.length === 0 ? '' : [value.root, ...value.path].join('.');
+        return this.add('input', value.via ? [this.node(value.via)] : [], `${name}#${value.ordinal}`);
+      }
+      case 'source':
+        return this.source(value);
+      case 'struct':
+        return this.struct(value);
+      case 'list':
+        return this.list(value);
+      case 'pointer':
+      case 'map': {
+        const place = { cell: value.cell, path: value.kind === 'pointer' ? value.path : [] };
+        const held = memory.read(place, this.end);
+        return this.node(
+          value.kind === 'pointer' ? graph.choose(value.isNil?.() ?? graph.false, graph.nil, held) : held,
+        );
+      }
+      default:
+        return this.add(value.kind);
+    }
+  }
+
+  private operation({ name, args }: ValueOf<'operation'>): number {
+    if (name === 'which') return this.alternative(args);
+    const [first] = args;
+    const isKey = (index: number): boolean =>
+      (name === 'get' || name === 'has') && index === 1 && first?.kind === 'input';
+    const comparesInput = (name === '==' || COMPARES.test(name)) && args.some(isGiven);
+    const operands = args.map((arg, index) => this.node(isKey(index) || comparesInput ? this.resolved(arg) : arg));
+    if (name === 'among') operands.sort((a, b) => a - b);
+    return this.add(name, operands);
+  }
+
+  /** Its origin is a name in the source, so it is numbered instead, unless it is a parameter of the entry. */
+  private alternative([origin, index]: Value[]): number {
+    const name = origin?.kind === 'constant' ? String(origin.value) : '';
+    const number = this.alternatives.get(name) ?? this.alternatives.size;
+    if (!name.startsWith('entry ')) this.alternatives.set(name, number);
+    return this.add('which', index ? [this.node(index)] : [], name.startsWith('entry ') ? name : number);
+  }
+
+  /** Reads the constants of other modules in a key or a compared value. This is what makes a module needed. */
+  private resolved(value: Value): Value {
+    const { graph, types, origins, objects } = this.evaluator;
+    return graph.map(value, (leaf) => {
+      if (leaf.kind === 'external') {
+        const declaration = types.program.load(leaf.member);
+        const isValue = declaration?.kind === 'const' || declaration?.kind === 'var';
+        return isValue ? this.resolved(origins.global(declaration).initial()) : leaf;
+      }
+      if (leaf.kind !== 'operation') return leaf;
+      if (leaf.name === 'concat' || (leaf.name === '+' && leaf.args.some((arg) => this.resolved(arg) !== arg)))
+        return graph.concat(leaf.args.map((arg) => this.resolved(arg)));
+      const [holder, another] = leaf.args;
+      const struct = holder && !another && leaf.name.startsWith('.') ? this.resolved(holder) : undefined;
+      return struct?.kind === 'struct' || struct?.kind === 'pointer'
+        ? this.resolved(objects.field(struct, leaf.name.slice(1), undefined))
+        : leaf;
+    });
+  }
+
+  private source(value: ValueOf<'source'>): number {
+    const name = `${value.source}:${value.name}`;
+    const args = (): number[] => value.args().map((arg) => this.node(arg));
+    if (value.source !== 'lookup') return this.add('input', args(), name);
+    const index = this.add('input', [], name);
+    this.indexes.set(value, index);
+    this.questions.set(index, [...(this.questions.get(index) ?? []), ...this.evaluator.aside(args)]);
+    return index;
+  }
+
+  private struct(value: ValueOf<'struct'>): number {
+    const { objects, types, graph } = this.evaluator;
+    let names = value.names();
+    if (value.origin === 'proxy') {
+      const isPlain = (name: string): boolean =>
+        ['basic', 'slice', 'map'].includes(types.shape(objects.fieldType(value.type, name)).kind);
+      if (names.length > MOST_PROXY_FIELDS) {
+        return this.node(
+          graph.make({
+            kind: 'input',
+            role: 'state',
+            root: types.nameOf(value.type),
+            path: ['*'],
+            ordinal: 0,
+            type: value.type,
+          }),
+        );
+      }
+      names = names.filter(isPlain);
+    }
+    const fields = names.flatMap((name) => {
+      const field = value.field(name);
+      const isZero = field.kind === 'constant' && !field.value;
+      return isZero ? [] : [this.add('field', [this.node(field)], /^\p{Lu}/u.test(name) ? name : '_')];
+    });
+    return this.add('struct', fields);
+  }
+
+  private list({ base, entries, keyed }: ValueOf<'list'>): number {
+    const items = entries.map(({ item, guard }) => {
+      const parts = [...(keyed ? [item.key()] : []), item.value()].map((part) => this.node(part));
+      const entry = this.add(item.deletes ? 'deletion' : 'entry', parts);
+      return guard === this.evaluator.graph.true
+        ? entry
+        : this.add('if', [this.node(guard), entry, this.add('absent')]);
+    });
+    return this.add('list', [...(base ? [this.node(base)] : []), ...items]);
+  }
+}
+
+/** Whether a value comes from an object or a setting, as opposed to the answer of a call. */
+function isGiven(value: Value): boolean {
+  return leavesOf(value).some((leaf) => {
+    if (leaf.kind === 'operation') return leaf.name !== 'result' && leaf.args.some(isGiven);
+    return leaf.kind === 'source'
+      ? leaf.source === 'flag' || leaf.source === 'env'
+      : leaf.kind === 'input' && leaf.role !== 'state';
+  });
+}

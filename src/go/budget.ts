@@ -1,0 +1,41 @@
+import { CannotRun } from '../core/cannot-run.js';
+
+/** Counted in evaluations, not time, so that a commit derives alike on every machine. */
+const MOST_STEPS = 1_500_000;
+const MOST_STEPS_PER_TRACE = 40_000;
+
+/** Ends one trace into the wiring. The value is then named where the decision reads it. */
+export class TraceTooLong extends Error {}
+
+export class Budget {
+  private spent = 0;
+  private traceEnd = Infinity;
+
+  spend(steps = 1): void {
+    this.spent += steps;
+    if (this.spent > MOST_STEPS) throw tooLarge(`takes more than ${MOST_STEPS} steps to follow`);
+    if (this.spent > this.traceEnd) throw new TraceTooLong();
+  }
+
+  /** Undefined if `work` takes too long. Traces inside a trace share its allowance. */
+  trace<T>(work: () => T): T | undefined {
+    if (this.traceEnd !== Infinity) return work();
+    this.traceEnd = this.spent + MOST_STEPS_PER_TRACE;
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof TraceTooLong) return undefined;
+      throw error;
+    } finally {
+      this.traceEnd = Infinity;
+    }
+  }
+}
+
+export function tooLarge(how: string, cause?: unknown): CannotRun {
+  return new CannotRun(
+    'limit-exceeded',
+    `The decision ${how}. Name a function closer to the decision, or mark what it calls as opaque.`,
+    { cause },
+  );
+}

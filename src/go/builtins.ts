@@ -1,0 +1,68 @@
+import type { Call, Outcome } from './domain.js';
+import type { Evaluator } from './evaluator.js';
+import { UNKNOWN } from './types.js';
+import type { Value } from './values.js';
+
+/** Go's built-in functions. */
+export function builtin(evaluator: Evaluator, { name, args, step, position }: Call): Outcome {
+  const { graph, collections, memory, objects, places, typing, types } = evaluator;
+  const arg = (index: number): Value => args[index]?.value() ?? graph.nil;
+  const content = (index: number): Value => memory.content(arg(index), position);
+  const changing = (value: (before: Value) => Value): Outcome => ({
+    result: () => graph.nil,
+    writes: () =>
+      step.args
+        .slice(0, 1)
+        .map((term) => ({ pointer: places.holder(term, position), value: (before) => value(before()) })),
+  });
+  switch (name) {
+    case 'len':
+    case 'cap':
+      return { result: () => collections.length(content(0)) };
+    case 'append': {
+      const more = (): Value =>
+        step.spread ? content(1) : collections.list(args.slice(1).map((each) => () => each.value()));
+      return { result: () => collections.append(content(0), more()) };
+    }
+    case 'make':
+      return {
+        result() {
+          const type = typing.typeArgument(step.args[0]) ?? UNKNOWN;
+          const isSlice = types.underlying(type).kind === 'slice';
+          return isSlice ? collections.list([]) : objects.map(type, collections.of([], true), position);
+        },
+      };
+    case 'new':
+      return {
+        result() {
+          const type = typing.typeArgument(step.args[0]);
+          const initial = (): Value => (type ? objects.zero(type, position.frame.isWiring) : arg(0));
+          return objects.allocate(type ?? args[0]?.type() ?? UNKNOWN, initial, position);
+        },
+      };
+    case 'delete':
+      return changing((before) =>
+        collections.with(before, { key: () => arg(1), value: () => graph.nil, deletes: true }, true),
+      );
+    case 'clear':
+      return changing(() => collections.of([], true));
+    case 'copy':
+      return changing(() => content(1));
+    case 'recover':
+    case 'print':
+    case 'println':
+    case 'close':
+      return { result: () => graph.nil };
+    case 'min':
+    case 'max':
+    case 'real':
+    case 'imag':
+    case 'complex':
+      return { result: () => graph.operation(name, ...args.map((each) => each.value())) };
+    default: {
+      const site = evaluator.site(step, position.frame);
+      const why = 'no file of the build declares it';
+      return { result: () => graph.unresolved(name, why, site, () => args.map((_, index) => content(index))) };
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import type { Declaration, Site } from './file.js';
+import type { Frame, Position } from './frames.js';
+import type { CallStep, Variable } from './ir.js';
+import type { Member } from './program.js';
+import type { Type } from './types.js';
+import type { Value } from './values.js';
+
+/** A call as a model sees it. Nothing is evaluated until it is asked for. */
+export interface Call {
+  step: CallStep;
+  position: Position;
+  site: Site;
+  /** The import path of the function, or of its receiver's type. Empty where that is unknown. */
+  path: string;
+  name: string;
+  declaration?: Declaration;
+  receiver?: { type: Type; value(): Value };
+  args: { type(): Type; value(): Value }[];
+}
+
+export interface Write {
+  pointer: Value;
+  value(before: () => Value): Value;
+}
+
+/** What a call does, in place of its code. */
+export interface Outcome {
+  result(index: number): Value;
+  writes?(): Write[];
+  /** Functions that it is given, and is taken to run once. */
+  callbacks?: Frame[];
+}
+
+/** All that the evaluator must be told about libraries, and about the data that a program is given. */
+export interface Domain {
+  /** An input, if values of this type are data that need not be traced to where they came from. */
+  input(type: Type, ordinal: number): Value | undefined;
+  /** An input of the entry, or the part of a larger object that every caller gives for it. */
+  narrowed(input: Value, given: () => Value[]): Value;
+  /** A parameter of a function that nothing in the source calls. */
+  uncalled(parameter: Variable, type: Type): Value | undefined;
+  /** An opaque value, seen as a type that the code declares it to have. */
+  typed(value: Value, type: Type): Value;
+  /** A value without the story of how it was fetched, which in the wiring is no part of the decision. */
+  detached(value: Value): Value;
+  /** A field of an opaque value. */
+  member(value: Value, name: string): Value;
+  /** Stands in for a field that no code sets, if its tag says who does. */
+  tagged(owner: Type, name: string): Value | undefined;
+  /** Stands in for `collection[key]`. */
+  index(keyType: Type, key: () => Value, site: Site): Value | undefined;
+  /** Stands in for a call, whether or not its code is at hand. */
+  intercept(call: Call): Outcome | undefined;
+  /** Stands in for a call whose code is not at hand. */
+  foreign(call: Call): Outcome | Declaration;
+  /** Whether a name in another module is worth reading as soon as it is met. */
+  isWorthReading(member: Member): boolean;
+  /** Told of each place where the code reads a part of something opaque. */
+  noticed(value: Value, site: Site, position: Position): void;
+}

@@ -1,0 +1,49 @@
+import type { Evaluator } from './evaluator.js';
+import { Frame, PairMap, type Position } from './frames.js';
+import type { LoopStep, Term } from './ir.js';
+import type { Entry, Value } from './values.js';
+
+const MOST_UNROLLED = 250;
+
+/** Unrolls a loop: once for each item that is known, and twice where the items or the count are not. */
+export class Loops {
+  private readonly unrolled = new PairMap<Frame, LoopStep, Frame[]>();
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  iterations(step: LoopStep, frame: Frame): Frame[] {
+    const from = { frame, point: step.before };
+    const unroll = (): Frame[] =>
+      this.entries(step.over, from).map(
+        (entry, index) => new Frame(step.body.region, { lexical: frame, from, iteration: { index, entry } }),
+      );
+    return this.unrolled.get(frame, step, unroll, []);
+  }
+
+  private entries(over: Term | undefined, position: Position): Entry[] {
+    const { graph, collections, memory } = this.evaluator;
+    if (!over) return collections.visited(collections.list([() => graph.nil, () => graph.nil]));
+    const site = this.evaluator.site(over, position.frame);
+    const value = this.evaluator.value(over, position.frame);
+    const content = graph.map(memory.content(value, position), (leaf) => this.yielded(leaf, over, position));
+    this.evaluator.domain.noticed(content, site, position);
+    const entries = collections.visited(content);
+    if (entries.length <= MOST_UNROLLED) return entries;
+    const why = `it has more than ${MOST_UNROLLED} known items`;
+    return collections.visited(
+      graph.unresolved(`loop in ${position.frame.routine.declaration.name}`, why, site, () => [content]),
+    );
+  }
+
+  /** An iterator function is run with a `yield` that collects what it is given. */
+  private yielded(iterator: Value, { at }: Term, position: Position): Value {
+    const { calls, memory, types, graph } = this.evaluator;
+    if (iterator.kind !== 'function' && iterator.kind !== 'method') return iterator;
+    const { file } = position.frame.routine.declaration;
+    const collect = types.program.find({ path: 'iter', name: 'collect', from: file });
+    if (!collect) return graph.unresolved('iterator', 'its items are not known', { file, offset: at });
+    const { routine } = this.evaluator.typing.lowered(collect);
+    const frame = new Frame(routine.body.region, { from: position, argument: () => iterator });
+    return memory.content(calls.returned(frame, 0), calls.end(frame));
+  }
+}

@@ -1,0 +1,201 @@
+import { constant, type Builder } from './builder.js';
+import { rootOf, type CallStep, type Element, type Routine, type Term, type TermOf } from './ir.js';
+import { numberOf, unquote, type Syntax } from './syntax.js';
+import { UNKNOWN, type Type } from './types.js';
+
+/** Lowers expressions to terms. Each call becomes a step of its own, in the order that Go makes them. */
+export class ExpressionLowerer {
+  constructor(
+    private readonly builder: Builder,
+    private readonly lowerLiteral: (syntax: Syntax) => Routine,
+  ) {}
+
+  /** The terms for `count` targets: `a, b`, the results of one call, or a value and its `ok`. */
+  values(list: readonly Syntax[], count: number): Term[] {
+    const terms = list.map((each) => this.term(each));
+    const [first] = terms;
+    if (!first || terms.length >= count) return terms;
+    if (first.kind === 'result') return Array.from({ length: count }, (_, index) => ({ ...first, index }));
+    if (first.kind === 'index') return [first, { ...first, kind: 'has' }];
+    return [first, first.kind === 'assert' ? { ...first, kind: 'is' } : first];
+  }
+
+  term(syntax: Syntax | undefined): Term {
+    if (!syntax) return constant(null, 0);
+    const { builder } = this;
+    const at = syntax.start;
+    const operand = (): Term => this.term(syntax.get('operand'));
+    switch (syntax.type) {
+      case 'interpreted_string_literal':
+      case 'raw_string_literal':
+        return constant(unquote(syntax.text), at);
+      case 'rune_literal':
+        return constant(unquote(syntax.text).codePointAt(0) ?? 0, at);
+      case 'int_literal':
+      case 'float_literal':
+      case 'imaginary_literal':
+        return constant(numberOf(syntax.text) || 0, at);
+      case 'true':
+      case 'false':
+        return constant(syntax.type === 'true', at);
+      case 'nil':
+        return constant(null, at);
+      case 'iota':
+        return constant(builder.iota, at);
+      case 'identifier':
+      case 'type_identifier':
+      case 'package_identifier':
+        return this.name(syntax.text, at);
+      case 'parenthesized_expression':
+      case 'parenthesized_type':
+      case 'literal_element':
+      case 'variadic_argument':
+      case 'type_elem':
+        return this.term(syntax.children[0]);
+      case 'selector_expression':
+      case 'qualified_type':
+        return this.selector(syntax);
+      case 'index_expression':
+        return this.index(operand(), this.term(syntax.get('index')), at);
+      case 'generic_type':
+        return this.instantiation(syntax, syntax.list('type_arguments')[0]);
+      case 'type_instantiation_expression':
+        return this.instantiation(syntax, syntax.children[1]);
+      case 'slice_expression': {
+        const bounds = ['start', 'end'].map((role) => this.term(syntax.get(role)));
+        return builder.operation('slice', [operand(), ...bounds], at);
+      }
+      case 'call_expression':
+        return this.call(this.prepareCall(syntax));
+      case 'type_conversion_expression':
+        return this.call({ callee: this.term(syntax.get('type')), args: [operand()], spread: false, at });
+      case 'type_assertion_expression':
+        return { kind: 'assert', base: operand(), type: builder.lazyType(syntax.get('type')), at };
+      case 'composite_literal':
+        return this.composite(syntax.get('body') ?? syntax, builder.lazyType(syntax.get('type')));
+      case 'func_literal':
+        return { kind: 'closure', routine: this.lowerLiteral(syntax), type: builder.lazyType(syntax), at };
+      case 'unary_expression':
+        return this.unary(syntax.get('operator')?.text ?? '', operand(), at);
+      case 'pointer_type':
+        return this.unary('*', this.term(syntax.children.at(-1)), at);
+      case 'binary_expression':
+        return this.binary(syntax);
+      default:
+        if (syntax.type.endsWith('_type')) return { kind: 'type', type: builder.lazyType(syntax), at };
+        return { kind: 'unknown', name: 'syntax', why: 'the expression could not be parsed', at };
+    }
+  }
+
+  /** Evaluates the function and its arguments, as `defer` does long before the call. */
+  prepareCall(syntax: Syntax): Pick<CallStep, 'callee' | 'args' | 'spread' | 'at'> {
+    const args = syntax.list('arguments');
+    const function_ = syntax.get('function');
+    let callee = this.term(function_);
+    // The grammar reads `table[key](x)` as a call with a type argument.
+    const [key] = syntax.list('type_arguments');
+    if (key) callee = this.index(callee, this.term(key), syntax.start);
+    return {
+      callee,
+      args: args.map((each) => this.term(each)),
+      spread: args.at(-1)?.type === 'variadic_argument',
+      at: function_?.get('field')?.start ?? syntax.start,
+    };
+  }
+
+  call(parts: Pick<CallStep, 'callee' | 'args' | 'spread' | 'at'>, discarded = false): Term {
+    const call = this.builder.add({ kind: 'call', ...this.builder.span, ...parts, discarded });
+    this.builder.lowered.calls.push(call);
+    const receiver = parts.callee.kind === 'select' ? rootOf(parts.callee) : undefined;
+    if (receiver?.kind === 'local') {
+      receiver.variable.touched = true;
+      receiver.variable.prodded ||= discarded;
+    }
+    return { kind: 'result', call, index: 0, at: parts.at };
+  }
+
+  private name(name: string, at: number): Term {
+    const { builder } = this;
+    const variable = builder.lookUp(name);
+    if (variable) return builder.load(variable, at);
+    const type = builder.typeNames.get(name);
+    if (type) return { kind: 'type', type: () => type, at };
+    return this.global(builder.declaration.file.pkg.importPath, name, false, at);
+  }
+
+  private global(path: string, name: string, qualified: boolean, at: number): Term {
+    const member = { path, name, from: this.builder.declaration.file };
+    return this.referenced({ kind: 'global', member, qualified, point: this.builder.point, at });
+  }
+
+  private selector(syntax: Syntax): Term {
+    const { builder } = this;
+    const [operand, field] = syntax.children;
+    const name = field?.text ?? '';
+    const at = field?.start ?? syntax.start;
+    if (operand?.type.endsWith('identifier') && !builder.lookUp(operand.text)) {
+      const path = builder.types.program.importNamed(operand.text, builder.declaration.file);
+      if (path !== undefined) return this.global(path, name, true, at);
+    }
+    return this.referenced({ kind: 'select', base: this.term(operand), name, point: builder.point, at });
+  }
+
+  private index(base: Term, key: Term, at: number): Term {
+    return this.referenced({ kind: 'index', base, key, point: this.builder.point, at });
+  }
+
+  private instantiation(syntax: Syntax, argument: Syntax | undefined): Term {
+    return this.index(this.term(syntax.children[0]), this.term(argument), syntax.start);
+  }
+
+  private referenced(term: TermOf<'global' | 'select' | 'index'>): Term {
+    this.builder.lowered.references.push(term);
+    return term;
+  }
+
+  private unary(operator: string, base: Term, at: number): Term {
+    const { point } = this.builder;
+    if (operator === '*') return { kind: 'deref', base, point, at };
+    if (operator === '<-') return { kind: 'unknown', name: 'channel receive', why: 'channels are not followed', at };
+    if (operator !== '&') return this.builder.operation(operator, [base], at);
+    const root = rootOf(base);
+    if (root.kind === 'local') root.variable[root === base ? 'shared' : 'touched'] = true;
+    return { kind: 'address', base, point, at };
+  }
+
+  private binary(syntax: Syntax): Term {
+    const operator = syntax.get('operator')?.text ?? '';
+    const left = this.term(syntax.get('left'));
+    let right = left;
+    const lowerRight = (): void => void (right = this.term(syntax.get('right')));
+    const isGuarded = (operator === '&&' || operator === '||') && syntax.get('right')?.text.includes('(');
+    if (!isGuarded) lowerRight();
+    else if (operator === '&&') this.builder.branch(left, lowerRight);
+    else this.builder.branch(left, () => undefined, lowerRight);
+    return this.builder.operation(operator, [left, right], syntax.start);
+  }
+
+  private composite(body: Syntax, type: () => Type): TermOf<'composite'> {
+    const part = (syntax: Syntax | undefined, role: 'key' | 'element'): Term => {
+      const inner = syntax?.children[0];
+      return inner?.type === 'literal_value'
+        ? this.composite(inner, () => this.elided(type(), role))
+        : this.term(syntax);
+    };
+    const elements = body.children.map((element): Element => {
+      if (element.type !== 'keyed_element') return { value: part(element, 'element') };
+      const key = element.get('key');
+      const name = key?.children[0]?.type === 'identifier' ? key.text : undefined;
+      return { name, key: part(key, 'key'), value: part(element.get('value'), 'element') };
+    });
+    const term = { kind: 'composite' as const, type, elements, point: this.builder.point, at: body.start };
+    this.builder.lowered.composites.push(term);
+    return term;
+  }
+
+  private elided(outer: Type, role: 'key' | 'element'): Type {
+    const shape = this.builder.types.shape(outer);
+    if (shape.kind === 'map') return shape[role];
+    return shape.kind === 'slice' ? shape.element : UNKNOWN;
+  }
+}

@@ -1,0 +1,225 @@
+import { constant, type Builder } from './builder.js';
+import { declarationsIn } from './file.js';
+import type { ScopeStep, Term, Variable } from './ir.js';
+import { Jumps } from './jumps.js';
+import type { ExpressionLowerer } from './lower-expression.js';
+import { lowerSwitch } from './lower-switch.js';
+import type { Syntax } from './syntax.js';
+import { UNKNOWN } from './types.js';
+
+interface Target {
+  verb: 'return' | 'break' | 'continue' | 'goto';
+  label?: string;
+  scope: ScopeStep;
+}
+
+const NEVER_RETURNS = /^(?:panic|os\.Exit|[\w.()]+\.(?:Fatal|Panic)(?:f|ln)?|k?g?log\.Exit(?:f|ln)?)$/;
+const MAKES_ERROR = /^(?:\w*[eE]rr\w*$|fmt\.Errorf|\w*errors\.)/;
+
+/** Lowers the statements of one function. */
+export class StatementLowerer {
+  private readonly jumps: Jumps;
+  private readonly targets: Target[] = [];
+  private readonly deferred: (() => void)[] = [];
+
+  constructor(
+    readonly builder: Builder,
+    readonly expressions: ExpressionLowerer,
+  ) {
+    this.jumps = new Jumps(builder);
+  }
+
+  functionBody(body: Syntax): void {
+    this.leavable('return', undefined, () => this.contents(body));
+    for (const run of this.deferred.reverse()) run();
+  }
+
+  /** The statements directly inside a block or a case. */
+  contents(parent: Syntax | undefined): void {
+    this.list(parent?.ofType('statement_list')[0]?.children ?? []);
+  }
+
+  leavable(verb: Target['verb'], label: string | undefined, fill: () => void): void {
+    this.jumps.scope((scope) => this.aiming({ verb, label, scope }, fill));
+  }
+
+  statement(syntax: Syntax | undefined, label?: string): void {
+    const { builder } = this;
+    if (!syntax || builder.block.jumps) return;
+    const [first] = syntax.children;
+    switch (syntax.type) {
+      case 'block':
+        return builder.scoped(() => this.contents(syntax));
+      case 'expression_statement':
+      case 'go_statement':
+        return this.effect(first);
+      case 'defer_statement':
+        return this.defer(first);
+      case 'short_var_declaration':
+      case 'assignment_statement':
+      case 'receive_statement':
+        return this.assignment(syntax);
+      case 'inc_statement':
+      case 'dec_statement':
+        return this.update(first, syntax.type === 'inc_statement' ? '+' : '-', constant(1, syntax.start));
+      case 'var_declaration':
+      case 'const_declaration':
+      case 'type_declaration':
+        return this.declarations(syntax);
+      case 'return_statement':
+        return this.return(first?.children ?? [], syntax.start);
+      case 'if_statement':
+        return builder.scoped(() => this.if(syntax));
+      case 'for_statement':
+        return builder.scoped(() => this.for(syntax, label));
+      case 'expression_switch_statement':
+      case 'type_switch_statement':
+      case 'select_statement':
+        return this.leavable('break', label, () => lowerSwitch(this, syntax));
+      case 'labeled_statement':
+        return this.statement(syntax.children[1], first?.text);
+      case 'break_statement':
+        return this.jump('break', first?.text, syntax.start);
+      case 'continue_statement':
+        return this.jump('continue', first?.text, syntax.start);
+      case 'goto_statement':
+        return this.jump('goto', first?.text, syntax.start);
+    }
+  }
+
+  /** What stands above a label is a scope that `goto` leaves. Its variables stay visible below. */
+  private list(statements: readonly Syntax[]): void {
+    const last = statements.findLastIndex((each, index) => index > 0 && each.type === 'labeled_statement');
+    if (last > 0) {
+      const label = statements[last]?.children[0]?.text;
+      this.builder.keepingNames(() => this.leavable('goto', label, () => this.list(statements.slice(0, last))));
+    }
+    for (const each of statements.slice(Math.max(last, 0))) this.statement(each);
+  }
+
+  private aiming(target: Target, fill: () => void): void {
+    this.targets.push(target);
+    fill();
+    this.targets.pop();
+  }
+
+  private jump(verb: Target['verb'], label: string | undefined, at: number, failing = false): void {
+    const target = this.targets.findLast((each) => each.verb === verb && (label === undefined || each.label === label));
+    if (target) this.jumps.jump(target.scope, at, failing);
+    else this.builder.routine.flaw ??= { why: 'it jumps backwards with goto', at };
+  }
+
+  private effect(syntax: Syntax | undefined): void {
+    if (syntax?.type !== 'call_expression') return void this.expressions.term(syntax);
+    if (!NEVER_RETURNS.test(syntax.get('function')?.text ?? '')) {
+      return void this.expressions.call(this.expressions.prepareCall(syntax), true);
+    }
+    const { builder } = this;
+    const at = syntax.start;
+    for (const result of builder.routine.results)
+      builder.set(builder.load(result, at), builder.operation('panic', [], at));
+    this.jump('return', undefined, at, true);
+  }
+
+  private defer(syntax: Syntax | undefined): void {
+    const { builder } = this;
+    if (syntax?.type !== 'call_expression' || builder.block.region.loop) return this.effect(syntax);
+    const at = syntax.start;
+    const call = this.expressions.prepareCall(syntax);
+    const declaredAt = { block: builder.routine.body, index: 0, order: 0 };
+    const reached: Variable = { name: '_', initial: constant(false, at), declaredAt };
+    builder.set(builder.load(reached, at), constant(true, at));
+    this.deferred.push(() => builder.branch(builder.load(reached, at), () => this.expressions.call(call, true)));
+  }
+
+  private assignment(syntax: Syntax): void {
+    const left = syntax.list('left');
+    const right = syntax.type === 'receive_statement' ? syntax.all('right') : syntax.list('right');
+    const operator = syntax.get('operator')?.text ?? '=';
+    if (operator !== '=') return this.update(left[0], operator.slice(0, -1), this.expressions.term(right[0]));
+    const values = this.expressions.values(right, left.length);
+    const [first] = values;
+    if (first?.kind === 'result' && left.every((each) => each.text === '_')) first.call.discarded = true;
+    this.bind(syntax, values);
+  }
+
+  /** Gives values to what stands left of `=` or `:=`. */
+  private bind(syntax: Syntax, values: readonly Term[]): void {
+    const { builder } = this;
+    const declares = syntax.ofType(':=').length > 0;
+    syntax.list('left').forEach((target, index) => {
+      const value = values[index];
+      if (!value || target.text === '_') return;
+      if (declares && !builder.isDeclaredHere(target.text)) builder.declare(target.text, value);
+      else builder.set(this.expressions.term(target), value);
+    });
+  }
+
+  private update(syntax: Syntax | undefined, operator: string, by: Term): void {
+    const target = this.expressions.term(syntax);
+    this.builder.set(target, this.builder.operation(operator, [target, by], target.at));
+  }
+
+  private declarations(statement: Syntax): void {
+    const { builder } = this;
+    let values: Term[] = [];
+    for (const declaration of declarationsIn(statement, builder.declaration.file)) {
+      const { kind, name, spec, index, iota } = declaration;
+      if (kind === 'type') {
+        builder.typeNames.set(name, builder.types.declared(declaration));
+        continue;
+      }
+      builder.iota = iota;
+      if (index === 0) values = this.expressions.values(spec.list('value'), spec.all('name').length);
+      const type = spec.get('type') && builder.lazyType(spec.get('type'));
+      builder.declare(name, values[index] ?? { kind: 'zero', type: type ?? (() => UNKNOWN), at: spec.start }, type);
+    }
+  }
+
+  private return(list: readonly Syntax[], at: number): void {
+    const { builder } = this;
+    const { results } = builder.routine;
+    this.expressions.values(list, results.length).forEach((value, index) => {
+      const result = results[index];
+      if (result) builder.set(builder.load(result, at), value);
+    });
+    const isConditional = builder.block !== this.targets[0]?.scope.body;
+    this.jump('return', undefined, at, isConditional && MAKES_ERROR.test(list.at(-1)?.text ?? ''));
+  }
+
+  private if(syntax: Syntax): void {
+    this.statement(syntax.get('initializer'));
+    this.builder.branch(
+      this.expressions.term(syntax.get('condition')),
+      () => this.contents(syntax.get('consequence')),
+      () => this.statement(syntax.get('alternative')),
+    );
+  }
+
+  private for(syntax: Syntax, label: string | undefined): void {
+    const at = syntax.start;
+    const header = syntax.children.find((child) => child.role !== 'body');
+    const range = header?.type === 'range_clause' ? header : undefined;
+    const clauses = header?.type === 'for_clause' ? header : undefined;
+    const condition = range ? undefined : clauses ? clauses.get('condition') : header;
+    this.statement(clauses?.get('initializer'));
+    const over = range && this.expressions.term(range.get('right'));
+    this.jumps.loop(over, at, (scope) =>
+      this.aiming({ verb: 'break', label, scope }, () => {
+        if (over)
+          this.bind(
+            range,
+            (['key', 'value'] as const).map((part) => ({ kind: 'item', part, over, at })),
+          );
+        if (condition)
+          this.builder.branch(
+            this.expressions.term(condition),
+            () => undefined,
+            () => this.jumps.jump(scope, at),
+          );
+        this.leavable('continue', label, () => this.contents(syntax.get('body')));
+        this.statement(clauses?.get('update'));
+      }),
+    );
+  }
+}

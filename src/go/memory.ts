@@ -1,0 +1,296 @@
+import type { Write } from './domain.js';
+import type { Evaluator } from './evaluator.js';
+import { lineage, PairMap, type Cell, type Frame, type Place, type Position } from './frames.js';
+import {
+  blocksOf,
+  endOf,
+  type Block,
+  type BranchStep,
+  type CallStep,
+  type Exit,
+  type LoopStep,
+  type ScopeStep,
+  type Step,
+  type Variable,
+} from './ir.js';
+import { pointAfter } from './ir.js';
+import { isOpaque, leavesOf, once, type Value } from './values.js';
+
+/** Reads storage by walking back through the steps that came before, into and out of calls and loops. */
+export class Memory {
+  private readonly opaqueCells = new Map<Value, Cell>();
+  private readonly births = new Map<Cell, Map<Frame, number>>();
+  private readonly assigned = new Map<Step, Set<Variable>>();
+  private readonly reads = new Map<Cell, PairMap<Frame, string, Value>>();
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  variable(variable: Variable, position: Position): Value {
+    const cell = this.cell(variable, position.frame);
+    return !variable.assigned && this.isPlain(variable) ? cell.initial() : this.read({ cell, path: [] }, position);
+  }
+
+  cell(variable: Variable, from: Frame): Cell {
+    const frame = from.owner(variable);
+    let cell = frame.cells.get(variable);
+    cell ??= {
+      variable,
+      born: { frame, point: variable.declaredAt },
+      type: () => this.evaluator.typing.ofVariable(variable),
+      initial: () => this.evaluator.value(variable.initial, frame),
+    };
+    frame.cells.set(variable, cell);
+    return cell;
+  }
+
+  /** The storage behind an opaque value. */
+  cellOf(value: Value): Cell {
+    const type = this.evaluator.objects.typeOf(value) ?? { kind: 'unknown' };
+    const cell = this.opaqueCells.get(value) ?? { type: () => type, initial: () => value, opaque: value };
+    this.opaqueCells.set(value, cell);
+    return cell;
+  }
+
+  /** Whether only `name = …`, in its own function, can change a variable. */
+  isPlain(variable: Variable): boolean {
+    if (variable.shared || !variable.touched) return !variable.shared;
+    const { types, typing } = this.evaluator;
+    const { kind } = types.underlying(typing.ofVariable(variable));
+    return ['pointer', 'map', 'interface', 'func'].includes(kind);
+  }
+
+  /** What a pointer points to. */
+  behind(pointer: Value, position: Position | undefined): Value {
+    const { graph } = this.evaluator;
+    return graph.map(pointer, (leaf) =>
+      leaf.kind === 'pointer' ? this.read(leaf, position) : leaf === graph.nil ? graph.never : leaf,
+    );
+  }
+
+  /** A value with its pointers and maps replaced by what they hold just now. */
+  content(value: Value, position: Position | undefined, depth = 0): Value {
+    const { graph, places } = this.evaluator;
+    return graph.map(value, (leaf) => {
+      const place = places.placeOf(leaf);
+      if (!place || depth > 2) return leaf;
+      const held = this.read(place, position);
+      return leaf.kind === 'pointer' ? this.content(held, position, depth + 1) : held;
+    });
+  }
+
+  isBornIn(cell: Cell, step: Step, frame: Frame): boolean {
+    const born = this.birth(cell).get(frame);
+    return born !== undefined && born >= step.before.order && born < step.until;
+  }
+
+  /** Without a position, it is read once the wiring has run. */
+  read(place: Place, position: Position | undefined): Value {
+    if (!position) return this.settled(place);
+    const birth = this.birth(place.cell);
+    let { frame, point } = position;
+    for (;;) {
+      const born = birth.get(frame) ?? -1;
+      for (let index = point.index - 1; index >= 0; index -= 1) {
+        const step = point.block.steps[index];
+        if (!step || step.until <= born) return this.initial(place);
+        if (this.written(step, frame, place).length > 0) return this.after(step, frame, place);
+      }
+      if (point.block.parent) point = point.block.parent;
+      else if (born >= 0) return this.initial(place);
+      else if (!frame.from) return this.settled(place);
+      else if (frame.region.loop && frame.iteration?.index) {
+        return this.beforeIteration(frame.region.loop, frame.from.frame, frame.iteration.index, place);
+      } else ({ frame, point } = frame.from);
+    }
+  }
+
+  /** What `place` holds just after `step`. */
+  after(step: Step, frame: Frame, place: Place): Value {
+    return this.remember(place, frame, `${step.until}`, () => {
+      const inner = this.written(step, frame, place).flatMap((path) => path[place.path.length] ?? []);
+      return inner.length > 0 ? this.snapshot(step, frame, place, inner) : this.through(step, frame, place);
+    });
+  }
+
+  /** What `place` holds after the writes that one step makes. */
+  applied(writes: readonly Write[], place: Place, before: () => Value): Value {
+    const { graph, places } = this.evaluator;
+    return writes.reduce<() => Value>(
+      (earlier, write) =>
+        once(() =>
+          graph.map(write.pointer, (pointer) => {
+            const target = places.placeOf(pointer);
+            if (target?.cell !== place.cell || !startsWith(place.path, target.path)) return earlier();
+            const rest = place.path.slice(target.path.length);
+            return this.project(write.value(rest.length === 0 ? earlier : () => graph.nil), rest);
+          }),
+        ),
+      before,
+    )();
+  }
+
+  private through(step: Step, frame: Frame, place: Place): Value {
+    switch (step.kind) {
+      case 'set':
+        return this.applied(this.evaluator.places.assignment(step, frame), place, () =>
+          this.read(place, { frame, point: step.before }),
+        );
+      case 'call':
+        return this.afterCall(step, frame, place);
+      case 'branch':
+        return this.afterBranch(step, frame, place);
+      case 'scope':
+        return this.afterScope(step, frame, place);
+      case 'loop':
+        return this.fromIteration(step, frame, 0, place);
+    }
+  }
+
+  private afterCall(step: CallStep, frame: Frame, place: Place): Value {
+    const before = (): Value => this.read(place, { frame, point: step.before });
+    return this.evaluator.calls.fold(step, frame, (run) => {
+      if ('region' in run) return this.atEnd(run.routine.body, run, place);
+      const calledBack = (): Value =>
+        (run.callbacks ?? [])
+          .map((each) => this.atEnd(each.routine.body, each, place))
+          .find((value) => value !== before()) ?? before();
+      return this.applied(run.writes?.() ?? [], place, calledBack);
+    });
+  }
+
+  private afterBranch(step: BranchStep, frame: Frame, place: Place): Value {
+    const arm = (block: Block) => (): Value => this.atEnd(block, frame, place);
+    const born = this.isBornIn(place.cell, step, frame) ? this.birth(place.cell).get(frame) : undefined;
+    if (born !== undefined && born > step.before.order)
+      return arm(born <= endOf(step.then).order && step.then.steps.length > 0 ? step.then : step.otherwise)();
+    if (step.then.jumps || step.otherwise.jumps) return arm(step.then.jumps ? step.otherwise : step.then)();
+    return this.evaluator.graph.branch(
+      this.evaluator.value(step.condition, frame),
+      arm(step.then),
+      arm(step.otherwise),
+    );
+  }
+
+  private afterScope(step: ScopeStep, frame: Frame, place: Place): Value {
+    const { graph } = this.evaluator;
+    const born = this.birth(place.cell).get(frame) ?? -1;
+    const all: Exit[] = [
+      ...step.exits,
+      ...(step.body.jumps ? [] : [{ point: endOf(step.body), path: [], failing: false }]),
+    ];
+    // A program whose wiring fails never decides anything.
+    const possible = all.filter(({ point, failing }) => point.order >= born && !(failing && frame.isWiring));
+    const exits = possible.length > 0 ? possible : all;
+    const taken: { when: Value; value: Value }[] = [];
+    for (const exit of exits) {
+      const when = exit === exits.at(-1) ? graph.true : this.evaluator.condition(exit.path, frame);
+      if (when !== graph.false) taken.push({ when, value: this.read(place, { frame, point: exit.point }) });
+      if (when === graph.true) break;
+    }
+    return taken.reduceRight((rest, { when, value }) => graph.choose(when, value, rest), graph.never);
+  }
+
+  /** What `place` holds after the loop, given that the loop gets as far as iteration `index`. */
+  private fromIteration(step: LoopStep, frame: Frame, index: number, place: Place): Value {
+    const { graph, loops } = this.evaluator;
+    const iterations = loops.iterations(step, frame);
+    const iteration = iterations[index];
+    if (!iteration) return this.beforeIteration(step, frame, index, place);
+    const rest = (): Value => this.fromIteration(step, frame, index + 1, place);
+    if (iterations.slice(index + 1).some((later) => this.birth(place.cell).has(later))) return rest();
+    const stops = this.variable(step.stop, { frame: iteration, point: endOf(step.body) });
+    const when = graph.and(iteration.iteration?.entry.guard ?? graph.true, stops);
+    return graph.branch(when, () => this.atEnd(step.body, iteration, place), rest);
+  }
+
+  private beforeIteration(step: LoopStep, frame: Frame, index: number, place: Place): Value {
+    const previous = this.evaluator.loops.iterations(step, frame)[index - 1];
+    if (!previous) return this.read(place, { frame, point: step.before });
+    return this.remember(place, previous, 'end', () => {
+      const ran = (): Value => this.atEnd(step.body, previous, place);
+      const guard = previous.iteration?.entry.guard;
+      if (!guard || this.birth(place.cell).has(previous)) return ran();
+      return this.evaluator.graph.branch(guard, ran, () => this.beforeIteration(step, frame, index - 1, place));
+    });
+  }
+
+  /** A struct of which parts were assigned. Each field is read only when it is wanted. */
+  private snapshot(step: Step, frame: Frame, place: Place, written: string[]): Value {
+    const { graph, objects } = this.evaluator;
+    const { cell, path } = place;
+    const earlierNames = (): string[] =>
+      leavesOf(this.read(place, { frame, point: step.before })).flatMap((leaf) =>
+        leaf.kind === 'struct' ? leaf.names() : [],
+      );
+    return graph.make({
+      kind: 'struct',
+      type: objects.typeAt(cell, path),
+      origin: cell.born?.frame.isWiring ? 'wiring' : 'decision',
+      names: () => [...new Set([...earlierNames(), ...written])],
+      field: (name) => this.read({ cell, path: [...path, name] }, { frame, point: pointAfter(step) }),
+    });
+  }
+
+  private atEnd(block: Block, frame: Frame, place: Place): Value {
+    return this.read(place, { frame, point: endOf(block) });
+  }
+
+  private settled(place: Place): Value {
+    const root = place.cell.born?.frame.root;
+    return root?.isWiring ? this.atEnd(root.routine.body, root, place) : this.initial(place);
+  }
+
+  private initial({ cell, path }: Place): Value {
+    return this.project(cell.initial(), path, cell.born === undefined);
+  }
+
+  /** What was never in a frame, such as a package-level struct, may have had its fields assigned anywhere. */
+  private project(value: Value, path: readonly string[], isGlobal = false): Value {
+    const { objects, graph } = this.evaluator;
+    return path.reduce(
+      (holder, name) =>
+        graph.map(holder, (leaf) =>
+          isGlobal && !isOpaque(leaf) ? objects.field(leaf, name, undefined) : objects.part(leaf, name),
+        ),
+      value,
+    );
+  }
+
+  /** The paths that `step` may write and that overlap `place`. */
+  private written(step: Step, frame: Frame, { cell, path }: Place): (readonly string[])[] {
+    const { variable } = cell;
+    if (variable && this.isPlain(variable)) {
+      return this.assignedBy(step).has(variable) && frame.owner(variable) === cell.born?.frame ? [[]] : [];
+    }
+    const paths = this.evaluator.places.footprint(step, frame, cell).get(cell) ?? [];
+    return paths.filter((each) => startsWith(each, path) || startsWith(path, each));
+  }
+
+  private assignedBy(step: Step): Set<Variable> {
+    let variables = this.assigned.get(step);
+    variables ??= new Set([
+      ...(step.kind === 'set' && step.target.kind === 'local' ? [step.target.variable] : []),
+      ...blocksOf(step).flatMap(({ steps }) => steps.flatMap((each) => [...this.assignedBy(each)])),
+    ]);
+    this.assigned.set(step, variables);
+    return variables;
+  }
+
+  /** For each frame that was running when the cell came to be, how far it had got. */
+  private birth(cell: Cell): Map<Frame, number> {
+    const birth = this.births.get(cell) ?? new Map(lineage(cell.born).map(({ frame, point }) => [frame, point.order]));
+    this.births.set(cell, birth);
+    return birth;
+  }
+
+  private remember({ cell, path }: Place, frame: Frame, moment: string, compute: () => Value): Value {
+    const reads = this.reads.get(cell) ?? new PairMap();
+    this.reads.set(cell, reads);
+    this.evaluator.budget.spend();
+    return reads.get(frame, `${moment} ${path.join()}`, compute, this.evaluator.graph.never);
+  }
+}
+
+function startsWith(path: readonly string[], start: readonly string[]): boolean {
+  return start.every((name, index) => path[index] === name);
+}

@@ -1,0 +1,103 @@
+import type { Evaluator } from './evaluator.js';
+import type { Frame } from './frames.js';
+import type { TermOf } from './ir.js';
+import { leavesOf, type Value } from './values.js';
+
+const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '<<': (a, b) => a * 2 ** b,
+};
+
+export function operate(evaluator: Evaluator, term: TermOf<'operation'>, frame: Frame): Value {
+  const { graph, collections, memory } = evaluator;
+  const arg = (index: number): Value => {
+    const operand = term.args[index];
+    return operand ? evaluator.value(operand, frame) : graph.nil;
+  };
+  switch (term.name) {
+    case '!':
+      return graph.not(arg(0));
+    case '&&':
+      return graph.branch(
+        arg(0),
+        () => arg(1),
+        () => graph.false,
+      );
+    case '||':
+      return graph.branch(
+        arg(0),
+        () => graph.true,
+        () => arg(1),
+      );
+    case '==':
+      return equal(evaluator, arg(0), arg(1));
+    case '!=':
+      return graph.not(equal(evaluator, arg(0), arg(1)));
+    case '<':
+      return less(evaluator, arg(0), arg(1));
+    case '>':
+      return less(evaluator, arg(1), arg(0));
+    case '<=':
+      return graph.not(less(evaluator, arg(1), arg(0)));
+    case '>=':
+      return graph.not(less(evaluator, arg(0), arg(1)));
+    case 'slice':
+      return collections.slice(memory.content(arg(0), { frame, point: term.point }), arg(1), arg(2));
+    default:
+      return arithmetic(
+        evaluator,
+        term,
+        term.args.map((_, index) => arg(index)),
+        frame,
+      );
+  }
+}
+
+function arithmetic(
+  { graph, types, typing }: Evaluator,
+  term: TermOf<'operation'>,
+  args: Value[],
+  frame: Frame,
+): Value {
+  if (term.name === '+' && args.length === 2) {
+    const type = types.underlying(typing.of(term));
+    if (args.some(isText) || (type.kind === 'basic' && type.name === 'string')) return graph.concat(args);
+  }
+  const numbers = args.map(numberOf);
+  const [a, b] = numbers.length === 1 ? [0, ...numbers] : numbers;
+  const fold = ARITHMETIC[term.name];
+  // A loop is run only twice, so a counter must not be known: it could reach any value.
+  const isCounter = frame.routine.declaration.kind === 'func' && term.args.some(({ kind }) => kind !== 'constant');
+  if (fold && a !== undefined && b !== undefined && !isCounter) return graph.constant(fold(a, b));
+  return graph.operation(term.name, ...args);
+}
+
+function equal({ graph, collections }: Evaluator, left: Value, right: Value): Value {
+  const measured = numberOf(right) === 0 ? measuredBy(left) : numberOf(left) === 0 ? measuredBy(right) : undefined;
+  return measured ? collections.isEmpty(measured) : graph.equal(left, right);
+}
+
+function less({ graph, collections }: Evaluator, left: Value, right: Value): Value {
+  const [a, b] = [numberOf(left), numberOf(right)];
+  if (a !== undefined && b !== undefined) return graph.constant(a < b);
+  const [leftMeasured, rightMeasured] = [measuredBy(left), measuredBy(right)];
+  if (a === 0 && rightMeasured) return graph.not(collections.isEmpty(rightMeasured));
+  if (b === 1 && leftMeasured) return collections.isEmpty(leftMeasured);
+  return graph.operation('<', left, right);
+}
+
+function measuredBy(value: Value): Value | undefined {
+  return value.kind === 'operation' && value.name === 'len' ? value.args[0] : undefined;
+}
+
+function numberOf(value: Value): number | undefined {
+  return value.kind === 'constant' && typeof value.value === 'number' ? value.value : undefined;
+}
+
+function isText(value: Value): boolean {
+  return leavesOf(value).some((leaf) =>
+    leaf.kind === 'constant' ? typeof leaf.value === 'string' : leaf.kind === 'operation' && leaf.name === 'concat',
+  );
+}

@@ -1,0 +1,261 @@
+import type { Evaluator } from './evaluator.js';
+import { shortName, type Declaration } from './file.js';
+import { Frame, PairMap, remember, type Cell, type Position } from './frames.js';
+import type { CallStep, Region, Routine } from './ir.js';
+import { fieldsOf, localType } from './members.js';
+import { likelyName } from './program.js';
+import { Stores } from './stores.js';
+import { pointee, sameNamed, UNKNOWN, type Type } from './types.js';
+import { clarified } from './vagueness.js';
+import { once, type Value } from './values.js';
+
+/** A value to be traced, and what to call it if the trace leads nowhere. */
+interface Trace {
+  name: readonly [root: string, ...path: string[]];
+  type: Type;
+  ordinal: number;
+  /** What it may be, and when to look inside it. */
+  sources(): { value: Value; position?: Position }[];
+  isField?: boolean;
+}
+
+const MOST_CALLERS = 60;
+
+/** Traces what the decision is handed (parameters, fields and package-level variables) back through the wiring. */
+export class Origins {
+  readonly stores: Stores;
+  private readonly roots = new Map<Region, Frame>();
+  private readonly globals = new Map<Declaration, Cell>();
+  private readonly instances = new Map<Declaration, Value>();
+  private readonly fields = new PairMap<Value | Cell, string, Value>();
+
+  constructor(private readonly evaluator: Evaluator) {
+    this.stores = new Stores(evaluator);
+  }
+
+  /** A frame for a routine whose caller is not known: its parameters are whatever any caller gives. */
+  open(routine: Routine, isWiring: boolean, lexical?: Frame, from?: Position): Frame {
+    const known = new Map<number, Value>();
+    const argument = (index: number): Value =>
+      remember(known, index, () => this.parameter(routine, index, isWiring), this.evaluator.graph.never);
+    return new Frame(routine.body.region, { isWiring, lexical, from, argument });
+  }
+
+  /** The frames of the wiring in which a region runs. */
+  framesOf(region: Region): Frame[] {
+    const { outer, loop } = region;
+    const enclosing = outer ? this.framesOf(outer.block.region) : [];
+    if (loop) return enclosing.flatMap((frame) => this.evaluator.loops.iterations(loop, frame));
+    const frame = this.roots.get(region) ?? this.open(region.routine, true, enclosing[0]);
+    this.roots.set(region, frame);
+    return [frame];
+  }
+
+  global(declaration: Declaration): Cell {
+    const { typing, calls, graph } = this.evaluator;
+    const type = (): Type => typing.ofDeclaration(declaration);
+    const declared = (): Value =>
+      graph.either(
+        '',
+        this.framesOf(typing.lowered(declaration).routine.body.region).map((frame) => calls.returned(frame, 0)),
+      );
+    const known = new Map<'value', Value>();
+    const initial = (): Value => {
+      if (declaration.kind === 'const' || declaration.file.pkg.origin !== 'local') return declared();
+      return remember(known, 'value', () => this.variable(declaration, type(), declared()), declared());
+    };
+    const cell = this.globals.get(declaration) ?? { type, initial };
+    this.globals.set(declaration, cell);
+    return cell;
+  }
+
+  /** A pointer to any struct of a type: each field is whatever the source ever puts there. */
+  instance(type: Type): Value | undefined {
+    const named = localType(type);
+    if (!named || this.evaluator.types.shape(named).kind !== 'struct') return undefined;
+    const instance = this.instances.get(named.declaration) ?? this.anyOf(named);
+    this.instances.set(named.declaration, instance);
+    return instance;
+  }
+
+  /** An opaque value that the code asserts to be of a type, such as options kept in a context. */
+  asserted(value: Value, type: Type): Value {
+    const typed = this.evaluator.domain.typed(value, type);
+    const isContextValue = value.kind === 'operation' && value.name === 'context value';
+    return isContextValue ? (this.evaluator.domain.input(type, 0) ?? this.instance(type) ?? value) : typed;
+  }
+
+  /** A field of a struct that the wiring built, which other code may have assigned since. */
+  wiredField(holder: Value, name: string, read: () => Value, forDecision: boolean): Value {
+    const type = pointee(this.evaluator.objects.typeOf(holder) ?? UNKNOWN);
+    if (!localType(type)) return read();
+    const amended = (): Value => this.stores.amended(type, name, read());
+    if (!forDecision) return amended();
+    return this.fields.get(
+      holder,
+      `${name} ${read().id}`,
+      () => this.field(type, name, amended),
+      this.evaluator.graph.never,
+    );
+  }
+
+  private anyOf(type: Type): Value {
+    const proxy = this.proxy(type, (name) => this.stores.ofAny(type, name));
+    return this.evaluator.objects.allocate(type, () => proxy, undefined);
+  }
+
+  private variable(declaration: Declaration, type: Type, declared: Value): Value {
+    const { stores } = this;
+    const name = [likelyName(declaration.file.pkg.importPath), declaration.name] as const;
+    const isDecoded =
+      declaration.spec.get('value') === undefined || this.evaluator.usages.storesToGlobal(declaration).length > 0;
+    const input = isDecoded ? this.evaluator.domain.input(type, 0) : undefined;
+    return (
+      input ??
+      this.whole({
+        name,
+        type,
+        ordinal: 0,
+        isField: true,
+        sources: () => [{ value: stores.ofGlobal(declaration, declared) }],
+      })
+    );
+  }
+
+  private parameter(routine: Routine, index: number, isWiring: boolean): Value {
+    const { typing, calls, graph, domain, memory } = this.evaluator;
+    const variable = index < 0 ? routine.receiver : routine.parameters[index];
+    const type = variable ? typing.ofVariable(variable) : UNKNOWN;
+    const ordinal = routine.parameters
+      .slice(0, Math.max(index, 0))
+      .filter((each) => sameNamed(typing.ofVariable(each), type)).length;
+    const input = domain.input(type, isWiring ? 0 : ordinal);
+    const callers = once(() => this.callers(routine));
+    const sources = (): { value: Value; position: Position }[] =>
+      callers().map(({ step, frame }) => ({
+        value: calls.argumentAt(step, frame, routine, index),
+        position: { frame, point: step.before },
+      }));
+    if (input)
+      return isWiring
+        ? input
+        : domain.narrowed(input, () => sources().map(({ value, position }) => memory.content(value, position)));
+    const isStruct = this.instance(type) !== undefined;
+    if (isStruct && (index < 0 || callers().length === 0)) {
+      const any = (isWiring ? this.instance(type) : undefined) ?? this.anyOf(pointee(type));
+      return type.kind === 'pointer' ? any : memory.behind(any, undefined);
+    }
+    const root = isWiring ? shortName(routine.declaration) : 'entry';
+    const name = [root, index < 0 ? 'receiver' : `parameter ${index + 1}`] as const;
+    if (variable && callers().length === 0)
+      return domain.uncalled(variable, type) ?? this.whole({ name, type, ordinal, sources: () => [] });
+    return isWiring && !isStruct
+      ? graph.either(
+          name.join(' '),
+          sources().map(({ value }) => value),
+        )
+      : this.traced({ name, type, ordinal, sources });
+  }
+
+  private callers(routine: Routine): { step: CallStep; frame: Frame }[] {
+    const { usages, typing, budget } = this.evaluator;
+    const isBound = ({ callee }: CallStep): boolean => {
+      const literal = callee.kind === 'local' ? callee.variable.initial : callee;
+      return literal.kind === 'closure' && literal.routine === routine;
+    };
+    const { declaration } = routine;
+    const steps = routine.isLiteral ? typing.lowered(declaration).calls.filter(isBound) : usages.callsOf(declaration);
+    if (steps.length > MOST_CALLERS) return [];
+    // Finding callers means parsing, which costs far more than a step.
+    budget.spend(500 + 200 * steps.length);
+    return steps.flatMap((step) => this.framesOf(step.before.block.region).map((frame) => ({ step, frame })));
+  }
+
+  private field(owner: Type, name: string, value: () => Value): Value {
+    const { objects, types, domain } = this.evaluator;
+    const type = objects.fieldType(owner, name);
+    const fields = fieldsOf(types, owner);
+    const isData = domain.input(type, 0) !== undefined;
+    const earlier = isData
+      ? fields.slice(
+          0,
+          fields.findIndex((field) => field.name === name),
+        )
+      : [];
+    const ordinal = earlier.filter((field) => sameNamed(field.type(), type)).length;
+    const sources = once(() => [{ value: value() }]);
+    return (
+      domain.input(type, ordinal) ??
+      this.traced({ name: [types.nameOf(owner), name], type, ordinal, sources, isField: true })
+    );
+  }
+
+  /** A struct is not traced until one of its fields is wanted. */
+  private traced(trace: Trace): Value {
+    const { graph, objects } = this.evaluator;
+    const { type, name } = trace;
+    if (!this.instance(type)) return this.whole(trace);
+    const struct = pointee(type);
+    const across = (part: (value: Value, position: Position | undefined) => Value): Value =>
+      graph.either(
+        name.join(' '),
+        trace.sources().map(({ value, position }) => part(value, position)),
+      );
+    const proxy = this.proxy(struct, (field) =>
+      across((value, position) =>
+        graph.map(value, (leaf) => (leaf === graph.nil ? graph.never : objects.field(leaf, field, position))),
+      ),
+    );
+    if (type.kind !== 'pointer') return proxy;
+    const isNil = once(() =>
+      this.whole({
+        ...trace,
+        isField: false,
+        sources: () => [{ value: across((value) => graph.equal(value, graph.nil)) }],
+      }),
+    );
+    return graph.make({ kind: 'pointer', cell: { type: () => struct, initial: () => proxy }, path: [], isNil });
+  }
+
+  private whole(trace: Trace): Value {
+    const { graph, budget } = this.evaluator;
+    const [root, ...path] = trace.name;
+    const unnamed = (via?: Value): Value =>
+      graph.share(`state ${trace.name.join()} ${via?.id ?? ''}`, () =>
+        graph.make({ kind: 'input', role: 'state', root, path, ordinal: 0, type: trace.type, via }),
+      );
+    const work = (): Value => {
+      const value = graph.either(
+        trace.name.join(' '),
+        trace.sources().map((source) => source.value),
+      );
+      return clarified(this.evaluator, value, unnamed, trace.isField === true);
+    };
+    return budget.trace(work) ?? unnamed();
+  }
+
+  private proxy(type: Type, trace: (name: string) => Value): Value {
+    const { graph, types } = this.evaluator;
+    const known = new Map<string, Value>();
+    const busy = new Set<string>();
+    const field = (name: string): Value => {
+      // A store that reads the field it assigns gets what the trace has so far.
+      if (busy.has(name)) return trace(name);
+      busy.add(name);
+      try {
+        const value = known.get(name) ?? this.field(type, name, () => trace(name));
+        if (!this.stores.isTracing(type, name)) known.set(name, value);
+        return value;
+      } finally {
+        busy.delete(name);
+      }
+    };
+    return graph.make({
+      kind: 'struct',
+      type,
+      origin: 'proxy',
+      names: () => fieldsOf(types, type).map(({ name }) => name),
+      field,
+    });
+  }
+}

@@ -1,0 +1,134 @@
+import type { Evaluator } from './evaluator.js';
+import type { Declaration } from './file.js';
+import { remember, type Frame } from './frames.js';
+import { pathTo, rootOf, type Term, type TermOf } from './ir.js';
+import { fieldsOf } from './members.js';
+import { pointee, type Type } from './types.js';
+import type { Store } from './usages.js';
+import { leavesOf, type Value } from './values.js';
+
+/** What the source as a whole puts into a field or a package-level variable, in whatever order it runs. */
+export class Stores {
+  private readonly known = new Map<string, Value>();
+  private readonly busy = new Map<Store, string>();
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  /** A field of any struct of a type. Constants count only from the declarations that are `wanted`. */
+  ofAny(type: Type, name: string, wanted: (maker: Declaration) => boolean = () => true): Value {
+    const { usages, graph, domain } = this.evaluator;
+    const key = keyOf(type, name);
+    const initial = remember(this.known, `initial ${key}`, () => this.initial(type, name, wanted), graph.never);
+    const stores = usages.storesToField(type, name);
+    return domain.tagged(type, name) ?? remember(this.known, key, () => this.merged(key, initial, stores), initial);
+  }
+
+  /** A field of one struct, which holds `value` unless code that was not followed has assigned it. */
+  amended(type: Type, name: string, value: Value): Value {
+    if (leavesOf(value).some(isFlag)) return value;
+    const stores = this.evaluator.usages.storesToField(type, name).filter((store) => this.reachesOthers(store));
+    return this.evaluator.domain.tagged(type, name) ?? this.merged(keyOf(type, name), value, stores);
+  }
+
+  /** Whether what is read from the field just now lacks some of its stores. */
+  isTracing(type: Type, name: string): boolean {
+    return [...this.busy.values()].includes(keyOf(type, name));
+  }
+
+  ofGlobal(declaration: Declaration, declared: Value): Value {
+    return this.merged(declaration.name, declared, this.evaluator.usages.storesToGlobal(declaration));
+  }
+
+  private initial(type: Type, name: string, wanted: (maker: Declaration) => boolean): Value {
+    const { usages, graph, origins, objects, types, budget } = this.evaluator;
+    const position = fieldsOf(types, type).findIndex((field) => field.name === name);
+    const literals = usages.literalsOf(type, name);
+    budget.spend(200 + 50 * literals.length);
+    const given = ({ elements }: TermOf<'composite'>): Term | undefined =>
+      elements.find((element, index) => (element.name === undefined ? index === position : element.name === name))
+        ?.value;
+    const zero = objects.zero(objects.fieldType(type, name), true);
+    // An empty literal mostly goes with an error, or only states that an interface is satisfied.
+    const values = literals
+      .filter(({ elements }) => elements.length > 0)
+      .flatMap((literal) => {
+        const term = given(literal);
+        const { region } = literal.point.block;
+        const found = term ? origins.framesOf(region).map((frame) => this.evaluator.value(term, frame)) : [zero];
+        return wanted(region.routine.declaration) ? found : found.filter(({ kind }) => kind !== 'constant');
+      });
+    const isSetElsewhere =
+      /^\p{Lu}/u.test(name) && zero.kind !== 'struct' && usages.storesToField(type, name).length === 0;
+    if (values.every((value) => value === zero) && isSetElsewhere && literals.every((literal) => !given(literal)))
+      return graph.never;
+    return values.length > 0 ? graph.either(keyOf(type, name), values) : zero;
+  }
+
+  private merged(origin: string, initial: Value, stores: readonly Store[]): Value {
+    const { graph, origins } = this.evaluator;
+    const stored = stores
+      .filter((store) => !this.busy.has(store))
+      .flatMap((store) => {
+        this.busy.set(store, origin);
+        try {
+          return origins.framesOf(store.step.before.block.region).map((frame) => this.stored(store, frame, initial));
+        } finally {
+          this.busy.delete(store);
+        }
+      });
+    // What a field held before a flag was bound to it is at most that flag's default.
+    const isBound = stored.some((value) => leavesOf(value).some(isFlag));
+    const kept = isBound
+      ? graph.map(initial, (leaf) => (leaf.kind === 'source' || leaf.kind === 'input' ? leaf : graph.never))
+      : initial;
+    return graph.either(origin, [kept, ...stored]);
+  }
+
+  private stored({ step, target }: Store, frame: Frame, initial: Value): Value {
+    const { graph, memory, places, objects, typing, budget } = this.evaluator;
+    budget.spend(100);
+    const position = { frame, point: step.before };
+    if (step.kind === 'set' && step.target === target) {
+      return graph.branch(
+        this.evaluator.condition(pathTo(step.before.block), frame),
+        () => this.evaluator.value(step.value, frame),
+        () => initial,
+      );
+    }
+    const isMap = this.evaluator.types.shape(typing.of(target)).kind === 'map';
+    const isWhole = step.kind === 'call' && !(step.callee.kind === 'select' && step.callee.base === target);
+    const pointer = isWhole ? places.address(target, position) : places.holder(target, position);
+    return graph.map(pointer, (leaf) => {
+      const place = places.placeOf(leaf);
+      if (!place) return graph.never;
+      const after = memory.after(step, frame, place);
+      if (after === memory.read(place, position)) return graph.never;
+      return isMap && after.kind === 'list' ? objects.map(typing.of(target), after, undefined) : after;
+    });
+  }
+
+  /** A store through a local variable changes a struct whose making was followed step by step anyway. */
+  private reachesOthers({ step, target }: Store): boolean {
+    const base = target.kind === 'select' ? target.base : target;
+    if (step.kind === 'call' || base.kind !== 'local') return true;
+    const { initial, declaredAt } = base.variable;
+    if (initial.kind !== 'parameter')
+      return rootOf(initial).kind !== 'composite' && initial.kind !== 'zero' && initial.kind !== 'result';
+    const { routine } = declaredAt.block.region;
+    if (routine.isLiteral || this.evaluator.typing.ofVariable(base.variable).kind !== 'pointer') return false;
+    return this.evaluator.usages.callsOf(routine.declaration).some(({ callee, args }) => {
+      const operand = initial.index < 0 && callee.kind === 'select' ? callee.base : args[initial.index];
+      const held = operand?.kind === 'address' ? operand.base : operand;
+      return held?.kind !== 'local' || held.variable.initial.kind === 'parameter';
+    });
+  }
+}
+
+function keyOf(type: Type, name: string): string {
+  const owner = pointee(type);
+  return owner.kind === 'named' ? `${owner.path}.${owner.name}.${name}` : name;
+}
+
+function isFlag(value: Value): boolean {
+  return value.kind === 'source' && value.source === 'flag';
+}

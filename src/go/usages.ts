@@ -1,0 +1,145 @@
+import type { Declaration } from './file.js';
+import type { CallStep, Lowered, SetStep, Term, TermOf } from './ir.js';
+import { localType, receiverType, satisfies } from './members.js';
+import { sameNamed, type Type } from './types.js';
+import type { Typing } from './typing.js';
+
+/** A step that may change `target`, a field or a package-level variable. */
+export interface Store {
+  step: SetStep | CallStep;
+  target: Term;
+}
+
+/** Finds where the source uses something. A search of the text picks the declarations; their types confirm. */
+export class Usages {
+  private readonly calls = new Map<Declaration, CallStep[]>();
+  private readonly stored = new Map<string, Store[]>();
+
+  constructor(private readonly typing: Typing) {}
+
+  /** Direct calls, and calls through an interface that the function's receiver satisfies. */
+  callsOf(declaration: Declaration): CallStep[] {
+    let calls = this.calls.get(declaration);
+    if (!calls) {
+      calls = this.near(declaration, declaration.name, `\\b${declaration.name}[[(]`)
+        .flatMap((lowered) => lowered.calls)
+        .filter((call) => this.refersTo(this.typing.uninstantiated(call.callee), declaration));
+      this.calls.set(declaration, calls);
+    }
+    return calls;
+  }
+
+  referencesTo(declaration: Declaration): TermOf<'global' | 'select' | 'index'>[] {
+    return this.mentioning(declaration)
+      .flatMap((lowered) => lowered.references)
+      .filter((term) => this.refersTo(term, declaration));
+  }
+
+  mentioning(declaration: Declaration): Lowered[] {
+    return this.near(declaration, declaration.name, `\\b${declaration.name}\\b`);
+  }
+
+  /** The declarations that hold a string as a literal. */
+  spelledIn(text: string): Declaration[] {
+    const literal = JSON.stringify(text);
+    return this.typing.types.program
+      .search(literal, new RegExp(literal.replace(/[^\w"]/g, '\\$&')))
+      .filter(({ kind, syntax }) => kind !== 'type' && syntax.text.includes(literal));
+  }
+
+  /** The declarations that spell out a string, or use a constant that does. */
+  spelling(text: string): Lowered[] {
+    const direct = this.spelledIn(text);
+    const users = direct.filter(({ kind }) => kind !== 'func').flatMap((declaration) => this.mentioning(declaration));
+    return [...new Set([...direct.map((declaration) => this.typing.lowered(declaration)), ...users])];
+  }
+
+  /** The composite literals of a struct type. */
+  literalsOf(type: Type, field: string): TermOf<'composite'>[] {
+    const named = localType(type);
+    if (!named) return [];
+    const found = [
+      ...this.near(named.declaration, named.name, `\\b${named.name}(?:\\[[^\\n{]*\\])?\\{`),
+      ...this.near(named.declaration, `${field}:`, `\\b${field}:`, isExported(field)),
+    ];
+    return [...new Set(found)].flatMap((lowered) => lowered.composites).filter((term) => sameNamed(term.type(), type));
+  }
+
+  storesToField(type: Type, name: string): Store[] {
+    const named = localType(type);
+    if (!named) return [];
+    return this.stores(`${named.path}.${named.name}.${name}`, named.declaration, `.${name}`, (term) => {
+      const selection = term.kind === 'select' && term.name === name ? this.typing.selection(term) : undefined;
+      return selection?.kind === 'field' && sameNamed(selection.owner, type);
+    });
+  }
+
+  storesToGlobal(declaration: Declaration): Store[] {
+    const { name, file } = declaration;
+    return this.stores(`${file.pkg.importPath}.${name}`, declaration, name, (term) => this.refersTo(term, declaration));
+  }
+
+  /** The methods of this name whose receivers satisfy an interface. */
+  implementations(wanted: Type, name: string): Declaration[] {
+    const { types } = this.typing;
+    return types.program.functionsNamed(name).filter((method) => {
+      const receiver = receiverType(types, method);
+      return receiver !== undefined && satisfies(types, receiver, wanted);
+    });
+  }
+
+  private stores(key: string, owner: Declaration, word: string, matches: (term: Term) => boolean): Store[] {
+    const known = this.stored.get(key);
+    if (known) return known;
+    const name = word.replace('.', '');
+    const mention = word === name ? `\\b${name}\\b` : `\\.${name}\\b`;
+    const assigned = `${mention}(?:\\[.*\\])?(?:,[\\w.,* ]*)?\\s*(?:[-+|&]?=[^=]|\\+\\+|--)`;
+    const pattern = `${assigned}|&[\\w.]*${mention}|${mention}\\.(?:${MUTATORS})\\w*\\(`;
+    const stores = this.near(owner, word, pattern, isExported(name)).flatMap(({ sets, calls }) => [
+      ...sets.map((step) => ({ step, target: step.target.kind === 'index' ? step.target.base : step.target })),
+      ...calls.flatMap((step) => changedBy(step).map((target) => ({ step, target }))),
+    ]);
+    const found = stores.filter(({ target }) => matches(target));
+    this.stored.set(key, found);
+    return found;
+  }
+
+  private refersTo(term: Term, declaration: Declaration): boolean {
+    if (term.kind === 'global') {
+      return term.member.name === declaration.name && this.typing.declarationOf(term) === declaration;
+    }
+    if (term.kind !== 'select' || term.name !== declaration.name) return false;
+    const { types } = this.typing;
+    const selection = this.typing.selection(term);
+    if (selection?.kind === 'method') return selection.declaration === declaration;
+    const receiver = receiverType(types, declaration);
+    return selection?.kind === 'abstract' && receiver !== undefined && satisfies(types, receiver, selection.owner);
+  }
+
+  /** Searches the declaration's package, or the whole source for a name that is exported. */
+  private near({ file }: Declaration, word: string, pattern: string, everywhere = isExported(word)): Lowered[] {
+    const { program } = this.typing.types;
+    const own = program.files.filter((each) => each.pkg === file.pkg);
+    const files = own.length === 0 ? file.pkg.files : everywhere ? program.files : own;
+    return program
+      .search(word, new RegExp(pattern), files)
+      .filter((each) => each.kind === 'func' || each.kind === 'var')
+      .map((each) => this.typing.lowered(each));
+  }
+}
+
+const MUTATORS = 'Insert|Add|Store|Put|Append|Register';
+
+function changedBy({ callee, args, discarded }: CallStep): Term[] {
+  const addressed = args.flatMap((arg) => {
+    // The address may be converted or wrapped: `(*string)(&c.Mode)`, `newValue(&c.Mode)`.
+    const [inner] = arg.kind === 'result' ? arg.call.args : [arg];
+    return inner?.kind === 'address' ? [inner.base] : [];
+  });
+  const isMutator = discarded && callee.kind === 'select' && new RegExp(`^(?:${MUTATORS})`).test(callee.name);
+  return isMutator ? [callee.base, ...addressed] : addressed;
+}
+
+function isExported(name: string): boolean {
+  return /^\p{Lu}/u.test(name);
+}

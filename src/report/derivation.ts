@@ -1,0 +1,88 @@
+import picocolors from 'picocolors';
+import { count, quoted } from '../core/words.js';
+import type { History } from '../derive/history.js';
+import type { Decision, Difference, InputSymbol, LogicChange, SourceLine } from '../derive/types.js';
+import { renderDiff } from './text-report.js';
+
+type Colours = ReturnType<typeof picocolors.createColors>;
+
+/** A decision as a chain, strongest input first. */
+export function decisionText({ entry, movedTo, at, symbols }: Decision, colour: boolean): string {
+  const paint = picocolors.createColors(colour);
+  const width = String(symbols.length).length;
+  const chain = symbols.flatMap((symbol, index) => [
+    `  ${String(index + 1).padStart(width)}. ${symbol.kind === 'unresolved' ? paint.yellow(symbol.id) : symbol.id}`,
+    ...details(symbol, paint).map((line) => `${' '.repeat(width + 6)}${line}`),
+  ]);
+  const moved = movedTo === undefined ? [] : [`  found at ${movedTo}`];
+  return [`${paint.bold(entry)}  ${paint.dim(place(at))}`, ...moved, ...chain].join('\n');
+}
+
+export function differenceText(difference: Difference, colour: boolean): string {
+  const paint = picocolors.createColors(colour);
+  const { entry, movedTo, movedFrom, added, removed, changed, logic } = difference;
+  const input = (heading: string, lines: string[]): string[] => [
+    `  ${heading}`,
+    ...lines.map((line) => `      ${line}`),
+  ];
+  const lines = [
+    ...added.flatMap((symbol) => input(paint.green(`+ ${symbol.id}`), details(symbol, paint))),
+    ...removed.flatMap((symbol) => input(paint.red(`- ${symbol.id}`), [])),
+    ...changed.flatMap(({ before, after }) => input(paint.yellow(`~ ${after.id}`), alterations(before, after))),
+    ...logic.flatMap((change) => logicLines(change, paint)),
+  ];
+  const whereabouts =
+    movedFrom === movedTo ? `found at ${movedTo ?? ''}` : `moved from ${movedFrom ?? entry} to ${movedTo ?? ''}`;
+  const moved = movedTo === undefined ? [] : [`  ${whereabouts}`];
+  return [paint.bold(entry), ...moved, ...(lines.length > 0 ? lines : ['  decides as before'])].join('\n');
+}
+
+export function historyText({ releases, changes }: History, colour: boolean): string {
+  const paint = picocolors.createColors(colour);
+  const steps = changes.map(({ from, to, decisions }) => {
+    const body = decisions.map((each) => differenceText(each, colour).replace(/^/gm, '  '));
+    return [`${paint.bold(to)} ${paint.dim(`(after ${from})`)}`, ...body].join('\n');
+  });
+  const span = `${count(releases.length - 1, 'release')} after ${releases[0] ?? ''}`;
+  return [...steps, changes.length === 0 ? `No change in ${span}.` : `Changes in ${changes.length} of ${span}.`].join(
+    '\n\n',
+  );
+}
+
+function details({ object, default: initial, values, why, at }: InputSymbol, paint: Colours): string[] {
+  const facts = [
+    object !== undefined && `on ${object}`,
+    initial !== undefined && `default ${quoted(initial)}`,
+    values && `compared with ${values.map(quoted).join(', ')}`,
+    why,
+  ].filter(Boolean);
+  return [...(facts.length > 0 ? [facts.join('; ')] : []), paint.dim(at.map(place).join(', '))];
+}
+
+function alterations(before: InputSymbol, after: InputSymbol): string[] {
+  const shown = (text: string | undefined): string => (text === undefined ? 'unknown' : quoted(text));
+  const lacking = (from: InputSymbol, other: InputSymbol): string =>
+    (from.values ?? [])
+      .filter((value) => !other.values?.includes(value))
+      .map(quoted)
+      .join(', ');
+  const [gained, lost] = [lacking(after, before), lacking(before, after)];
+  return [
+    ...(before.default === after.default ? [] : [`default ${shown(after.default)}, was ${shown(before.default)}`]),
+    ...(gained ? [`now compared with ${gained}`] : []),
+    ...(lost ? [`no longer compared with ${lost}`] : []),
+  ];
+}
+
+function logicLines({ function: name, at, gone, diff }: LogicChange, paint: Colours): string[] {
+  return [
+    `  ${gone ? 'no longer runs through' : 'logic changed in'} ${name}  ${paint.dim(place(at))}`,
+    ...renderDiff(diff, paint.isColorSupported)
+      .split('\n')
+      .map((line) => `      ${line}`),
+  ];
+}
+
+function place({ file, line }: SourceLine): string {
+  return `${file}:${line}`;
+}
