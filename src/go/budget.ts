@@ -3,13 +3,32 @@ import { CannotRun } from '../core/cannot-run.js';
 /** Counted in evaluations, not time, so that a commit derives alike on every machine. */
 const MOST_STEPS = 1_500_000;
 const MOST_STEPS_PER_TRACE = 40_000;
+const DEEPEST_TRACE = 120;
 
 /** Ends one trace into the wiring. The value is then named where the decision reads it. */
 export class TraceTooLong extends Error {}
 
 export class Budget {
   private spent = 0;
+  private depth = 0;
   private traceEnd = Infinity;
+  private traceDepth = Infinity;
+
+  get isTracing(): boolean {
+    return this.traceEnd !== Infinity;
+  }
+
+  /** One evaluation, inside any that are under way. */
+  nested<T>(work: () => T): T {
+    this.spend();
+    if (this.depth >= this.traceDepth) throw new TraceTooLong();
+    this.depth += 1;
+    try {
+      return work();
+    } finally {
+      this.depth -= 1;
+    }
+  }
 
   spend(steps = 1): void {
     this.spent += steps;
@@ -19,7 +38,8 @@ export class Budget {
 
   /** Undefined if `work` takes too long. Traces inside a trace share its allowance. */
   trace<T>(work: () => T): T | undefined {
-    if (this.traceEnd !== Infinity) return work();
+    if (this.isTracing) return work();
+    this.traceDepth = this.depth + DEEPEST_TRACE;
     this.traceEnd = this.spent + MOST_STEPS_PER_TRACE;
     try {
       return work();
@@ -27,7 +47,7 @@ export class Budget {
       if (error instanceof TraceTooLong) return undefined;
       throw error;
     } finally {
-      this.traceEnd = Infinity;
+      this.traceEnd = this.traceDepth = Infinity;
     }
   }
 }

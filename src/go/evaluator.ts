@@ -55,7 +55,7 @@ export class Evaluator<D extends Domain = Domain> {
     return remember(
       frame.values,
       term,
-      () => (frame.isWiring ? this.inWiring(term, frame) : this.compute(term, frame)),
+      () => this.budget.nested(() => (frame.isWiring ? this.inWiring(term, frame) : this.compute(term, frame))),
       this.graph.never,
     );
   }
@@ -97,7 +97,6 @@ export class Evaluator<D extends Domain = Domain> {
   }
 
   private compute(term: Term, frame: Frame): Value {
-    this.budget.spend();
     const { graph } = this;
     switch (term.kind) {
       case 'constant':

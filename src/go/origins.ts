@@ -237,17 +237,19 @@ export class Origins {
   private proxy(type: Type, trace: (name: string) => Value): Value {
     const { graph, types } = this.evaluator;
     const known = new Map<string, Value>();
-    const busy = new Set<string>();
+    const depths = new Map<string, number>();
     const field = (name: string): Value => {
       // A store that reads the field it assigns gets what the trace has so far.
-      if (busy.has(name)) return trace(name);
-      busy.add(name);
+      const depth = depths.get(name) ?? 0;
+      if (depth > 1) return graph.never;
+      depths.set(name, depth + 1);
       try {
+        if (depth > 0) return trace(name);
         const value = known.get(name) ?? this.field(type, name, () => trace(name));
         if (!this.stores.isTracing(type, name)) known.set(name, value);
         return value;
       } finally {
-        busy.delete(name);
+        depths.set(name, depth);
       }
     };
     return graph.make({

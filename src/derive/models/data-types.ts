@@ -1,7 +1,17 @@
+import type { Budget } from '../../go/budget.js';
 import { fieldsOf } from '../../go/members.js';
-import { pointee, tagValue, UNKNOWN, type Field, type NamedType, type Type, type Types } from '../../go/types.js';
+import {
+  pointee,
+  sameNamed,
+  tagValue,
+  UNKNOWN,
+  type Field,
+  type NamedType,
+  type Type,
+  type Types,
+} from '../../go/types.js';
 import type { ValueOf } from '../../go/values.js';
-import { ANY_OBJECT, API_PACKAGE, METADATA_FIELDS, NAME_TAGS } from './library.js';
+import { ANY_OBJECT, API_PACKAGE, CONSTANT_PACKAGE, METADATA_FIELDS, NAME_TAGS } from './library.js';
 
 type Role = ValueOf<'input'>['role'];
 
@@ -14,7 +24,10 @@ const DEEPEST_CARRIER = 3;
 export class DataTypes {
   private readonly roles = new Map<string, Role | undefined>();
 
-  constructor(private readonly types: Types) {}
+  constructor(
+    private readonly types: Types,
+    private readonly budget: Budget,
+  ) {}
 
   /** Undefined for a type whose values must be traced. A collection has the role of what it holds. */
   classify(type: Type): { role: Role; root: string } | undefined {
@@ -77,7 +90,8 @@ export class DataTypes {
     if (!type.declaration && !isApi) return undefined;
     if (!type.declaration && !MAY_BE_STRING.test(type.name)) return 'object';
     const shape = this.types.shape(this.loaded(type));
-    if (shape.kind === 'named') return this.roleOf(shape);
+    if (shape.kind === 'named')
+      return sameNamed(shape, type) ? (type.name.endsWith('Policy') ? 'object' : undefined) : this.roleOf(shape);
     if (shape.kind === 'interface') return shape.embeds.some((each) => this.classify(each)) ? 'object' : undefined;
     if (shape.kind !== 'struct') return undefined;
     if (shape.fields.some((field) => field.embedded && isMetadata(field))) return 'object';
@@ -102,6 +116,8 @@ export class DataTypes {
   private loaded(type: Type): Type {
     const named = this.types.shape(type);
     if (named.kind !== 'named' || !API_PACKAGE.test(named.path)) return type;
+    // A trace into the wiring may well be dropped, so it is no reason to fetch more than Kubernetes' own types.
+    if (this.budget.isTracing && !CONSTANT_PACKAGE.test(named.path)) return type;
     const declaration = this.types.program.load(named);
     return declaration?.kind === 'type' ? this.types.declared(declaration) : type;
   }

@@ -18,7 +18,7 @@ export class Inputs {
   readonly dataTypes: DataTypes;
 
   constructor(private readonly evaluator: Evaluator) {
-    this.dataTypes = new DataTypes(evaluator.types);
+    this.dataTypes = new DataTypes(evaluator.types, evaluator.budget);
   }
 
   root(type: Type, ordinal: number, via?: Value): Value | undefined {
