@@ -56,7 +56,8 @@ function entryAt(document: YamlDocument | undefined, path: Path): IndexEntry | u
   // Unquoted, a version or a digest may look like a number.
   const asWritten = (key: string): unknown =>
     typeof entry[key] === 'number' ? document?.textOf([...path, key]) : entry[key];
-  return entryOf({ urls: entry.urls, version: asWritten('version'), digest: asWritten('digest') });
+  // Copied, because a substring keeps the whole text that it was cut from in memory.
+  return structuredClone(entryOf({ urls: entry.urls, version: asWritten('version'), digest: asWritten('digest') }));
 }
 
 function entryOf(entry: unknown): IndexEntry | undefined {

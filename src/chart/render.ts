@@ -1,4 +1,4 @@
-import { copyFile, mkdir, stat, writeFile } from 'node:fs/promises';
+import { copyFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
 import { isRecord, listAt } from '../core/values.js';
@@ -34,7 +34,7 @@ export async function renderChart(host: Host, chart: Chart, options: RenderOptio
       const explain = (reason: string): string =>
         `${chart.name} ${chart.version} does not render: ${reason}. ${remedyFor(reason)}`;
       const output = await helm(host, args, directory, { code: 'render-failed', explain });
-      return objectsIn(output) ?? (await objectsByHelm(host, output, directory));
+      return objectsIn(output, chart);
     }),
   );
 }
@@ -63,38 +63,17 @@ function remedyFor(reason: string): string {
   return 'Correct the values, or give what only the cluster knows under `values` or `apiVersions`.';
 }
 
-/** Undefined where the text is not strictly YAML. */
-function objectsIn(output: string): Manifest[] | undefined {
+function objectsIn(output: string, { name, version }: Chart): Manifest[] {
   try {
-    return parseYaml(output, 'The rendered chart', { allowDuplicateKeys: true }).flatMap(({ value }) => flatten(value));
-  } catch (error) {
-    if (error instanceof CannotRun && error.code === 'invalid-file') return undefined;
-    throw error;
+    const documents = parseYaml(output, `What ${name} ${version} renders`, { allowDuplicateKeys: true });
+    return documents.flatMap(({ value }) => flatten(value));
+  } catch (cause) {
+    // Its line is of no file in the repository.
+    throw cause instanceof CannotRun ? new CannotRun('render-failed', cause.message, { cause }) : cause;
   }
 }
 
 function flatten(value: unknown): Manifest[] {
   if (!isRecord(value)) return [];
   return value.kind === 'List' ? listAt(value, 'items').flatMap(flatten) : [value];
-}
-
-/** Kubernetes forgives indentation that the YAML standard does not, so helm's own parser turns such text into JSON. */
-async function objectsByHelm(host: Host, output: string, directory: string): Promise<Manifest[]> {
-  const chart = join(directory, 'to-json');
-  await mkdir(join(chart, 'templates'), { recursive: true });
-  await writeFile(join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: to-json\nversion: 1.0.0\n');
-  await writeFile(
-    join(chart, 'templates/all.yaml'),
-    '{{ range .Values.texts }}\n---\n{{ toJson (fromYaml .) }}\n{{ end }}',
-  );
-  await writeFile(join(directory, 'texts.json'), asValuesFile({ texts: output.split(/^---[ \t\r]*$/m) }));
-  const explain = (reason: string): string => `The chart renders text that is not YAML: ${reason}. Correct the values.`;
-  const json = await helm(host, ['template', '--values=texts.json', chart], directory, {
-    code: 'render-failed',
-    explain,
-  });
-  const objects = (json.match(/^\{[^\n]*/gm) ?? []).flatMap((line) => flatten(JSON.parse(line)));
-  const failure = objects.find((object) => typeof object.Error === 'string');
-  if (failure) throw new CannotRun('render-failed', explain(String(failure.Error)));
-  return objects.filter((object) => Object.keys(object).length > 0);
 }

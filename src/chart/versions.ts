@@ -19,8 +19,12 @@ export function satisfies(version: string, constraint: string): boolean {
 /** Helm's choice: the very text, else the highest version that satisfies it. */
 export function bestVersion(versions: readonly string[], constraint: string): string | undefined {
   if (versions.includes(constraint)) return constraint;
-  const matching = versions.filter((version) => satisfies(version, constraint));
-  return matching.sort((a, b) => parseVersion(b)?.compare(parseVersion(a) ?? a) ?? 0)[0];
+  let best: { text: string; parsed: SemVer } | undefined;
+  for (const text of versions) {
+    const parsed = parseVersion(text);
+    if (parsed && (!best || parsed.compare(best.parsed) > 0) && satisfies(text, constraint)) best = { text, parsed };
+  }
+  return best?.text;
 }
 
 /** Whether a pin names one version, and so cannot float. */

@@ -1,12 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
-import { cachedDirectory, findDirectory, findJson, storeJson } from '../host/cache.js';
+import { cachedDirectory, findDirectory, findJson, storeJson, type CacheKey } from '../host/cache.js';
 import { gitFailure, gitOutput, runGit } from '../host/git.js';
 import type { Host } from '../host/host.js';
 import { withoutLogins } from '../host/urls.js';
 import type { SourceFiles } from './files.js';
-import { inRepository, localDirectory } from './location.js';
+import { inRepository, isLocal, localDirectory } from './location.js';
 import { packCommit } from './pack-commit.js';
 import { openPacks } from './packs.js';
 import { isCommitHash } from './refs.js';
@@ -25,9 +25,11 @@ const NEEDS_REFS = /unadvertised object|does not support shallow/;
 export async function openCommit(host: Host, location: string, wanted: Wanted): Promise<SourceFiles> {
   const { commit } = wanted;
   if (!isCommitHash(commit)) throw missingCommit(location, commit);
-  const directory = await cachedDirectory(host, ['source', commit], async (into) => {
+  // A local clone may be incomplete, so what came from it does not stand in for the same commit from elsewhere.
+  const keyOf = (each: string | undefined): CacheKey => ['source', each, isLocal(location) ? location : undefined];
+  const directory = await cachedDirectory(host, keyOf(commit), async (into) => {
     const latest = ['source-latest', location] as const;
-    const earlier = await findDirectory(host, ['source', await findJson<string>(host, latest)]);
+    const earlier = await findDirectory(host, keyOf(await findJson<string>(host, latest)));
     await withRepository(host, location, wanted, join(into, 'git'), (repository) =>
       packCommit(host, { repository, commit, into, earlier }),
     );

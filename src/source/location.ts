@@ -7,6 +7,11 @@ import type { Host } from '../host/host.js';
 
 /** As git tells them: a colon before the first slash means a URL or `host:path`. One letter is a Windows drive. */
 const REMOTE = /^[^/\\]{2,}:/;
+const FILE_URL = 'file:///';
+
+export function isLocal(location: string): boolean {
+  return !REMOTE.test(location) || location.startsWith(FILE_URL);
+}
 
 /** A source as written in `directory`, in the form that means the same from anywhere. */
 export function absoluteLocation(location: string, directory: string): string {
@@ -15,13 +20,12 @@ export function absoluteLocation(location: string, directory: string): string {
 
 /** The directory that a location names on this machine; undefined for one that git must fetch. */
 export function localDirectory(host: Host, location: string): string | undefined {
-  const isFileUrl = location.startsWith('file:///');
-  if (REMOTE.test(location) && !isFileUrl) return undefined;
+  if (!isLocal(location)) return undefined;
   if (host.confined) {
     throw new CannotRun('not-allowed', `The App does not read local paths such as ${location}. Give an https URL.`);
   }
   try {
-    const path = realpathSync(isFileUrl ? fileURLToPath(location) : location);
+    const path = realpathSync(location.startsWith(FILE_URL) ? fileURLToPath(location) : location);
     // A file may be a git bundle.
     return statSync(path).isDirectory() ? path : undefined;
   } catch (cause) {

@@ -6,7 +6,16 @@ import { groupBy } from '../core/values.js';
 import { runGit } from '../host/git.js';
 import type { Host } from '../host/host.js';
 import { inRepository } from './location.js';
-import { checkSizes, intoPacks, isSourceFile, readIndex, totalSize, writeIndex, type PackedFile } from './packs.js';
+import {
+  ABSENT,
+  checkSizes,
+  intoPacks,
+  isSourceFile,
+  readIndex,
+  totalSize,
+  writeIndex,
+  type PackedFile,
+} from './packs.js';
 
 type Blob = Pick<PackedFile, 'path' | 'hash' | 'size'>;
 
@@ -24,7 +33,13 @@ const WORTH_SHARING = 0.5;
 
 /** Copies a commit's Go source out of git. Unchanged files are shared with the earlier commit by hard links. */
 export async function packCommit(host: Host, { repository, commit, into, earlier }: Packing): Promise<void> {
-  const blobs = await listBlobs(host, repository, commit);
+  const listed = await listBlobs(host, repository, commit);
+  const blobs = listed.filter(isPresent);
+  // A clone may leave out its largest files. Few vendored ones are ever read, so those fail only if they are.
+  const absent = listed
+    .filter((blob) => !isPresent(blob))
+    .map((blob) => ({ ...blob, pack: ABSENT, offset: 0, size: 0 }));
+  if (absent.some(({ path }) => !/(^|\/)vendor\//.test(path))) throw incomplete(repository);
   checkSizes(`commit ${commit}`, blobs);
   const files = earlier ? await sharePacks(blobs, earlier, into) : [];
   const shared = new Set(files.map(({ path }) => path));
@@ -37,16 +52,20 @@ export async function packCommit(host: Host, { repository, commit, into, earlier
   // Both must have stopped before a failure removes the directory.
   await Promise.allSettled(readers);
   await Promise.all(readers);
-  await writeIndex(into, files);
+  await writeIndex(into, [...files, ...absent]);
 }
 
 async function listBlobs(host: Host, repository: string, commit: string): Promise<Blob[]> {
   const listing = await runGit(host, ['ls-tree', '-r', '-l', '-z', commit], inRepository(repository));
   if (listing.exitCode !== 0) throw incomplete(repository);
   const rows = listing.stdout.toString().matchAll(/(?<=^|\0)100\d+ blob (\w+) +(\w+)\t([^\0]+)/g);
-  return Array.from(rows, ([, hash = '', size, path = '']) => ({ path, hash, size: Number(size) || 0 })).filter(
-    ({ path }) => isSourceFile(path),
-  );
+  const blobs = Array.from(rows, ([, hash = '', size, path = '']) => ({ path, hash, size: Number(size) }));
+  return blobs.filter(({ path }) => isSourceFile(path));
+}
+
+/** git gives no size for a file that the clone lacks. */
+function isPresent({ size }: Blob): boolean {
+  return !Number.isNaN(size);
 }
 
 async function sharePacks(blobs: readonly Blob[], earlier: string, into: string): Promise<PackedFile[]> {

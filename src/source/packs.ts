@@ -15,6 +15,9 @@ export interface PackedFile {
   size: number;
 }
 
+/** In place of a pack, for a file that the clone did not have. */
+export const ABSENT = '';
+
 const INDEX = 'index.json';
 const PACK_BYTES = 4 * 2 ** 20;
 const MAX_FILE_BYTES = 128 * 2 ** 20;
@@ -71,6 +74,9 @@ export async function openPacks(id: string, directory: string): Promise<SourceFi
     read(path) {
       const file = files.get(path);
       if (!file) throw new Error(`${id} has no file ${path}`);
+      if (file.pack === ABSENT) {
+        throw new CannotRun('fetch-failed', `The clone lacks ${path}, which is needed. Give the source as a URL.`);
+      }
       return readPacked(directory, file);
     },
   };

@@ -153,6 +153,19 @@ describe('a source that cannot be used', () => {
     await expect(openSource(testHost(), clone, 'v1.0.0')).rejects.toThrow('partial clone');
   });
 
+  test('may lack a vendored file until that is read, without spoiling the commit for a whole clone', async () => {
+    const directory = scratch();
+    commit(directory, { 'a.go': 'own', 'vendor/big.go': 'big' }, 'v1');
+    const whole = scratch();
+    git(whole, 'clone', '-q', '--bare', '--no-local', directory, '.');
+    rmSync(join(directory, '.git/objects', git(directory, 'rev-parse', 'v1:vendor/big.go').replace(/^../, '$&/')));
+    const host = testHost();
+    const files = await openSource(host, directory, 'v1');
+    expect([files.paths, textOf(files, 'a.go')]).toEqual([['a.go', 'vendor/big.go'], 'own']);
+    expect(() => files.read('vendor/big.go')).toThrow('The clone lacks vendor/big.go');
+    expect(textOf(await openSource(host, whole, 'v1'), 'vendor/big.go')).toBe('big');
+  });
+
   test('includes every local path, for a confined host', async () => {
     const { directory, first } = upstream();
     const host = testHost({ confined: true });
