@@ -26,7 +26,11 @@ export function mutationsFor(input: Input, policies: readonly Policy[]): Mutatio
     (edit: (site: Site, span: Span, text: string) => string): Mutation =>
     (policy) =>
       editSites(policy, (site) => spansIn(policy, site).reduceRight((text, span) => edit(site, span, text), site.text));
-  if (input.kind === 'annotation' || input.kind === 'label' || input.kind === 'field') return [rewriting(unread)];
+  if (input.kind === 'annotation' || input.kind === 'label' || input.kind === 'field') {
+    // A field's type is not known here, and the empty value of another type only makes CEL fail.
+    const empties = input.kind === 'field' ? ["''", '[]', '0'] : ["''"];
+    return empties.map((empty) => rewriting((site, span, text) => unread(site, span, text, empty)));
+  }
 
   // A setting's value is also what other inputs are compared with. Where it stands as a fallback, that is the setting.
   const mentions = policies.flatMap((policy) =>
@@ -56,14 +60,14 @@ function otherValues({ text, values = [] }: Input, policies: readonly Policy[]):
 }
 
 /** Makes one mention read a name that no object has. What the policy writes stays, or any test would notice. */
-function unread(site: Site, span: Span, text: string): string {
+function unread(site: Site, span: Span, text: string, empty: string): string {
   const before = site.code.slice(0, span.start);
   const after = site.code.slice(span.end);
   const renamed = replaced(text, span, misspelt(text.slice(span.start, span.end)));
   if (site.language === 'cel') {
     const isMapKey = /[{,]\s*['"]$/.test(before) && /^['"]\s*:/.test(after);
     const isPatchPath = /(?:escapeKey\(\s*['"]|\bpath:\s*['"][^'"]*)$/.test(before);
-    return site.output && (isMapKey || isPatchPath) ? text : optionalInCel(renamed, span, before, after);
+    return site.output && (isMapKey || isPatchPath) ? text : optionalInCel(renamed, span, empty);
   }
   if (before.lastIndexOf('{{') > before.lastIndexOf('}}')) {
     // Kyverno takes a variable with no value for an error, and an error proves nothing.
@@ -78,14 +82,15 @@ function unread(site: Site, span: Span, text: string): string {
 }
 
 /** `a.b` and `a['b']` fail where there is no b, so they become `a.?b.orValue('')` and `a[?'b'].orValue('')`. */
-function optionalInCel(text: string, span: Span, before: string, after: string): string {
+function optionalInCel(text: string, span: Span, empty: string): string {
+  const [before, after] = [text.slice(0, span.start), text.slice(span.end)];
   const chain = /(?:\bhas\(\s*)?[\w.?]*$/.exec(before.slice(-200).replace(/\[['"]$/, ''))?.[0] ?? '';
   const indexed = /\[['"]$/.test(before) && /^['"]\]/.test(after);
   const end = indexed ? span.end + 2 : span.end;
   const goesOn = /^(?:\[|\.\??\w+(?![\w(]))/.test(after.slice(end - span.end));
   if (goesOn || /^has\(|\?/.test(chain) || !(indexed || /\w\.$/.test(chain))) return text;
   const start = indexed ? span.start - 1 : span.start;
-  return replaced(text, { start, end }, `?${text.slice(start, end)}.orValue('')`);
+  return replaced(text, { start, end }, `?${text.slice(start, end)}.orValue(${empty})`);
 }
 
 /** Changes the last letter or digit, which keeps the name's length and syntax. */

@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
-import { groupBy, unique } from '../core/values.js';
+import { groupBy, unique, uniqueBy } from '../core/values.js';
 import { quoted } from '../core/words.js';
 import type { Host } from '../host/host.js';
 import type { Tree } from '../tree/tree.js';
 import { findEvidence } from './evidence.js';
-import { formatManifests, parseManifests } from './manifests.js';
+import { formatManifests, parseManifests, type Files } from './manifests.js';
 import { mutationsFor, type Input, type Mutation } from './mutants.js';
 import { loadPolicies } from './policies.js';
 import { isPolicy, type Policy } from './policy.js';
@@ -31,7 +30,7 @@ export interface Proof {
 interface Trial {
   input: Input;
   original: Suite;
-  mutant: Suite;
+  mutants: Suite[];
 }
 
 /** Finds out, for each input, whether any test would notice if the policies stopped reading it. */
@@ -46,14 +45,12 @@ export async function proveInputs(tree: Tree, host: Host, request: ProofRequest)
     suites.flatMap((original) => {
       const readers = readersIn(original, input);
       // The readers are already narrowed, and may go by other names than their rendered forms.
-      return mutationsFor({ ...input, policy: undefined }, readers).flatMap((mutation) => {
-        const mutant = mutated(original, readers, mutation);
-        return mutant ? [{ input, original, mutant }] : [];
-      });
+      const mutants = mutantsOf(original, readers, mutationsFor({ ...input, policy: undefined }, readers));
+      return mutants.length > 0 ? [{ input, original, mutants }] : [];
     }),
   );
 
-  const { bySuite } = await runSuites(host, unique(trials.flatMap(({ original, mutant }) => [original, mutant])));
+  const { bySuite } = await runSuites(host, unique(trials.flatMap(({ original, mutants }) => [original, ...mutants])));
   const resultOf = (suite: Suite): SuiteResult => bySuite.get(suite) ?? { rows: [], findings: [] };
   const byInput = groupBy(trials, ({ input }) => input);
   return request.inputs.map((input) => {
@@ -64,19 +61,26 @@ export async function proveInputs(tree: Tree, host: Host, request: ProofRequest)
   });
 }
 
-/** Undefined where the mutation changes nothing. */
-function mutated(suite: Suite, readers: readonly Policy[], mutation: Mutation): Suite | undefined {
-  const changes = readers
-    .map((policy) => ({ document: policy.document, value: mutation(policy) }))
-    .filter(({ document, value }) => !isDeepStrictEqual(value, document.value));
-  const files = new Map(suite.files);
-  for (const [file, edits] of groupBy(changes, ({ document }) => document.file)) {
-    const values = parseManifests(files.get(file) ?? Buffer.alloc(0), file).map(
-      ({ root, value }) => edits.find(({ document }) => document.root.start === root.start)?.value ?? value,
-    );
-    files.set(file, formatManifests(values));
+/** One suite for each distinct change that the mutations make. */
+function mutantsOf(suite: Suite, readers: readonly Policy[], mutations: readonly Mutation[]): Suite[] {
+  const unchanged = JSON.stringify(readers.map(({ document }) => document.value));
+  const variants = mutations.map((mutation) => readers.map(mutation));
+  return uniqueBy(variants, (values) => JSON.stringify(values))
+    .filter((values) => JSON.stringify(values) !== unchanged)
+    .map((values) => ({ ...suite, files: withPolicies(suite.files, readers, values) }));
+}
+
+function withPolicies(files: Files, policies: readonly Policy[], values: readonly unknown[]): Files {
+  const edited = new Map(files);
+  for (const [file, content] of files) {
+    if (!policies.some((policy) => policy.file === file)) continue;
+    const documents = parseManifests(content, file).map(({ root, value }) => {
+      const index = policies.findIndex((policy) => policy.file === file && policy.document.root.start === root.start);
+      return values[index] ?? value;
+    });
+    edited.set(file, formatManifests(documents));
   }
-  return changes.length > 0 ? { ...suite, files } : undefined;
+  return edited;
 }
 
 function withoutTrial(
@@ -93,10 +97,18 @@ function withoutTrial(
 }
 
 function conclude(trials: readonly Trial[], resultOf: (suite: Suite) => SuiteResult): Omit<Proof, 'id'> {
-  const outcomes = trials.map(({ original, mutant }) => compare(resultOf(original), resultOf(mutant)));
-  const failing = new Map(outcomes.flatMap(({ failed }) => failed).map((row) => [keyOf(row), row]));
+  const outcomes = trials.map(({ original, mutants }) =>
+    mutants.map((mutant) => compare(resultOf(original), resultOf(mutant))),
+  );
+  const failing = new Map(
+    outcomes
+      .flat()
+      .flatMap(({ failed }) => failed)
+      .map((row) => [keyOf(row), row]),
+  );
   if (failing.size > 0) return { result: 'proved', failingRows: [...failing.values()] };
-  const why = outcomes.find(({ doubt }) => doubt !== undefined)?.doubt;
+  // One mutant that runs cleanly settles it for its suite.
+  const why = outcomes.find((ofSuite) => ofSuite.every(({ doubt }) => doubt !== undefined))?.[0]?.doubt;
   return why === undefined
     ? { result: 'untested', failingRows: [], why: 'Every test row still holds when the policy does not read it.' }
     : { result: 'inconclusive', failingRows: [], why };

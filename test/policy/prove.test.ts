@@ -3,7 +3,8 @@ import { memoryTree } from '../../src/tree/memory-tree.js';
 import { testHost } from '../support/scratch.js';
 import { celPolicy, clusterPolicy, matching, object, row, suite, yaml } from './support.js';
 
-const service = (name, annotations, type = 'LoadBalancer') => object('Service', name, { annotations, spec: { type } });
+const service = (name, annotations, type = 'LoadBalancer') =>
+  object('Service', name, { annotations, spec: { type, ports: [{ port: 80 }] } });
 const serviceRow = (policy, name, result, fields) =>
   row(name, result, { policy, rule: 'r', kind: 'Service', ...fields });
 const onServices = (name, body) => clusterPolicy(name, { name: 'r', match: matching('Service'), ...body });
@@ -49,6 +50,7 @@ const files = {
     "object.spec.type != 'LoadBalancer' || object.metadata.annotations['example.com/scheme'] != 'public'",
   ),
   ...celSuite('erring', 'object.spec.type.size() == 0 || object.metadata.name.size() == 0'),
+  ...celSuite('sized', 'object.spec.ports.exists(p, p.port != 80)'),
   ...celSuite('rejected', 'object.metadata.name.startsWith("x")'),
   ...patchSuite('writes', scheme, { a: 'b' }, { a: 'b', ...scheme }),
   ...patchSuite('adds', { '+(example.com/scheme)': 'public' }, { a: 'b' }, { a: 'b', ...scheme }),
@@ -71,6 +73,7 @@ const cases = [
   ['red', 'annotation', 'example.com/scheme', 'inconclusive', /even for the real policy/],
   ['cel', 'annotation', 'example.com/scheme', 'proved', [6]],
   ['cel', 'field', 'spec.type', 'proved', [6]],
+  ['sized', 'field', 'spec.ports', 'untested', /still holds/],
   ['erring', 'field', 'spec', 'inconclusive', /only errors/],
   ['rejected', 'lookup', 'startsWith', 'inconclusive', /does not run.*rejects/],
   ['writes', 'annotation', 'example.com/scheme', 'inconclusive', /only writes/],

@@ -1,0 +1,64 @@
+// `pinledger test` against one plain `kyverno test`, on Kyverno's public policy library and on a single suite.
+// Needs kyverno on PATH, and a clone of kyverno/policies at $CLONES/kyverno+policies (or .../repo).
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findIsolation } from '../dist/host/isolation.js';
+import { run } from '../dist/host/process.js';
+
+const program = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const SINGLE_SUITE = 'best-practices/disallow-latest-tag';
+const SINGLE_RUNS = 11;
+
+const clone = ['kyverno+policies/repo', 'kyverno+policies']
+  .map((path) => resolve(process.env.CLONES ?? '.', path))
+  .find(existsSync);
+if (!clone) throw new Error('Set CLONES to a folder that holds kyverno/policies at kyverno+policies.');
+
+// The plain runs are kept off the network too: these are other people's policies.
+const isolation = await findIsolation(run, process.env);
+const kyverno = [...(isolation ? [isolation.program, ...isolation.args] : []), 'kyverno', 'test'];
+const pinledger = [process.execPath, program, 'test', '--format', 'json'];
+
+const cwd = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
+
+function timed([command, ...args], folders) {
+  const started = performance.now();
+  const { stdout } = spawnSync(command, [...args, ...folders], { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  return { seconds: (performance.now() - started) / 1000, stdout };
+}
+
+function plain(folders) {
+  const { seconds, stdout } = timed(kyverno, folders);
+  if (!stdout.includes('Test Summary')) throw new Error('kyverno test stopped early, so its time says nothing.');
+  return seconds;
+}
+
+function strict(folders) {
+  const { seconds, stdout } = timed(pinledger, folders);
+  const report = JSON.parse(stdout);
+  if (!(report.evaluated > 0)) throw new Error(`pinledger test evaluated nothing: ${stdout}`);
+  return { seconds, report };
+}
+
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+
+try {
+  execFileSync('git', ['clone', '--quiet', '--shared', clone, cwd]);
+  const { seconds, report } = strict(['.']);
+  // A suite that Kyverno cannot run would end the plain run midway, so only pinledger is given those.
+  const stopping = new Set(report.findings.filter(({ code }) => code === 'test-load-error').map(({ file }) => file));
+  const files = execFileSync('git', ['ls-files', '*/kyverno-test.yaml'], { cwd, encoding: 'utf8' }).trim().split('\n');
+  const baseline = plain(files.filter((file) => !stopping.has(file)).map((file) => dirname(file)));
+  console.log(`${files.length} suites, ${report.rows.length} rows, Kyverno ${report.kyverno}`);
+  console.log(`kyverno test: ${baseline.toFixed(1)} s, without the ${stopping.size} that would stop it`);
+  console.log(`pinledger test: ${seconds.toFixed(1)} s, ${(seconds / baseline).toFixed(2)}x`);
+
+  const pairs = Array.from({ length: SINGLE_RUNS }, () => [plain([SINGLE_SUITE]), strict([SINGLE_SUITE]).seconds]);
+  const [alone, wrapped] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  console.log(`one suite: ${alone.toFixed(2)} s plain, and pinledger adds ${(wrapped - alone).toFixed(2)} s`);
+} finally {
+  rmSync(cwd, { recursive: true, force: true });
+}
