@@ -9,6 +9,7 @@ import { createMetrics, type Metrics } from './metrics.js';
 import type { Queue } from './queue/queue.js';
 import { ROUTINE_MS, routineChores } from './routine.js';
 import type { Settings } from './settings.js';
+import { checkTools } from './tools.js';
 import { webhookRoute } from './webhooks.js';
 import { entryFor, type Work } from './work.js';
 import { type Worker, WorkerProcess } from './worker/process.js';
@@ -25,6 +26,7 @@ export async function runService(
 ): Promise<void> {
   const { app, cacheDir, cacheBytes, logLevel, jobEnv, webhookSecret: secret } = settings;
   const log = createLog(logLevel, print);
+  if (settings.workers > 0) await checkTools(jobEnv, log);
   const caches = new Caches(cacheDir);
   await caches.create();
   const queue = await openQueue(settings, log);

@@ -33,14 +33,16 @@ export class Instance {
   /** What it has printed, as it came and as parsed log records. */
   lines = [];
   records = [];
+  errors = '';
   url = undefined;
 
   constructor(command, cwd, env) {
     this.process = spawn(process.execPath, [packageFile('dist/cli/main.js'), command], {
       cwd,
       env: { PATH: process.env.PATH, HOME: cwd, ...env },
-      stdio: ['ignore', 'pipe', 'inherit'],
+      stdio: ['ignore', 'pipe', 'pipe'],
     });
+    this.process.stderr.on('data', (text) => (this.errors += text));
     this.exited = new Promise((resolve) => this.process.on('close', (code, signal) => resolve(signal ?? code)));
     createInterface({ input: this.process.stdout }).on('line', (line) => {
       this.lines.push(line);
@@ -64,7 +66,7 @@ export class Instance {
   logged(fields) {
     return eventually(() => {
       const [record] = this.matching(fields);
-      if (!record && this.process.exitCode !== null) throw new Error(`It exited:\n${this.lines.join('\n')}`);
+      if (!record && this.process.exitCode !== null) throw new Error(`It exited:\n${this.errors}`);
       return record;
     });
   }
