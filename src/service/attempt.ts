@@ -32,7 +32,7 @@ export async function attempt(claim: Claim<Work>, means: Means): Promise<Result>
   if (outcome?.type !== 'failed') return settle(claim, outcome, means);
 
   const { cause } = outcome;
-  means.log.warn({ attempt: failures + 1, cause }, 'job failed');
+  means.log.warn({ cause }, 'job failed');
   if (!hopeless && failures + 1 < MAX_ATTEMPTS) return settle(claim, outcome, means);
   const result = await settle(claim, await means.run({ type: 'give-up', entry, cause }), means);
   return result === 'done' ? 'given-up' : result;

@@ -98,6 +98,7 @@ export class Dispatcher {
     const log = this.#options.log.child(logFields(claim.entry));
     const startedAt = Date.now();
     const waitedMs = Math.max(0, startedAt - claim.dueAt);
+    log.info({ attempt: claim.failures + claim.crashes + 1 }, 'job started');
     const ended = metrics.jobStarted(claim.entry, waitedMs);
     const stopRenewing = keepRenewing(claim, leaseMs, () => interruption.abort());
     const { signal } = interruption;

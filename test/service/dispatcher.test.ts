@@ -89,7 +89,7 @@ test.each([
 ])('stops a job whose renewal %s', async (_, renew) => {
   await queue.add([entry('contested')]);
   start({ leaseMs: 50, claim: (level) => queue.claim(level).then((claim) => claim && { ...claim, renew }) });
-  expect(await eventually(() => records[0])).toMatchObject({ job: 'contested', result: 'interrupted' });
+  expect(await eventually(() => records[1])).toMatchObject({ job: 'contested', result: 'interrupted' });
 });
 
 test('says once that the queue is away, and carries on when it is back', async () => {
@@ -97,5 +97,5 @@ test('says once that the queue is away, and carries on when it is back', async (
   let refusals = 3;
   start({ claim: (level) => (refusals-- > 0 ? Promise.reject(new Error('away')) : queue.claim(level)) });
   await nth(0);
-  expect(records).toMatchObject([{ level: 'error', err: { message: 'away' } }]);
+  expect(records).toMatchObject([{ level: 'error', err: { message: 'away' } }, { msg: 'job started' }]);
 });

@@ -14,6 +14,7 @@ function openWorkplace({ app, cacheDir, cacheBytes, logLevel, jobEnv }: WorkerSe
       ...app,
       onRemaining: (installation, remaining) => send({ type: 'rate-limit', installation, remaining }),
     }),
+    onCacheLookup: (kind, hit) => send({ type: 'cache-lookup', kind, hit }),
     env: jobEnv,
     caches: new Caches(cacheDir),
     cacheBytes,
