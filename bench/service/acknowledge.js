@@ -15,15 +15,23 @@ const DERIVATIONS = 'pinledger_cache_lookups_total{kind="derivation",result="mis
 
 export default async function acknowledge(world) {
   const clone = controllerClone();
-  const tags = execFileSync('git', ['-C', clone, 'tag', '--list', 'v2.[7-9].?', 'v2.1?.?', 'v3.?.?'], { encoding: 'utf8' });
-  const versions = tags.trim().split('\n').map((tag) => tag.slice(1));
+  const tags = execFileSync('git', ['-C', clone, 'tag', '--list', 'v2.[7-9].?', 'v2.1?.?', 'v3.?.?'], {
+    encoding: 'utf8',
+  });
+  const versions = tags
+    .trim()
+    .split('\n')
+    .map((tag) => tag.slice(1));
   for (const version of versions) world.upstream.publish(version);
   const files = { [PIN]: world.files[PIN], [CONFIG]: configFor(serveSource(world.github, clone)) };
   const repository = world.github.createRepository({ files });
 
   const service = await world.start();
   await world.idle();
-  const pulls = world.openPulls(repository, times(DELIVERIES + 2, (index) => world.bump(versions[index % versions.length])));
+  const pulls = world.openPulls(
+    repository,
+    times(DELIVERIES + 2, (index) => world.bump(versions[index % versions.length])),
+  );
   const deliveries = pulls.map(({ delivery }) => delivery);
   for (const delivery of deliveries.splice(0, 2)) await world.send(delivery);
   await eventually(() => service.metric(DERIVATIONS));

@@ -66,14 +66,29 @@ function deedsOf(world, { catalog, plain }, random) {
       const send = () => void github.send(delivery, github.webhookUrl);
       return { at: random() * 0.9, pull, send, act: () => send((pull.state = 'open')) };
     });
-  const bumps = opened(catalog, times(10, () => world.bump()));
-  const others = opened(plain, times(90, () => ({ 'README.md': 'changed' })));
-  const all = [...bumps, ...others, ...opened(catalog, times(15, () => ({ 'notes.md': 'unwatched' })))];
+  const bumps = opened(
+    catalog,
+    times(10, () => world.bump()),
+  );
+  const others = opened(
+    plain,
+    times(90, () => ({ 'README.md': 'changed' })),
+  );
+  const all = [
+    ...bumps,
+    ...others,
+    ...opened(
+      catalog,
+      times(15, () => ({ 'notes.md': 'unwatched' })),
+    ),
+  ];
   const following = (earlier, act) => ({ at: after(earlier), act: () => act(earlier.pull) });
   const pick = (deeds) => deeds[Math.floor(random() * deeds.length)];
   return [
     ...all,
-    ...bumps.slice(0, 5).map((bump) => following(bump, (pull) => catalog.comment(pull, '/pinledger unread cdn-origin unused'))),
+    ...bumps
+      .slice(0, 5)
+      .map((bump) => following(bump, (pull) => catalog.comment(pull, '/pinledger unread cdn-origin unused'))),
     ...bumps.slice(5).map((bump) => ({
       at: bump.at + 0.005,
       act: () => catalog.push(bump.pull.branch, world.bump('1.2.0')),
@@ -98,7 +113,8 @@ async function killRepeatedly(world, random) {
     await sleep((0.4 + random() * 0.8) * (SENDING_MS / KILLS));
     const { service } = world;
     await service.stop('SIGKILL');
-    if (service.matching({ msg: 'job started' }).length > service.matching({ msg: 'job ended' }).length) interrupted += 1;
+    if (service.matching({ msg: 'job started' }).length > service.matching({ msg: 'job ended' }).length)
+      interrupted += 1;
     await world.start();
   }
   return interrupted;

@@ -10,7 +10,13 @@ export default async function fairness(world) {
   const [busy, quiet] = [world.catalog(1), world.catalog(2)];
   const service = await world.start();
   await world.idle();
-  const bumps = (repository, count) => world.openPulls(repository, times(count, () => world.bump())).map(({ delivery }) => delivery);
+  const bumps = (repository, count) =>
+    world
+      .openPulls(
+        repository,
+        times(count, () => world.bump()),
+      )
+      .map(({ delivery }) => delivery);
   const [backlog, trials] = [bumps(busy, BACKLOG), bumps(quiet, TRIALS)];
   for (const warmUp of [...bumps(busy, 2), ...bumps(quiet, 1)]) await world.send(warmUp);
   await world.idle();

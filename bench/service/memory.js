@@ -16,10 +16,19 @@ export default async function memory(world) {
   const samples = [];
   for (let batch = 0; batch < BATCHES; batch++) {
     const plain = github.createRepository({ files: { 'README.md': '' } });
-    const plainPulls = world.openPulls(plain, times(225, () => ({ 'README.md': 'changed' })));
-    const catalogPulls = world.openPulls(catalog, times(50, (index) => (index % 5 ? { 'notes.md': '' } : world.bump())));
+    const plainPulls = world.openPulls(
+      plain,
+      times(225, () => ({ 'README.md': 'changed' })),
+    );
+    const catalogPulls = world.openPulls(
+      catalog,
+      times(50, (index) => (index % 5 ? { 'notes.md': '' } : world.bump())),
+    );
     for (const { pull } of plainPulls) plain.comment(pull, '/pinledger help');
-    const deliveries = [...[...catalogPulls, ...plainPulls].map(({ delivery }) => delivery), ...github.pending.splice(0)];
+    const deliveries = [
+      ...[...catalogPulls, ...plainPulls].map(({ delivery }) => delivery),
+      ...github.pending.splice(0),
+    ];
     for (const delivery of deliveries) await world.send(delivery);
     await world.idle();
     samples.push(processesOf(service.process.pid));

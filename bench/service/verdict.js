@@ -31,7 +31,12 @@ export default async function verdict(world) {
     rounds.push({ served, direct: await timed(directly) });
   }
 
-  const [served, direct] = ['served', 'direct'].map((way) => quantile(rounds.slice(WARM_UPS).map((round) => round[way]), 0.5));
+  const [served, direct] = ['served', 'direct'].map((way) =>
+    quantile(
+      rounds.slice(WARM_UPS).map((round) => round[way]),
+      0.5,
+    ),
+  );
   return {
     holds: served / direct <= 1.3,
     says: `${(served / direct).toFixed(2)}x (${Math.round(served)} ms against ${Math.round(direct)} ms, medians of ${ROUNDS})`,

@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from '../config/load.js';
 import { groupBy } from '../core/values.js';
 import { CHECK_NAME } from './check-identity.js';
 import type { GitHubApp } from './connect.js';
@@ -7,7 +8,6 @@ import type { Job, Repository } from './job.js';
 /** What GitHub answers for an installation that is suspended or removed, or a repository that is out of it. */
 const GONE = [403, 404, 410, 451];
 
-const CONFIG_FILE = '.github/pinledger.yml';
 const PAGE = { per_page: 100 };
 const MAX_DELIVERIES = 20_000;
 const MAX_ATTEMPTS = 5;

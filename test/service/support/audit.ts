@@ -22,11 +22,16 @@ export function audit({ name, pulls, checkRuns, comments, reviewComments, botCom
     ]),
     unfinished: named(checkRuns.filter(({ status }) => status !== 'completed').map(({ id }) => `check run ${id}`)),
     // Counting these apart keeps a service that only ever reports failure from passing.
-    givenUp: named(checkRuns.filter(({ output }) => /could not run/i.test(output?.title)).map(({ output }) => output.summary)),
+    givenUp: named(
+      checkRuns.filter(({ output }) => /could not run/i.test(output?.title)).map(({ output }) => output.summary),
+    ),
     doubled: named([
       ...repeats(checkRuns, ({ head_sha: head, external_id: purpose }) => `check run on ${head} ${purpose}`),
       ...checkRuns.flatMap(({ id, annotations }) => repeats(annotations, (each) => `${id} ${JSON.stringify(each)}`)),
-      ...repeats(comments.filter(isBot), ({ number, body }) => `#${number} ${/pinledger:(status|reply \S+)/.exec(body)?.[1]}`),
+      ...repeats(
+        comments.filter(isBot),
+        ({ number, body }) => `#${number} ${/pinledger:(status|reply \S+)/.exec(body)?.[1]}`,
+      ),
       ...repeats(reviewComments.filter(isBot), ({ number, body }) => `suggestion on #${number}: ${body}`),
       ...repeats(botCommits, (commit) => store.git(['log', '-1', '--format=%B', commit])),
     ]),
