@@ -12,8 +12,6 @@ import { serveSource } from './source.js';
  */
 export async function crashAndRestart(env, restart) {
   const [github, upstream] = await Promise.all([startFakeGitHub(scratch()), startTollgate()]);
-  const files = await greenCatalogFiles(upstream, serveSource(github, upstream.source));
-  const repository = github.createRepository({ files });
   const directory = scratch();
   const instances = [];
   const start = (command, more = {}) => {
@@ -22,13 +20,19 @@ export async function crashAndRestart(env, restart) {
   };
 
   try {
+  const files = await greenCatalogFiles(upstream, serveSource(github, upstream.source));
+  const repository = github.createRepository({ files });
     const doomed = await start('serve');
     await doomed.logged({ kind: 'catch-up', repository: `acme/${repository.name}`, result: 'done' });
     repository.push('bump', { [PIN]: pinned(files[PIN], '1.1.0') });
     const pull = repository.openPull({ branch: 'bump' });
     const firstHead = pull.head;
-    // The kill lands just as GitHub takes the App's comment.
-    github.fault = (line) => void (/^POST .*\/comments$/.test(line) && doomed.stop('SIGKILL'));
+    // GitHub takes the App's comment, but the service does not live to hear so.
+    github.fault = (line) => {
+      if (!/^POST .*\/comments$/.test(line)) return undefined;
+      doomed.stop('SIGKILL');
+      return 'lost-answer';
+    };
     await github.send(github.pending.at(-1), doomed.webhookUrl);
     await doomed.exited;
     const owed = audit(repository);
