@@ -77,7 +77,15 @@ async function openQueue({ redisUrl, dataDir }: Settings, log: Log): Promise<Que
     return new SqliteQueue(join(dataDir, 'queue.db'));
   }
   const { openRedisQueue } = await import('./queue/redis.js');
-  return openRedisQueue(redisUrl, { onError: (error) => log.warn({ cause: error.message }, 'trouble with Redis') });
+  let quietUntil = 0;
+  return openRedisQueue(redisUrl, {
+    // Every connection reports every attempt to reconnect.
+    onError(error) {
+      if (Date.now() < quietUntil) return;
+      quietUntil = Date.now() + 10_000;
+      log.warn({ cause: error.message }, 'trouble with Redis');
+    },
+  });
 }
 
 function operatorRoutes(queue: Queue<Work>, { registry }: Metrics): Routes {

@@ -38,7 +38,6 @@ test('while Redis is away the service is alive but unready, and fails deliveries
 test('SIGTERM ends the service while Redis is away', async () => {
   await redis.stop();
   await eventually(async () => (await get('/readyz')) === 503);
-  await new Promise(r=>setTimeout(r,4000));
-  const x = await service.stop(); console.log(service.lines.map(l=>l.slice(0,260)).join('\n'), service.errors);
-  expect(x).toBe(0);
+  expect(await service.stop()).toBe(0);
+  expect(service.errors).toBe('');
 });

@@ -20,8 +20,8 @@ export async function crashAndRestart(env, restart) {
   };
 
   try {
-  const files = await greenCatalogFiles(upstream, serveSource(github, upstream.source));
-  const repository = github.createRepository({ files });
+    const files = await greenCatalogFiles(upstream, serveSource(github, upstream.source));
+    const repository = github.createRepository({ files });
     const doomed = await start('serve');
     await doomed.logged({ kind: 'catch-up', repository: `acme/${repository.name}`, result: 'done' });
     repository.push('bump', { [PIN]: pinned(files[PIN], '1.1.0') });
