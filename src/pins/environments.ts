@@ -14,15 +14,20 @@ const QUALIFIERS: ((release: Release) => string | undefined)[] = [
 /** A name for each installation of one chart, no longer than it takes to tell them apart. */
 export function nameEnvironments(releases: readonly Release[]): Map<Release, string> {
   const names = new Map<Release, string>();
-  function settle(group: readonly Release[], name: string, [qualifier, ...rest] = QUALIFIERS): void {
+  function settle(group: readonly Release[], label: string, notes: string[], [qualifier, ...rest] = QUALIFIERS): void {
     if (group.length === 1 || !qualifier) {
-      group.forEach((release, index) => names.set(release, readable(index === 0 ? name : `${name} #${index + 1}`)));
+      const name = readable(notes.length === 0 ? label : `${label} (${notes.join(', ')})`);
+      group.forEach((release, index) => names.set(release, index === 0 ? name : `${name} #${index + 1}`));
       return;
     }
     const parts = groupBy(group, qualifier);
-    for (const [part, members] of parts) settle(members, parts.size > 1 && part ? `${name} (${part})` : name, rest);
+    for (const [part, members] of parts) {
+      // A file's path says its folder too.
+      const fuller = parts.size > 1 && part ? [...notes.filter((note) => !part.startsWith(`${note}/`)), part] : notes;
+      settle(members, label, fuller, rest);
+    }
   }
   for (const [label, group] of groupBy(releases, (release) => release.label || release.place.file))
-    settle(group, label);
+    settle(group, label, []);
   return names;
 }

@@ -52,8 +52,8 @@ export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {
     else if (concerned?.length !== 0) readable.push(release);
   }
   for (const failure of failures) {
-    const { sources, error } = failure;
-    report(describe(failure), charts && (await namedIn([error.file ?? sources[0], ...sources], charts, files)));
+    const { file, related, error } = failure;
+    report(describe(failure), charts && (await namedIn([file, error.file ?? file, ...related], charts, files)));
   }
   return {
     pins: toPins(readable, files),
@@ -67,8 +67,8 @@ async function namedIn(paths: readonly string[], charts: readonly string[], file
   return charts.filter((chart) => texts.some((text) => mentions(text, chart)));
 }
 
-function describe({ sources: [source], error }: Failure): Problem {
-  return { message: `A pin may be missed. ${error.message}`, file: error.file ?? source, line: error.line ?? 1 };
+function describe({ file, error }: Failure): Problem {
+  return { message: `A pin may be missed. ${error.message}`, file: error.file ?? file, line: error.line ?? 1 };
 }
 
 /** As a whole name, and not in a comment. */

@@ -7,15 +7,15 @@ import type { Release } from './release.js';
 export interface Reading {
   files: Files;
   /**
-   * Runs `work`, which reads pins from `sources`. If they turn out to be unreadable, records that and returns
-   * nothing, so that the scan goes on.
+   * Runs `work`, which reads pins from `file`. If it cannot, records that and returns nothing, so that the scan goes
+   * on. `related` lists the other files that the name of an affected chart may stand in.
    */
-  attempt: <T>(sources: readonly [string, ...string[]], work: () => T[] | Promise<T[]>) => Promise<T[]>;
+  attempt: <T>(file: string, work: () => T[] | Promise<T[]>, related?: () => readonly string[]) => Promise<T[]>;
 }
 
 export interface Failure {
-  /** The first is the file that failed. The others may be where it takes a chart's name from. */
-  sources: readonly [string, ...string[]];
+  file: string;
+  related: readonly string[];
   error: CannotRun;
 }
 

@@ -64,6 +64,6 @@ function find(documents: readonly Data[], path: string): Scalar | undefined {
 function versionIn(text: string): string | undefined {
   const inUrl = /[?&](?:ref|version)=([^&]+)|\/releases\/download\/([^/]+)\//.exec(text);
   if (inUrl) return inUrl[1] ?? inUrl[2];
-  if (!text.includes(':')) return text;
+  if (!text.includes(':')) return /^[^/]*\.[a-z]+\//.test(text) ? undefined : text;
   return /:([^:/]+)$/.exec(text.replace(/@?sha256:[\da-f]+$/, ''))?.[1];
 }

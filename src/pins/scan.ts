@@ -32,13 +32,14 @@ export async function scan(
     return wanted || takers.length > 0 || /\.lock$|(?:^|\/)Chart\.yaml$/.test(path);
   });
 
-  const failures = Array.from(refused, ([path, error]): Failure => ({ sources: [path], error }));
-  const attempt: Reading['attempt'] = async (sources, work) => {
+  const failures = Array.from(refused, ([file, error]): Failure => ({ file, related: [], error }));
+  const attempt: Reading['attempt'] = async (file, work, related) => {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof CannotRun) || error.transient) throw error;
-      failures.push({ sources, error });
+      const failure = error instanceof RangeError ? beyondRuntime(file, error) : error;
+      if (!(failure instanceof CannotRun) || failure.transient) throw failure;
+      failures.push({ file, related: related?.() ?? [], error: failure });
       return [];
     }
   };
@@ -58,4 +59,9 @@ export async function scan(
     find(rendered, new Cluster(rendered, cluster)),
   );
   return { releases, failures };
+}
+
+/** A single step of a template can outgrow a string or the stack before a limit of ours sees it. */
+function beyondRuntime(file: string, cause: RangeError): CannotRun {
+  return new CannotRun('limit-exceeded', `${file} grows too large when it is evaluated. Simplify it.`, { file, cause });
 }

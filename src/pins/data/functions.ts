@@ -7,8 +7,20 @@ export type DataFunction = (...args: Data[]) => Data | undefined;
 
 export const MAX_COMPUTED_LENGTH = 4 * 2 ** 20;
 
-export function tooLong(data: Data | undefined): boolean {
-  return (data instanceof Scalar ? data.text : Array.isArray(data) ? data : '').length > MAX_COMPUTED_LENGTH;
+/** Measures values as they would be written out. Each collection is walked once, however often it is shared. */
+export class Scale {
+  private readonly weights = new WeakMap<object, number>();
+
+  isTooHeavy(data: Data | undefined): boolean {
+    return data !== undefined && this.weigh(data) > MAX_COMPUTED_LENGTH;
+  }
+
+  private weigh(data: Data): number {
+    if (data instanceof Scalar) return data.text.length + 1;
+    const weight = this.weights.get(data) ?? [...data.values()].reduce((sum, item) => sum + this.weigh(item), 1);
+    this.weights.set(data, weight);
+    return weight;
+  }
 }
 
 export function printed(data: Data | undefined): string {

@@ -2,7 +2,7 @@ import { dump, SCALAR_STYLE } from 'js-yaml';
 import { CannotRun } from '../../core/cannot-run.js';
 import { lineFinder, parseNodes } from '../../yaml/document.js';
 import type { CollectionNode, ScalarNode, YamlNode } from '../../yaml/nodes.js';
-import { NULL, Scalar, toPlain, type Data, type Locator, type Mapping, type Primitive } from './data.js';
+import { mapScalars, NULL, Scalar, toPlain, type Data, type Locator, type Mapping, type Primitive } from './data.js';
 import { unknown } from './unknown.js';
 
 const WORDS = new Map<string, Primitive>([
@@ -91,7 +91,10 @@ export function embeddedDocuments(holder: Scalar): Data[] {
   const locator = embeddedLocator(holder);
   const { file, line = 1 } = locator(0);
   try {
-    return parseDocuments(holder.text, file, locator);
+    const documents = parseDocuments(holder.text, file, locator);
+    return holder.located
+      ? documents
+      : documents.map((data) => mapScalars(data, ({ value, text }) => new Scalar(value, text)));
   } catch (error) {
     if (!(error instanceof CannotRun)) throw error;
     throw new CannotRun(error.code, `A text in ${error.message}`, { file, line: line + (error.line ?? 1) - 1 });

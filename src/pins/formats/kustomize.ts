@@ -11,7 +11,7 @@ export const kustomize: Format = {
   async find({ files, claimed, attempt }) {
     const releases: Release[] = [];
     for (const file of claimed) {
-      const [settings] = await attempt([file], async () => (await files.documents(file)) ?? []);
+      const [settings] = await attempt(file, async () => (await files.documents(file)) ?? []);
       releases.push(...itemsAt(settings, 'helmCharts').flatMap((entry) => releaseOf(entry, settings, file) ?? []));
     }
     return releases;

@@ -1,6 +1,6 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import { concatenate, isNull, mappingAt, NULL, origin, Scalar, toJson, type Data } from '../data/data.js';
-import { printed, tooLong, type DataFunction } from '../data/functions.js';
+import { printed, Scale, type DataFunction } from '../data/functions.js';
 import { isUnknown, isWhollyUnknown, member, unknown, unknownsIn } from '../data/unknown.js';
 import { functions, isTrue } from './functions.js';
 import type { Expression, For } from './syntax.js';
@@ -12,6 +12,7 @@ const MAX_DEPTH = 500;
 export class Budget {
   steps = 0;
   depth = 0;
+  readonly scale = new Scale();
 }
 
 export interface Scope {
@@ -37,7 +38,8 @@ export function evaluate(expression: Expression | undefined, scope: Scope): Data
   budget.depth++;
   try {
     const value = expression && valueOf(expression, scope);
-    if (tooLong(value)) throw new CannotRun('limit-exceeded', 'An expression grows too large. Simplify it.');
+    if (budget.scale.isTooHeavy(value))
+      throw new CannotRun('limit-exceeded', 'An expression grows too large. Simplify it.');
     return value;
   } finally {
     budget.depth--;

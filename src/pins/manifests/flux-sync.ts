@@ -28,7 +28,7 @@ export async function throughFlux(
 
   const nested = new Set<Resource['origin']>();
   for (const sync of syncs) {
-    const { resources = [] } = (await attempt([sync.origin.file], async () => [await run(sync, overlays)]))[0] ?? {};
+    const { resources = [] } = (await attempt(sync.origin.file, async () => [await run(sync, overlays)]))[0] ?? {};
     for (const { origin } of resources) if (origin !== sync.origin) nested.add(origin);
   }
 
@@ -38,7 +38,7 @@ export async function throughFlux(
   const pending = [...entries];
   for (const sync of pending) {
     const resource = { ...sync.resource, data: substitute(sync.resource.data, inlineVariables(sync.by)) };
-    for (const { parts, resources } of await attempt([resource.origin.file], async () => [
+    for (const { parts, resources } of await attempt(resource.origin.file, async () => [
       await run(resource, overlays),
     ])) {
       for (const part of parts) taken.add(part);

@@ -1,5 +1,6 @@
+import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Data } from '../data/data.js';
-import { folderOf, type Files } from '../files.js';
+import { folderOf, resolvePath, type Files } from '../files.js';
 import type { Reading } from '../format.js';
 import { throughFlux } from './flux-sync.js';
 import { isKustomization, Overlays } from './overlays.js';
@@ -11,6 +12,8 @@ const INSTALLING = 'Application(?:Set)?|Helm(?:Release|Repository|Chart(?:Config
 const INSTALLS = new RegExp(`${KIND}(?:${INSTALLING})\\b`);
 const CONCERNS_CHARTS = new RegExp(`${KIND}(?:${INSTALLING}|ConfigMap)\\b|argocd\\.argoproj\\.io/secret-type`);
 const USES_CONFIG_MAPS = /valuesFrom|substituteFrom|replacements|fieldPaths/;
+/** Flux's object of the same name is often kept in a kustomization.yaml too. */
+const FLUX_OBJECT = /^apiVersion: *["']?kustomize\.toolkit/m;
 const KEPT_TYPE =
   /^(?:ConfigMap|Secret)$|\.(?:toolkit\.fluxcd\.io|helm\.cattle\.io)$|^Application(?:Set)?\.argoproj\.io$/;
 
@@ -25,42 +28,59 @@ export function isManifest(path: string, text: string): boolean {
 /** The objects in `paths` that concern charts, as they would reach each cluster. */
 export async function readManifests(paths: readonly string[], reading: Reading): Promise<Resource[]> {
   const { files, attempt } = reading;
-  const textOf = (path: string): string => files.loaded(path) ?? '';
-  const wantedNames = new Set(paths.map(textOf).flatMap((text) => (USES_CONFIG_MAPS.test(text) ? namesIn(text) : [])));
+  const texts = new Map(paths.map((path) => [path, files.loaded(path) ?? '']));
+  const wantedNames = new Set(
+    [...texts.values()].flatMap((text) => (USES_CONFIG_MAPS.test(text) ? namesIn(text) : [])),
+  );
+  const isWanted = (text: string): boolean =>
+    text.includes('/secret-type') || (wantedNames.size > 0 && namesIn(text).some((name) => wantedNames.has(name)));
 
   const objects = new Map<string, Resource[]>();
-  for (const path of paths.filter((candidate) => !isKustomization(candidate))) {
-    const text = textOf(path);
-    if (mayInstallCharts(text)) objects.set(path, await attempt([path], () => objectsIn(path, files)));
-    else if (
-      text.includes('/secret-type') ||
-      (wantedNames.size > 0 && namesIn(text).some((name) => wantedNames.has(name)))
-    ) {
-      // A ConfigMap that cannot be read is missed later, as one that only the cluster has.
-      objects.set(path, await objectsIn(path, files).catch(() => []));
-    }
+  const overlayFiles: string[] = [];
+  for (const [path, text] of texts) {
+    if (isKustomization(path) && !FLUX_OBJECT.test(text)) overlayFiles.push(path);
+    else if (mayInstallCharts(text)) objects.set(path, await attempt(path, () => objectsIn(path, files)));
+    // A ConfigMap that cannot be read is missed later, as one that only the cluster has.
+    else if (isWanted(text)) objects.set(path, (await unlessCannotRun(objectsIn(path, files))) ?? []);
   }
   if (objects.size === 0) return [];
 
   const kustomizations = new Map<string, Data>();
-  for (const path of paths.filter(isKustomization)) {
-    const [settings] = await attempt([path], async () => (await files.documents(path)) ?? []);
-    // Flux's object of the same name is often kept in a file of this name too.
-    if (textOf(path).includes('kustomize.toolkit.fluxcd.io/v') && !(settings instanceof Map && !settings.has('spec'))) {
-      objects.set(path, await attempt([path], () => objectsIn(path, files)));
-    } else if (settings) kustomizations.set(folderOf(path), settings);
+  for (const path of overlayFiles) {
+    const [settings] = await attempt(
+      path,
+      async () => (await files.documents(path)) ?? [],
+      () => builtOn(path, files),
+    );
+    if (settings) kustomizations.set(folderOf(path), settings);
   }
 
   const overlays = new Overlays({ objects, kustomizations, wantedNames }, files);
+  const overlayFile = new Map(overlayFiles.map((path) => [folderOf(path), path]));
   const roots = new Map<string, readonly Resource[]>();
-  // An overlay that cannot be built may have changed any of the objects.
-  const sources = [...objects.keys()] as [string, ...string[]];
-  for (const path of overlays.roots()) {
-    const built = async (): Promise<Resource[]> =>
-      (await overlays.build(path)).map((each) => ({ ...each, via: [path] }));
-    roots.set(path, objects.get(path) ?? (await attempt(sources, built)));
+  for (const root of overlays.roots()) {
+    const file = overlayFile.get(root) ?? root;
+    const build = async (): Promise<Resource[]> =>
+      (await overlays.build(root)).map((each) => ({ ...each, via: [root] }));
+    roots.set(root, objects.get(root) ?? (await attempt(file, build, () => builtOn(file, files))));
   }
   return throughFlux(roots, overlays, reading);
+}
+
+/** The files that a kustomization seems to include, told from its text because it may not parse. */
+function builtOn(kustomization: string, files: Files): string[] {
+  const reached = new Set([kustomization]);
+  for (const file of reached) {
+    if (!isKustomization(file)) continue;
+    for (const [, item = ''] of (files.loaded(file) ?? '').matchAll(/^\s*- +["']?([\w./-]+)["']?\s*$/gm)) {
+      const path = resolvePath(folderOf(file), item) ?? file;
+      const named = files.has(path)
+        ? [path]
+        : files.under(path).filter((inner) => folderOf(inner) === path && isKustomization(inner));
+      for (const found of named) reached.add(found);
+    }
+  }
+  return [...reached];
 }
 
 async function objectsIn(path: string, files: Files): Promise<Resource[]> {

@@ -26,26 +26,27 @@ export interface Manifests {
 /** Builds kustomizations as kustomize would, but only the objects that concern charts. */
 export class Overlays {
   private readonly built = new Map<string, Resource[]>();
-  /** The files and folders that some kustomization includes or patches with. */
-  private readonly included = new Set<string>();
 
   constructor(
     private readonly manifests: Manifests,
     private readonly files: Files,
-  ) {
-    for (const [folder, settings] of manifests.kustomizations) {
-      const patches = patchesOf(settings, folder).flatMap(({ path }) => path ?? []);
-      for (const path of [...paths(settings, folder, 'resources', 'bases', 'components'), ...patches]) {
-        if (path !== folder) this.included.add(path);
-      }
-    }
-  }
+  ) {}
 
-  /** The kustomizations and the files that no kustomization includes. */
+  /** The kustomizations that no other includes, and the files that none of those reaches. */
   roots(): string[] {
     const { kustomizations, objects } = this.manifests;
-    const folders = [...kustomizations.keys()];
-    return [...folders, ...objects.keys()].filter((path) => !this.included.has(path));
+    const included = new Set([...kustomizations.keys()].flatMap((folder) => this.inputsOf(folder)));
+    const tops = [...kustomizations.keys()].filter((folder) => !included.has(folder));
+    const reached = new Set(tops);
+    for (const path of reached) for (const input of this.inputsOf(path)) reached.add(input);
+    return [...tops, ...[...objects.keys()].filter((file) => !reached.has(file))];
+  }
+
+  private inputsOf(folder: string): string[] {
+    const settings = this.manifests.kustomizations.get(folder);
+    if (!settings) return [];
+    const patches = patchesOf(settings, folder).flatMap(({ path }) => path ?? []);
+    return [...paths(settings, folder, 'resources', 'bases', 'components'), ...patches];
   }
 
   /** What Flux applies for a path: its kustomization, or else all that lies below it. */

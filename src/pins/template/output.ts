@@ -1,7 +1,7 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import type { Place } from '../../core/finding.js';
 import { concatenate, Scalar, type Data, type Locator } from '../data/data.js';
-import { MAX_COMPUTED_LENGTH, tooLong } from '../data/functions.js';
+import { MAX_COMPUTED_LENGTH } from '../data/functions.js';
 import { OTHER_KEYS } from '../data/unknown.js';
 import { parseDocuments } from '../data/yaml.js';
 
@@ -15,6 +15,12 @@ interface Piece {
   inserted?: Scalar;
 }
 
+export function tooMuchOutput(locator: Locator): CannotRun {
+  const place = locator(0);
+  const message = `A template in ${place.file} makes more than ${MAX_COMPUTED_LENGTH / 2 ** 20} MiB. Simplify it.`;
+  return new CannotRun('limit-exceeded', message, place);
+}
+
 /** What a template wrote, with the way back from each character to the line that it is owed to. */
 export class Output {
   text = '';
@@ -26,19 +32,11 @@ export class Output {
     if (text === '') return;
     this.pieces.push({ start: this.text.length, offset, text, inserted });
     this.text += text;
-    this.bounded(new Scalar(this.text));
+    if (this.text.length > MAX_COMPUTED_LENGTH) throw tooMuchOutput(this.locator);
   }
 
   insert(value: Scalar, offset: number): void {
     this.copy(value.text, offset, value);
-  }
-
-  /** Refuses a result that has grown without bounds. */
-  bounded(result: Data | undefined): Data | undefined {
-    if (!tooLong(result)) return result;
-    const place = this.locator(0);
-    const message = `A template in ${place.file} writes more than ${MAX_COMPUTED_LENGTH / 2 ** 20} MiB. Simplify it.`;
-    throw new CannotRun('limit-exceeded', message, place);
   }
 
   scalar(): Scalar {

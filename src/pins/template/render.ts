@@ -1,14 +1,14 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import { NULL, origin, Scalar, type Data } from '../data/data.js';
-import { printed, type DataFunction } from '../data/functions.js';
+import { printed, Scale, type DataFunction } from '../data/functions.js';
 import { hasUnknown, isUnknown, member, unknown, unknownsIn } from '../data/unknown.js';
 import { embeddedLocator } from '../data/yaml.js';
 import { Assumptions } from './assumptions.js';
 import { functions, isTruthy } from './functions.js';
-import { Output } from './output.js';
+import { Output, tooMuchOutput } from './output.js';
 import { parseTemplate, type Block, type Node, type Pipeline, type Template, type Term } from './parse.js';
 
-const MAX_STEPS = 1_000_000;
+const MAX_STEPS = 200_000;
 const MAX_CALL_DEPTH = 50;
 
 export interface RenderOptions {
@@ -40,6 +40,7 @@ export function templateIn(holder: Scalar): Template {
 
 class Renderer {
   private steps = 0;
+  private readonly scale = new Scale();
   private readonly assumptions: Assumptions;
 
   constructor(
@@ -139,7 +140,9 @@ class Renderer {
     const table = [this.options.functions ?? {}, functions].find((candidate) => Object.hasOwn(candidate, name));
     const known = table?.[name];
     if (!known || args.length < known.length) return args.find(isUnknown) ?? unknown(`the result of ${name}`);
-    return scope.output.bounded(known(...args));
+    const result = known(...args);
+    if (this.scale.isTooHeavy(result)) throw tooMuchOutput(this.main.locator);
+    return result;
   }
 }
 

@@ -10,7 +10,7 @@ export const argo: Format = {
     for (const resource of scan.resources) {
       if (resource.type === APPLICATION) releases.push(applicationReleases(resource));
       if (resource.type === APPLICATION_SET) {
-        releases.push(await scan.attempt([resource.origin.file], () => applicationSetReleases(resource, scan)));
+        releases.push(await scan.attempt(resource.origin.file, () => applicationSetReleases(resource, scan)));
       }
     }
     return releases.flat();

@@ -43,7 +43,7 @@ export async function throughLocalCharts(
     const file = inFolder(folder, 'Chart.yaml');
     if (!files.has(file)) return [];
     if (release.format !== STANDALONE) installed.add(folder);
-    const dependencies = await attempt([file], () => dependenciesOf(release, folder, files));
+    const dependencies = await attempt(file, () => dependenciesOf(release, folder, files));
     const rendered = await renderedResources(release, folder, reading);
     return expand([...dependencies, ...(rendered.length > 0 ? await findIn(rendered) : [])], [...within, folder]);
   }

@@ -44,8 +44,8 @@ export async function renderedResources(installer: Release, folder: string, read
       });
       return files.reading((read) => resourcesIn(renderFile(path, folder, dot, files, read), path));
     };
-    const valueFiles = files.under(folder).filter((file) => /(?:^|\/)values[^/]*\.ya?ml$/.test(file));
-    resources.push(await attempt([path, ...valueFiles], work));
+    const valueFiles = (): string[] => files.under(folder).filter((file) => /(?:^|\/)values[^/]*\.ya?ml$/.test(file));
+    resources.push(await attempt(path, work, valueFiles));
   }
   const via = installer.label === (folder || '.') ? [] : [installer.label];
   return resources.flat().map((resource) => ({ ...resource, via }));

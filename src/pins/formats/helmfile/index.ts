@@ -29,14 +29,14 @@ export const helmfile: Format = {
   async find({ files, claimed, attempt }) {
     const loaded: Helmfile[] = [];
     for (const file of claimed) {
-      loaded.push(...(await attempt([file], async () => [await files.reading((read) => load(file, files, read))])));
+      loaded.push(...(await attempt(file, async () => [await files.reading((read) => load(file, files, read))])));
     }
     const included = new Set(loaded.flatMap(includedFiles));
     // Helm keeps the repositories that one helmfile adds, so another may use them without listing them.
     const everywhere = repositoriesOf(loaded.flatMap(({ states }) => states));
     const releases: Release[][] = [];
     for (const root of loaded.filter(({ file }) => !included.has(file))) {
-      releases.push(await attempt([root.file], () => releasesOf(root, everywhere, files)));
+      releases.push(await attempt(root.file, () => releasesOf(root, everywhere, files)));
     }
     return releases.flat();
   },

@@ -100,25 +100,27 @@ export function pathsFor(pattern: string, folder: string, files: Files): string[
 /** Each part between `---` lines is rendered by itself, with the environment that the ones before it define. */
 function partsOf(path: string, { read }: Run): ((dot: Mapping) => Mapping)[] {
   const text = read(path) ?? '';
-  // Since helmfile 1.0 only the name makes a template, but a bare {{ is not YAML, so it shows an older one.
-  if (!path.endsWith('.gotmpl') && !/^[^#"'\n]*\{\{/m.test(text)) return plainParts(text, path);
+  const plain = path.endsWith('.gotmpl') ? undefined : unlessOlderTemplate(text, path);
+  if (plain) return plain.map((document) => () => mappingAt(document));
   const locator = fileLocator(path, text);
   let offset = 0;
-  try {
-    return text.split(/(?<=^---[ \t]*\r?\n)/m).map((part) => {
-      const start = offset;
-      offset += part.length;
-      const template = parseTemplate(part, (within) => locator(start + within));
-      return (dot) => mergeAll(render(template, withRelease(dot), helmfileFunctions(folderOf(path), read)).documents());
-    });
-  } catch (error) {
-    if (!(error instanceof CannotRun) || path.endsWith('.gotmpl')) throw error;
-    return plainParts(text, path);
-  }
+  return text.split(/(?<=^---[ \t]*\r?\n)/m).map((part) => {
+    const start = offset;
+    offset += part.length;
+    const template = parseTemplate(part, (within) => locator(start + within));
+    return (dot) => mergeAll(render(template, withRelease(dot), helmfileFunctions(folderOf(path), read)).documents());
+  });
 }
 
-function plainParts(text: string, path: string): (() => Mapping)[] {
-  return parseDocuments(text, path).map((document) => () => mappingAt(document));
+/** Since helmfile 1.0 only the name makes a template. An older one is not YAML, or uses what only helmfile has. */
+function unlessOlderTemplate(text: string, path: string): Data[] | undefined {
+  if (/\{\{[^{}]*(?:\b(?:env|requiredEnv) "|\.Environment\.|\.StateValues\.)/.test(text)) return undefined;
+  try {
+    return parseDocuments(text, path);
+  } catch (error) {
+    if (error instanceof CannotRun && text.includes('{{')) return undefined;
+    throw error;
+  }
 }
 
 /** A release's own fields are filled in later, so here they stand for themselves. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../core/values.js';
 import { mappingAt, type Mapping } from '../../data/data.js';
-import { folderOf } from '../../files.js';
+import { folderOf, type Files } from '../../files.js';
 import type { Format, Scan } from '../../format.js';
 import { Budget } from '../../hcl/evaluate.js';
 import { jsonBody } from '../../hcl/json.js';
@@ -17,11 +17,9 @@ const AUTOMATIC = /(?:^|\/)terraform\.tfvars(?:\.json)?$|\.auto\.tfvars(?:\.json
 const MAY_INSTALL = /helm_release|source"?\s*[=:]\s*"\./;
 
 interface Workspace {
-  scan: Scan;
+  files: Files;
   parser: HclParser;
   modules: ReadonlyMap<string, readonly Block[]>;
-  /** Where a chart's name may be written. */
-  installing: readonly string[];
 }
 
 export const terraform: Format = {
@@ -58,10 +56,9 @@ export const terraform: Format = {
     const releases: Release[][] = [];
     for (const [root, paths] of folders) {
       if (!modules.has(root) || called.has(root)) continue;
-      const workspace = { scan, parser, modules, installing: [...paths, ...installing] };
       for (const { name, paths: chosen } of environmentsOf(root, variableFiles.get(root) ?? [])) {
-        const sources = [paths[0], ...workspace.installing, ...chosen] as const;
-        releases.push(await scan.attempt(sources, () => releasesOf(root, name, chosen, workspace)));
+        const work = (): Promise<Release[]> => releasesOf(root, name, chosen, { files, parser, modules });
+        releases.push(await scan.attempt(paths[0], work, () => [...paths, ...installing, ...chosen]));
       }
     }
     return releases.flat();
@@ -75,7 +72,7 @@ async function blocksOf(paths: readonly string[], { files, attempt }: Scan, pars
       path.endsWith('.json')
         ? jsonBody((await files.documents(path))?.[0], path, parser).blocks
         : parser.parseFile(files.loaded(path) ?? '', path).blocks;
-    blocks.push(await attempt([path], parse));
+    blocks.push(await attempt(path, parse));
   }
   return blocks.flat();
 }
@@ -97,11 +94,7 @@ async function releasesOf(
   paths: readonly string[],
   workspace: Workspace,
 ): Promise<Release[]> {
-  const {
-    scan: { files },
-    parser,
-    modules,
-  } = workspace;
+  const { files, parser, modules } = workspace;
   const variables: Mapping = new Map();
   for (const path of paths) {
     const own = path.endsWith('.json')
