@@ -24,10 +24,10 @@ export interface CheckOptions {
 export function check(tree: Tree, host: Host, { offline = false }: CheckOptions = {}): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await requireConfig(tree);
-    const { pinned, unreadable } = await findPinned(tree, config);
+    const scan = await findPinned(tree, config);
     const outcomes: LedgerOutcome[] = [];
-    for (const each of pinned) outcomes.push(await checkLedger(tree, host, config, each, offline));
-    return combine(outcomes, unreadable);
+    for (const each of scan.pinned) outcomes.push(await checkLedger(tree, host, config, each, offline));
+    return combine(outcomes, scan);
   });
 }
 

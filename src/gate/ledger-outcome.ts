@@ -1,6 +1,7 @@
 import type { Finding, Severity } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
 import type { FileEdit } from '../tree/tree.js';
+import type { PinnedCharts } from './pinned.js';
 import { reportOf, type Change, type LedgerSummary, type Outcome, type Undecided } from './report.js';
 
 /** What a use case found for one ledger. */
@@ -15,12 +16,12 @@ export interface LedgerOutcome {
 const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };
 
 /** While a pin cannot be read, no ledger is edited: it might lose a version that is still installed. */
-export function combine(outcomes: readonly LedgerOutcome[], unreadablePins: readonly Finding[]): Outcome {
+export function combine(outcomes: readonly LedgerOutcome[], scan: PinnedCharts): Outcome {
   const findings = outcomes.flatMap(({ summary, findings }) =>
     findings.map((each) => ({ ...each, ledger: summary.name })),
   );
   // Ledgers may share a test suite, and environments a line.
-  const distinct = uniqueBy([...unreadablePins, ...findings], ({ code, file, line, message }) =>
+  const distinct = uniqueBy([...scan.findings, ...findings], ({ code, file, line, message }) =>
     JSON.stringify([code, file, line, message]),
   );
   return {
@@ -32,6 +33,6 @@ export function combine(outcomes: readonly LedgerOutcome[], unreadablePins: read
         undecided: outcomes.flatMap(({ undecided }) => undecided),
       },
     ),
-    edits: unreadablePins.length > 0 ? [] : outcomes.flatMap(({ edits }) => edits),
+    edits: scan.complete ? outcomes.flatMap(({ edits }) => edits) : [],
   };
 }

@@ -18,16 +18,16 @@ import { survey } from './survey.js';
 /** What a bump to the newest published chart will ask for. Ledgers that are at the newest are left out. */
 export function lookAhead(tree: Tree, host: Host): Promise<Outcome> {
   return orCouldNotRun(async () => {
-    const { pinned, unreadable } = await findPinned(tree, await requireConfig(tree));
+    const scan = await findPinned(tree, await requireConfig(tree));
     const outcomes: LedgerOutcome[] = [];
-    for (const { watch, pins } of pinned) {
+    for (const { watch, pins } of scan.pinned) {
       const [first, ...others] = pins;
       const bumped: Pinned['pins'] = [await bump(host, first)];
       for (const pin of others) bumped.push(await bump(host, pin));
       if (bumped.some((pin) => !pins.includes(pin))) outcomes.push(await foresee(tree, host, { watch, pins: bumped }));
     }
     const notes = outcomes.length === 0 ? ['Every watched chart is pinned at its newest version.'] : undefined;
-    return { report: { ...combine(outcomes, unreadable).report, notes }, edits: [] };
+    return { report: { ...combine(outcomes, scan).report, notes }, edits: [] };
   });
 }
 

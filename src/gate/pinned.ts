@@ -13,13 +13,19 @@ export interface Pinned {
 }
 
 export interface PinnedCharts {
-  /** Leaves out a ledger only when `unreadable` says why. */
   pinned: Pinned[];
-  unreadable: Finding[];
+  findings: Finding[];
+  /** False where a pin cannot be read. Only then may `pinned` leave a ledger out. */
+  complete: boolean;
 }
 
 export async function findPinned(tree: Tree, config: Config): Promise<PinnedCharts> {
-  const scan = await findPins(tree, { charts: unique(config.ledgers.map(({ chart }) => chart)) });
+  const chartsOf = (watches: readonly Watch[]): string[] => unique(watches.map(({ chart }) => chart));
+  const scan = await findPins(tree, {
+    charts: chartsOf(config.ledgers),
+    pointed: chartsOf(config.ledgers.filter(({ pins }) => pins.length > 0)),
+  });
+  const complete = scan.findings.every(({ severity }) => severity !== 'error');
   const pinned: Pinned[] = [];
   for (const watch of config.ledgers) {
     const pointed = await Promise.all(
@@ -30,14 +36,14 @@ export async function findPinned(tree: Tree, config: Config): Promise<PinnedChar
     const [first, ...others] = [...scan.pins.filter(({ chart }) => chart === watch.chart), ...pointed];
     if (first) {
       pinned.push({ watch, pins: [first, ...others] });
-    } else if (scan.findings.length === 0) {
+    } else if (complete) {
       const message =
         `No pin of the chart ${watch.chart} was found. \`pinledger pins\` lists the charts that are pinned. ` +
         'Correct `chart`, or point at the version with `pins`.';
       throw new CannotRun('pin-not-found', message, watch.placeOf('chart'));
     }
   }
-  return { pinned, unreadable: scan.findings };
+  return { pinned, findings: scan.findings, complete };
 }
 
 /** What a pin asks for, as it is written. */

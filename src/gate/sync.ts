@@ -12,10 +12,10 @@ import { survey } from './survey.js';
 /** Records today's facts in each ledger, and reports what a person has yet to decide or accept. */
 export function sync(tree: Tree, host: Host): Promise<Outcome> {
   return orCouldNotRun(async () => {
-    const { pinned, unreadable } = await findPinned(tree, await requireConfig(tree));
+    const scan = await findPinned(tree, await requireConfig(tree));
     const outcomes: LedgerOutcome[] = [];
-    if (unreadable.length === 0) for (const each of pinned) outcomes.push(await syncLedger(tree, host, each));
-    return combine(outcomes, unreadable);
+    if (scan.complete) for (const each of scan.pinned) outcomes.push(await syncLedger(tree, host, each));
+    return combine(outcomes, scan);
   });
 }
 

@@ -18,7 +18,7 @@ export async function touchesWatched(base: Tree, head: Tree, changedPaths: reado
 async function watchedState(tree: Tree): Promise<object> {
   const config = await loadConfig(tree);
   if (!config) return {};
-  const { pinned, unreadable } = await findPinned(tree, config);
+  const { pinned, findings } = await findPinned(tree, config);
   const installations = await Promise.all(
     pinned
       .flatMap(({ pins }) => pins)
@@ -30,7 +30,7 @@ async function watchedState(tree: Tree): Promise<object> {
   );
   const files = new Map<string, unknown>();
   for await (const [path, content] of tree.readMany(await filesOf(tree, config))) files.set(path, content);
-  return { installations, unreadable: unreadable.map(({ message }) => message), files };
+  return { installations, unreadable: findings.map(({ message }) => message), files };
 }
 
 async function filesOf(tree: Tree, { ledgers }: Config): Promise<string[]> {

@@ -16,9 +16,18 @@ beforeAll(async () => {
 });
 afterAll(() => upstream.close());
 
+function withoutDefaultCase(moreConfig = '') {
+  const suite = 'policies/tests/kyverno-test.yaml';
+  return checkout({
+    ...green,
+    [suite]: green[suite].replace(/.*unstated.*\n/, ''),
+    [CONFIG]: green[CONFIG].replace('minTests: 3', 'minTests: 2') + moreConfig,
+  });
+}
+
 test('names the rows that depend on an input, and the input that none depends on', async () => {
-  // No row can tell the default "private" from any other word that is not "public".
-  expect(await checkout(green).run('prove')).toMatchObject({
+  expect((await checkout(green).run('prove')).proofs[1]).toMatchObject({ id: DEFAULT_EXPOSURE, rows: [{ line: 10 }] });
+  expect(await withoutDefaultCase().run('prove')).toMatchObject({
     exit: 1,
     proofs: [{ id: EXPOSURE, rows: [{ line: 8 }, { line: 9 }] }],
     findings: [{ code: 'untested-input', symbol: DEFAULT_EXPOSURE }],
@@ -26,7 +35,7 @@ test('names the rows that depend on an input, and the input that none depends on
 });
 
 test('is part of the check where the configuration says so', async () => {
-  const catalog = checkout({ ...green, [CONFIG]: `${green[CONFIG]}    prove: true\n` });
+  const catalog = withoutDefaultCase('    prove: true\n');
   expect((await catalog.run('check', '--offline')).errors).toEqual(['untested-input']);
   await catalog.run('decide', DEFAULT_EXPOSURE, 'unread', '--reason', 'Never changed.');
   expect((await catalog.run('check', '--offline')).exit).toBe(0);
