@@ -40,7 +40,7 @@ export function helpText(): string {
 }
 
 export function parseCommands(body: string): Parsed {
-  const lines = spokenLines(body).flatMap((line) => /^ {0,3}\/pinledger(?:\s+(.*))?$/i.exec(line)?.slice(1) ?? []);
+  const lines = spokenLines(body).flatMap((line) => /^ {0,3}\/pinledger(?:\s+(.*))?$/is.exec(line)?.slice(1) ?? []);
   if (lines.length > MAX_COMMANDS)
     return { commands: [], mistakes: [`Give at most ${MAX_COMMANDS} commands at a time.`] };
   const results = lines.map((line: string | undefined) => parseLine(line ?? 'help'));
@@ -66,12 +66,17 @@ function spokenLines(body: string): string[] {
 }
 
 function endOfBlockOpenedBy(line: string): ((line: string) => boolean) | undefined {
-  const fence = /^[\s*+\d.)-]*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
-  if (fence) return (later) => new RegExp(`^ {0,${line.indexOf(fence) + 3}}${fence}+\\s*$`).test(later);
+  const fence = /^[\s*+\d.)-]*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+  if (fence) return (later) => closesFence(later, fence, line.indexOf(fence));
   const [opening, tag] = /<!--|<(pre|code|blockquote)\b/i.exec(line.replace(/`[^`]*`/g, '')) ?? [];
   if (!opening) return undefined;
   const isEnd = (later: string): boolean => later.toLowerCase().includes(tag ? `</${tag.toLowerCase()}>` : '-->');
   return isEnd(line) ? undefined : isEnd;
+}
+
+function closesFence(line: string, fence: string, indent: number): boolean {
+  const [, spaces = '', marks = ''] = /^( *)(`+|~+)\s*$/.exec(line) ?? [];
+  return marks.startsWith(fence) && spaces.length <= indent + 3;
 }
 
 function parseLine(line: string): Command | string {

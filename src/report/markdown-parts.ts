@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Finding, Place } from '../core/finding.js';
 import { groupBy, unique } from '../core/values.js';
 import { listed } from '../core/words.js';
@@ -61,7 +62,7 @@ export function changeTable(changes: readonly Change[]): string {
       `**${CHANGE_NAMES[kind].replace(' ', '&nbsp;')}**`,
       [code(subject), text(detail)].filter(Boolean).join('<br>'),
       unique(decisions).map(text).join('<br>'),
-      upstream ? link(code(`${upstream.file.replace(/.*\//, '')}:${upstream.line}`), upstream.url) : '',
+      upstream ? link(code(`${posix.basename(upstream.file)}:${upstream.line}`), upstream.url) : '',
     ];
   });
   return asManyAsFit(rows, BYTES.changes, (some) => table(['Change', 'What', 'Decision', 'Upstream'], some));

@@ -67,7 +67,7 @@ export function renderOutcome({ report, edits }: Outcome, view: View): string {
     report.conclusion === 'error' ? cause(report, view) : steps({ report, edits }, view),
     upstreamDiffs(changes),
     report.conclusion === 'fail' && ledgerPatch(edits),
-    remarks.length > 0 && folded(`${count(remarks.length, 'remark')}`, findingList(remarks, view.linkTo)),
+    remarks.length > 0 && folded(count(remarks.length, 'remark'), findingList(remarks, view.linkTo)),
   );
 }
 
