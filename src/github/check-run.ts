@@ -3,6 +3,7 @@ import { codes } from '../core/codes.js';
 import type { Finding, Severity } from '../core/finding.js';
 import type { Outcome } from '../gate/report.js';
 import { headline, renderOutcome, type View } from '../report/markdown.js';
+import { wordedFor } from '../report/markdown-commands.js';
 import { cut, oneLine } from '../report/markdown-text.js';
 import { printable } from '../report/text.js';
 import { CHECK_NAME, externalId, identityOf, SYNC_BUTTON, type CheckIdentity } from './check-identity.js';
@@ -64,7 +65,7 @@ export function verdictOf(outcome: Outcome, view: View): Verdict {
     output: {
       title: headline(report),
       summary: renderOutcome(outcome, view),
-      annotations: annotationsOf(report.findings),
+      annotations: annotationsOf(wordedFor(view.controls, report.findings)),
     },
     actions: canSync
       ? [{ label: 'Sync ledger', description: 'Commit the ledger change to this branch', identifier: SYNC_BUTTON }]

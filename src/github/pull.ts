@@ -1,5 +1,5 @@
 import type { Host } from '../host/host.js';
-import type { Controls } from '../report/markdown.js';
+import type { Controls } from '../report/markdown-commands.js';
 import type { Comparison } from './clone.js';
 import type { Repo } from './repo.js';
 import type { Session } from './session.js';

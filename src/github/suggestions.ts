@@ -1,6 +1,6 @@
 import { parsePatch } from 'diff';
 import type { Outcome, Undecided } from '../gate/report.js';
-import { needsEvidence } from '../report/markdown.js';
+import { needsEvidence } from '../report/markdown-commands.js';
 import { code, fenced, paragraphs } from '../report/markdown-text.js';
 import { readText, type Tree } from '../tree/tree.js';
 import { unless } from './errors.js';

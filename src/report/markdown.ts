@@ -1,14 +1,12 @@
 import type { Code } from '../core/codes.js';
 import type { Finding } from '../core/finding.js';
 import { unique } from '../core/values.js';
-import { count, listed, quoted, shellWord } from '../core/words.js';
+import { count, listed } from '../core/words.js';
 import type { Outcome, Report, Undecided } from '../gate/report.js';
+import { readCommand, wordedFor, type Controls } from './markdown-commands.js';
 import { BYTES, bumpOf, changeTable, findingList, hasMoved, ledgerPatch, upstreamDiffs } from './markdown-parts.js';
 import type { LinkTo } from './markdown-parts.js';
-import { asManyAsFit, fenced, folded, item, oneLine, paragraphs, table, text } from './markdown-text.js';
-
-/** How the reader can act: by comments that the App commits, by comments that it answers with a patch, or in a checkout. */
-export type Controls = 'commit' | 'patch' | 'terminal';
+import { asManyAsFit, fenced, folded, item, paragraphs, table, text } from './markdown-text.js';
 
 export interface View {
   controls: Controls;
@@ -56,7 +54,8 @@ export function heading(report: Report, title = headline(report)): string {
 }
 
 /** What changed, then what to do, then the detail. It goes under a `heading` or a check run's title. */
-export function renderOutcome({ report, edits }: Outcome, view: View): string {
+export function renderOutcome({ report: given, edits }: Outcome, view: View): string {
+  const report = { ...given, findings: wordedFor(view.controls, given.findings) };
   const weakened = report.findings.filter(({ code }) => code === 'gate-weakened');
   const remarks = report.findings.filter(({ code, severity }) => severity !== 'error' && code !== 'gate-weakened');
   const changes = report.changes ?? [];
@@ -116,25 +115,13 @@ function syncStep(controls: Controls): string {
 
 function decideStep(undecided: readonly Undecided[], controls: Controls): string {
   const inTerminal = controls === 'terminal';
-  const commands = unique(undecided.map((symbol) => readCommand(symbol, inTerminal)));
+  const commands = unique(undecided.map((symbol) => readCommand(symbol, controls)));
   const reason = inTerminal ? '--reason' : '<reason>';
   return paragraphs(
     `**Decide ${commands.length === 1 ? 'the' : 'each'} input.** If the policy reads it, ${inTerminal ? 'run' : 'comment'}:`,
     asManyAsFit(commands, BYTES.commands, (some) => fenced(some.join('\n'))),
     `If the policy does not, write \`unread\` and a \`${reason}\` instead. If it decides nothing, \`plumbing\` and a \`${reason}\`.`,
   );
-}
-
-/** Keys, fields and settings are their own evidence. */
-export function needsEvidence(kind: Undecided['kind']): boolean {
-  return kind === 'lookup' || kind === 'unresolved';
-}
-
-function readCommand({ id, kind }: Undecided, inTerminal: boolean): string {
-  const isOwnEvidence = !needsEvidence(kind);
-  const name = oneLine(id);
-  if (inTerminal) return `pinledger decide ${shellWord(name)} read${isOwnEvidence ? '' : ' --evidence <text>'}`;
-  return `/pinledger read ${/[\s"`]/.test(name) ? quoted(name) : name}${isOwnEvidence ? '' : ' <evidence>'}`;
 }
 
 function reviewStep(report: Report, { controls, linkTo }: View): string {

@@ -17,7 +17,12 @@ test('a signed webhook ends in a completed check run that names the new input an
   expect(run()).toMatchObject({ name: 'pinledger', status: 'completed', conclusion: 'failure' });
   expect(run().output.title).toMatch(/^1 input to decide/);
   expect(run().output.summary).toContain('tollgate 1.0.0 → 1.1.0');
-  expect(run().annotations).toContainEqual(expect.objectContaining({ path: PIN, annotation_level: 'failure' }));
+  for (const command of ['sync', `read ${CDN_ORIGIN}`]) {
+    const message = expect.stringContaining(`Comment \`/pinledger ${command}\``);
+    expect(run().annotations).toContainEqual(
+      expect.objectContaining({ path: PIN, annotation_level: 'failure', message }),
+    );
+  }
   expect(status()).toEqual([expect.stringContaining(`\n   /pinledger read ${CDN_ORIGIN}\n`)]);
 
   const checkout = scratch(world.files);

@@ -17,6 +17,7 @@ export function useWorld() {
   beforeAll(async () => {
     const github = await startFakeGitHub(scratch());
     const upstream = await startTollgate();
+    github.server.unref();
     const source = github.createRepository({ name: 'tollgate', files: {} });
     source.store.git(['fetch', '-q', upstream.source, 'refs/tags/*:refs/tags/*']);
     const files = await greenCatalogFiles(upstream, `${github.url}/acme/tollgate`);
