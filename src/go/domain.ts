@@ -1,6 +1,6 @@
 import type { Declaration, Site } from './file.js';
 import type { Frame, Position } from './frames.js';
-import type { CallStep, Variable } from './ir.js';
+import type { CallStep, TermOf, Variable } from './ir.js';
 import type { Member } from './program.js';
 import type { Type } from './types.js';
 import type { Value } from './values.js';
@@ -35,6 +35,8 @@ export interface Outcome {
 export interface Domain {
   /** An input, if values of this type are data that need not be traced to where they came from. */
   input(type: Type, ordinal: number): Value | undefined;
+  /** Whether a type describes objects, so that what is stored in one says nothing of another. */
+  isApiType(type: Type): boolean;
   /** An input of the entry, or the part of a larger object that every caller gives for it. */
   narrowed(input: Value, given: () => Value[]): Value;
   /** A parameter of a function that nothing in the source calls. */
@@ -47,6 +49,8 @@ export interface Domain {
   member(value: Value, name: string): Value;
   /** Stands in for a field that no code sets, if its tag says who does. */
   tagged(owner: Type, name: string): Value | undefined;
+  /** The setting that a literal declares, if it is one that binds a variable to a setting. */
+  bound(literal: TermOf<'composite'>, frame: Frame): Value | undefined;
   /** Stands in for `collection[key]`. */
   index(keyType: Type, key: () => Value, site: Site): Value | undefined;
   /** Stands in for a call, whether or not its code is at hand. */

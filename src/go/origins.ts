@@ -27,6 +27,7 @@ export class Origins {
   private readonly roots = new Map<Region, Frame>();
   private readonly globals = new Map<Declaration, Cell>();
   private readonly instances = new Map<Declaration, Value>();
+  private readonly underWay = new Map<string, number>();
   private readonly fields = new PairMap<Value | Cell, string, Value>();
 
   constructor(private readonly evaluator: Evaluator) {
@@ -88,7 +89,7 @@ export class Origins {
   /** A field of a struct that the wiring built, which other code may have assigned since. */
   wiredField(holder: Value, name: string, read: () => Value, forDecision: boolean): Value {
     const type = pointee(this.evaluator.objects.typeOf(holder) ?? UNKNOWN);
-    if (!localType(type)) return read();
+    if (!localType(type) || this.evaluator.domain.isApiType(type)) return read();
     const amended = (): Value => this.stores.amended(type, name, read());
     if (!forDecision) return amended();
     return this.fields.get(
@@ -100,7 +101,7 @@ export class Origins {
   }
 
   private anyOf(type: Type): Value {
-    const proxy = this.proxy(type, (name) => this.stores.ofAny(type, name));
+    const proxy = this.proxy(type, '', (name) => this.stores.ofAny(type, name));
     return this.evaluator.objects.allocate(type, () => proxy, undefined);
   }
 
@@ -201,19 +202,21 @@ export class Origins {
         name.join(' '),
         trace.sources().map(({ value, position }) => part(value, position)),
       );
-    const proxy = this.proxy(struct, (field) =>
+    const proxy = this.proxy(struct, name.join(), (field) =>
       across((value, position) =>
         graph.map(value, (leaf) => (leaf === graph.nil ? graph.never : objects.field(leaf, field, position))),
       ),
     );
     if (type.kind !== 'pointer') return proxy;
-    const isNil = once(() =>
-      this.whole({
-        ...trace,
-        isField: false,
-        sources: () => [{ value: across((value) => graph.equal(value, graph.nil)) }],
-      }),
-    );
+    const known = new Map<'nil', Value>();
+    const sources = (): { value: Value }[] => [{ value: across((value) => graph.equal(value, graph.nil)) }];
+    const isNil = (): Value =>
+      remember(
+        known,
+        'nil',
+        () => this.evaluator.budget.nested(() => this.whole({ ...trace, isField: false, sources })),
+        graph.never,
+      );
     return graph.make({ kind: 'pointer', cell: { type: () => struct, initial: () => proxy }, path: [], isNil });
   }
 
@@ -234,30 +237,31 @@ export class Origins {
     return budget.trace(work) ?? unnamed();
   }
 
-  private proxy(type: Type, trace: (name: string) => Value): Value {
-    const { graph, types } = this.evaluator;
+  private proxy(type: Type, origin: string, trace: (name: string) => Value): Value {
+    const { graph, types, budget } = this.evaluator;
     const known = new Map<string, Value>();
-    const depths = new Map<string, number>();
     const field = (name: string): Value => {
-      // A store that reads the field it assigns gets what the trace has so far.
-      const depth = depths.get(name) ?? 0;
+      const key = [origin, types.nameOf(type), name].join(' ');
+      const depth = this.underWay.get(key) ?? 0;
       if (depth > 1) return graph.never;
-      depths.set(name, depth + 1);
+      this.underWay.set(key, depth + 1);
       try {
+        // A store that reads the field it assigns gets what the trace has so far.
         if (depth > 0) return trace(name);
-        const value = known.get(name) ?? this.field(type, name, () => trace(name));
+        const value = budget.nested(() => this.field(type, name, () => trace(name)));
         if (!this.stores.isTracing(type, name)) known.set(name, value);
         return value;
       } finally {
-        depths.set(name, depth);
+        this.underWay.set(key, depth);
       }
     };
+    const names = (): string[] => fieldsOf(types, type).map(({ name }) => name);
     return graph.make({
       kind: 'struct',
       type,
       origin: 'proxy',
-      names: () => fieldsOf(types, type).map(({ name }) => name),
-      field,
+      names,
+      field: (name) => known.get(name) ?? field(name),
     });
   }
 }

@@ -122,7 +122,15 @@ export class Places {
     if (this.evaluator.memory.isBornIn(cell, step, frame)) return true;
     if (step.kind === 'set') return this.leadsTo(step.target, frame, cell);
     if (step.kind === 'call') return this.isHanded(step, frame, cell);
+    if (step.kind === 'loop' && step.over && this.holdsPointers(step.over)) return true;
     return blocksOf(step).some(({ steps }) => steps.some((each) => this.mayReach(each, frame, cell)));
+  }
+
+  private holdsPointers(table: Term): boolean {
+    if (table.kind === 'local') return this.holdsPointers(table.variable.initial);
+    return table.kind === 'composite'
+      ? table.elements.some(({ value }) => this.holdsPointers(value))
+      : table.kind === 'address' && table.base.kind !== 'composite';
   }
 
   private isHanded(call: CallStep, frame: Frame, cell: Cell): boolean {
@@ -157,9 +165,14 @@ export class Places {
     const { variable } = root;
     if (variable === cell.variable) return true;
     const { initial } = variable;
-    if (initial.kind === 'closure' || initial.kind === 'address') return this.leadsTo(initial, frame, cell);
+    if ((initial.kind === 'closure' || initial.kind === 'address') && this.leadsTo(initial, frame, cell)) return true;
     if (this.passesType(term, cell)) return true;
-    const { call, from } = frame.owner(variable);
+    const owner = frame.owner(variable);
+    // A row of a table may hold a pointer, as where flags are bound in a loop.
+    if (initial.kind === 'item' && typing.of(term).kind === 'pointer' && owner.iteration) {
+      return leavesOf(this.evaluator.value(term, frame)).some((leaf) => this.placeOf(leaf)?.cell === cell);
+    }
+    const { call, from } = owner;
     if (initial.kind !== 'parameter' || !call || !from) return false;
     const operand = initial.index < 0 ? call.callee : call.args[initial.index];
     return operand !== undefined && this.leadsTo(operand, from.frame, cell);

@@ -1,7 +1,7 @@
 import type { Evaluator } from './evaluator.js';
 import type { Declaration } from './file.js';
 import { remember, type Frame } from './frames.js';
-import { pathTo, rootOf, type Term, type TermOf } from './ir.js';
+import { endOf, pathTo, rootOf, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
 import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
@@ -71,7 +71,7 @@ export class Stores {
       .flatMap((store) => {
         this.busy.set(store, origin);
         try {
-          return origins.framesOf(store.step.before.block.region).map((frame) => this.stored(store, frame, initial));
+          return origins.framesOf(store.point.block.region).map((frame) => this.stored(store, frame, initial));
         } finally {
           this.busy.delete(store);
         }
@@ -84,10 +84,12 @@ export class Stores {
     return graph.either(origin, [kept, ...stored]);
   }
 
-  private stored({ step, target }: Store, frame: Frame, initial: Value): Value {
+  private stored({ step, target, point }: Store, frame: Frame, initial: Value): Value {
     const { graph, memory, places, objects, typing, budget } = this.evaluator;
     budget.spend(100);
-    const position = { frame, point: step.before };
+    const position = { frame, point };
+    const bound = step.kind === 'composite' ? this.evaluator.domain.bound(step, frame) : undefined;
+    if (bound) return bound;
     if (step.kind === 'set' && step.target === target) {
       return graph.branch(
         this.evaluator.condition(pathTo(step.before.block), frame),
@@ -96,12 +98,18 @@ export class Stores {
       );
     }
     const isMap = this.evaluator.types.shape(typing.of(target)).kind === 'map';
-    const isWhole = step.kind === 'call' && !(step.callee.kind === 'select' && step.callee.base === target);
+    const isWhole =
+      step.kind === 'call'
+        ? !(step.callee.kind === 'select' && step.callee.base === target)
+        : step.kind === 'composite';
     const pointer = isWhole ? places.address(target, position) : places.holder(target, position);
     return graph.map(pointer, (leaf) => {
       const place = places.placeOf(leaf);
       if (!place) return graph.never;
-      const after = memory.after(step, frame, place);
+      const after =
+        step.kind === 'composite'
+          ? memory.read(place, { frame, point: endOf(point.block) })
+          : memory.after(step, frame, place);
       if (after === memory.read(place, position)) return graph.never;
       return isMap && after.kind === 'list' ? objects.map(typing.of(target), after, undefined) : after;
     });
@@ -110,12 +118,14 @@ export class Stores {
   /** A store through a local variable changes a struct whose making was followed step by step anyway. */
   private reachesOthers({ step, target }: Store): boolean {
     const base = target.kind === 'select' ? target.base : target;
-    if (step.kind === 'call' || base.kind !== 'local') return true;
+    if (step.kind !== 'set' || base.kind !== 'local') return true;
+    const { types, typing } = this.evaluator;
+    if (types.underlying(typing.ofVariable(base.variable)).kind === 'struct') return false;
     const { initial, declaredAt } = base.variable;
     if (initial.kind !== 'parameter')
       return rootOf(initial).kind !== 'composite' && initial.kind !== 'zero' && initial.kind !== 'result';
     const { routine } = declaredAt.block.region;
-    if (routine.isLiteral || this.evaluator.typing.ofVariable(base.variable).kind !== 'pointer') return false;
+    if (routine.isLiteral) return false;
     return this.evaluator.usages.callsOf(routine.declaration).some(({ callee, args }) => {
       const operand = initial.index < 0 && callee.kind === 'select' ? callee.base : args[initial.index];
       const held = operand?.kind === 'address' ? operand.base : operand;

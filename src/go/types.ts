@@ -118,10 +118,7 @@ export class Types {
           results: () => parametersIn(syntax.get('result')).map((each) => this.resolve(each.type, scope)),
         };
       case 'struct_type':
-        return {
-          kind: 'struct',
-          fields: (syntax.children[0]?.children ?? []).flatMap((each) => this.fields(each, scope)),
-        };
+        return this.anonymous(syntax, scope);
       case 'interface_type':
         return this.interface(syntax, scope);
       case 'parenthesized_type':
@@ -151,7 +148,10 @@ export class Types {
     let shape = this.shapes.get(declaration);
     if (!shape) {
       this.shapes.set(declaration, UNKNOWN);
-      shape = this.underlying(this.resolve(declaration.syntax.get('type'), { file: declaration.file }));
+      const written = declaration.syntax.get('type');
+      const scope = { file: declaration.file };
+      shape =
+        written?.type === 'struct_type' ? this.struct(written, scope) : this.underlying(this.resolve(written, scope));
       this.shapes.set(declaration, shape);
     }
     return shape;
@@ -165,7 +165,7 @@ export class Types {
   /** A short name, without the package. */
   nameOf(type: Type): string {
     if ('element' in type) return this.nameOf(type.element);
-    return 'name' in type ? type.name : type.kind === 'foreign' ? type.hint : type.kind;
+    return 'name' in type ? type.name.replace(/@.*/, '') : type.kind === 'foreign' ? type.hint : type.kind;
   }
 
   private unqualified(name: string, { file, names }: TypeScope): Type {
@@ -181,6 +181,19 @@ export class Types {
     const declaration = this.program.find(member);
     if (!declaration) return { kind: 'named', ...member, args: [] };
     return declaration.kind === 'type' ? this.declared(declaration) : UNKNOWN;
+  }
+
+  /** A struct type without a name gets one, since stores to a field are looked for by its type. */
+  private anonymous(syntax: Syntax, scope: TypeScope): Type {
+    const { file } = scope;
+    const name = `struct@${file.path}:${syntax.start}`;
+    const declaration: Declaration = { kind: 'type', name, file, syntax, spec: syntax, index: 0, iota: 0 };
+    this.shapes.set(declaration, this.struct(syntax, scope));
+    return this.declared(declaration);
+  }
+
+  private struct(syntax: Syntax, scope: TypeScope): Type {
+    return { kind: 'struct', fields: (syntax.children[0]?.children ?? []).flatMap((each) => this.fields(each, scope)) };
   }
 
   private fields(syntax: Syntax, scope: TypeScope): Field[] {

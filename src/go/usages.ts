@@ -1,12 +1,14 @@
 import type { Declaration } from './file.js';
-import type { CallStep, Lowered, SetStep, Term, TermOf } from './ir.js';
+import type { CallStep, Lowered, Point, SetStep, Term, TermOf } from './ir.js';
 import { localType, receiverType, satisfies } from './members.js';
 import { sameNamed, type Type } from './types.js';
 import type { Typing } from './typing.js';
 
 /** A step that may change `target`, a field or a package-level variable. */
 export interface Store {
-  step: SetStep | CallStep;
+  /** A literal keeps the target's address. */
+  step: SetStep | CallStep | TermOf<'composite'>;
+  point: Point;
   target: Term;
 }
 
@@ -58,8 +60,9 @@ export class Usages {
   literalsOf(type: Type, field: string): TermOf<'composite'>[] {
     const named = localType(type);
     if (!named) return [];
+    const name = this.typing.types.nameOf(named);
     const found = [
-      ...this.near(named.declaration, named.name, `\\b${named.name}(?:\\[[^\\n{]*\\])?\\{`),
+      ...this.near(named.declaration, name, `\\b${name}(?:\\[[^\\n{]*\\])?\\{`),
       ...this.near(named.declaration, `${field}:`, `\\b${field}:`, isExported(field)),
     ];
     return [...new Set(found)].flatMap((lowered) => lowered.composites).filter((term) => sameNamed(term.type(), type));
@@ -95,9 +98,18 @@ export class Usages {
     const mention = word === name ? `\\b${name}\\b` : `\\.${name}\\b`;
     const assigned = `${mention}(?:\\[.*\\])?(?:,[\\w.,* ]*)?\\s*(?:[-+|&]?=[^=]|\\+\\+|--)`;
     const pattern = `${assigned}|&[\\w.]*${mention}|${mention}\\.(?:${MUTATORS})\\w*\\(`;
-    const stores = this.near(owner, word, pattern, isExported(name)).flatMap(({ sets, calls }) => [
-      ...sets.map((step) => ({ step, target: step.target.kind === 'index' ? step.target.base : step.target })),
-      ...calls.flatMap((step) => changedBy(step).map((target) => ({ step, target }))),
+    const stores = this.near(owner, word, pattern, isExported(name)).flatMap(({ sets, calls, composites }): Store[] => [
+      ...composites.flatMap((step) =>
+        step.elements.flatMap(({ value }) =>
+          value.kind === 'address' ? [{ step, point: step.point, target: value.base }] : [],
+        ),
+      ),
+      ...sets.map((step) => ({
+        step,
+        point: step.before,
+        target: step.target.kind === 'index' ? step.target.base : step.target,
+      })),
+      ...calls.flatMap((step) => changedBy(step).map((target) => ({ step, point: step.before, target }))),
     ]);
     const found = stores.filter(({ target }) => matches(target));
     this.stored.set(key, found);

@@ -1,8 +1,8 @@
 import type { Call, Domain, Outcome, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import { shortName, type Declaration, type Site } from '../../go/file.js';
-import type { Position } from '../../go/frames.js';
-import type { Variable } from '../../go/ir.js';
+import type { Frame, Position } from '../../go/frames.js';
+import type { TermOf, Variable } from '../../go/ir.js';
 import { likelyName, type Member } from '../../go/program.js';
 import { UNKNOWN, type Type } from '../../go/types.js';
 import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
@@ -46,6 +46,10 @@ export class ControllerDomain implements Domain {
     return this.inputs.root(type, ordinal);
   }
 
+  isApiType(type: Type): boolean {
+    return this.inputs.dataTypes.classify(type)?.role === 'object';
+  }
+
   narrowed(input: Value, given: () => Value[]): Value {
     return this.inputs.narrowed(input, given);
   }
@@ -70,6 +74,10 @@ export class ControllerDomain implements Domain {
 
   tagged(owner: Type, name: string): Value | undefined {
     return this.inputs.tagged(owner, name);
+  }
+
+  bound(literal: TermOf<'composite'>, frame: Frame): Value | undefined {
+    return this.settings.declared(literal, frame);
   }
 
   index(keyType: Type, key: () => Value, site: Site): Value | undefined {

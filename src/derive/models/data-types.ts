@@ -37,7 +37,10 @@ export class DataTypes {
     return (
       role && {
         role,
-        root: ANY_OBJECT.test(`${held.path}.${held.name}`) || held.name === 'ObjectMeta' ? 'Object' : held.name,
+        root:
+          ANY_OBJECT.test(`${held.path}.${held.name}`) || held.name === 'ObjectMeta'
+            ? 'Object'
+            : this.types.nameOf(held),
       }
     );
   }

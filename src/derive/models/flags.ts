@@ -1,5 +1,8 @@
 import type { Call, Outcome, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
+import type { Frame } from '../../go/frames.js';
+import type { TermOf } from '../../go/ir.js';
+import { pointee } from '../../go/types.js';
 import { leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { argument, hintOf, yielding } from './call.js';
 import { FLAG_DEFINER, FLAG_GETTER, FLAG_PACKAGE, KINGPIN_PACKAGE, URFAVE_PACKAGE, VIPER_PACKAGE } from './library.js';
@@ -35,6 +38,28 @@ export class Settings {
           once(() => this.byName(call)),
         )
       : undefined;
+  }
+
+  /** `cli.StringFlag{Name: name, Value: default, EnvVars: names}`. */
+  declared(literal: TermOf<'composite'>, frame: Frame): Value | undefined {
+    const { evaluator } = this;
+    const type = pointee(literal.type());
+    if (type.kind !== 'named' || !URFAVE_PACKAGE.test(type.path)) return undefined;
+    const [name, initial, variables] = ['Name', 'Value', 'EnvVars'].map((field) => {
+      const element = literal.elements.find((each) => each.name === field);
+      return element && evaluator.value(element.value, frame);
+    });
+    if (!name || !type.name.endsWith('Flag')) return undefined;
+    const place = { site: evaluator.site(literal, frame) };
+    const flag = this.setting(
+      'flag',
+      place,
+      name,
+      initial ?? evaluator.graph.constant(type.name === 'BoolFlag' ? false : ''),
+      type.name === 'DurationFlag',
+    );
+    const names = variables ? evaluator.collections.visited(variables).map(({ item }) => item.value()) : [];
+    return evaluator.graph.either('environment', [flag, ...names.map((each) => this.setting('env', place, each))]);
   }
 
   /** A setting whose name is one of the values of `name`. */
@@ -142,7 +167,12 @@ export class Settings {
               ),
           ),
       );
-      return defined.filter((flag) => flag.kind === 'source' && flag.name === textOf(name));
+      const declared = lowered.composites.flatMap((literal) =>
+        origins.framesOf(literal.point.block.region).flatMap((frame) => this.declared(literal, frame) ?? []),
+      );
+      return [...defined, ...declared].filter((flag) =>
+        leavesOf(flag).some((leaf) => leaf.kind === 'source' && leaf.name === textOf(name)),
+      );
     });
   }
 
