@@ -14,6 +14,8 @@ export interface Mention {
   args: readonly number[];
   /** It stands for every key of a map, unless the tests on the keys leave it none to stand for. */
   isScan?: boolean;
+  /** It asks only whether a map is empty, which counts where no key of that map is read. */
+  isGuard?: boolean;
   /** A test that picks keys out of a scan. */
   isKeyTest?: boolean;
 }
@@ -59,7 +61,8 @@ export class Naming {
     }
     if (map && (op === 'key' || op === 'item')) return { names: [{ ...map, name: '*' }], args: beyond, isScan: true };
     const isEmptiness = op === '==' && this.slicer.nodes[second ?? -1]?.op === 'constant' && !this.constant(second);
-    if (isEmptiness && this.isWhole(first)) return { names: [], args: beyond };
+    if (isEmptiness && this.isWhole(first))
+      return { names: map ? [{ ...map, name: '*' }] : [], args: beyond, isGuard: true };
     if (op === 'more' && map) return { names: [], args: beyond };
     return this.keyTest(op, args) ?? this.element(value, op) ?? { names: [], args };
   }

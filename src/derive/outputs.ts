@@ -58,9 +58,9 @@ function ranOnce(evaluator: Evaluator, value: Value, frame: Frame): Value[] {
 function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): Value[] {
   const { graph, memory, places, calls } = evaluator;
   const { receiver, parameters, body } = frame.routine;
-  const world = places.placeOf(domain.world)?.cell;
+  const world = places.placeOf(domain.world);
   const written = body.steps.flatMap((step) => (world ? [...places.footprint(step, frame, world)] : []));
-  const outside = written.filter(([cell]) => !cell.born && cell !== world);
+  const outside = written.filter(([cell]) => !cell.born && cell !== world?.cell);
   if (outside.length === 0) return [];
   const given = [...(receiver ? [receiver] : []), ...parameters].flatMap((variable) => {
     const value = frame.values.get(variable.initial);
@@ -71,24 +71,15 @@ function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): V
     const input = cell.opaque && domain.inputs.inputOf(cell.opaque);
     return input?.role === 'object' ? [input.root, ...input.path].join('.') : undefined;
   };
-  const found = new Map<string, Value>();
+  const found = new Set<Value>();
   for (const [cell, paths] of outside) {
     const label = labelOf(cell);
     for (const path of label === undefined ? [] : paths) {
       // An unexported field can be renamed at will, so it is known only by the order in which it is written.
       const name = [label, ...path.map((field) => (/^\p{Lu}/u.test(field) ? field : '_'))].join('.');
-      const value = memory.read({ cell, path }, calls.end(frame));
-      const kept = (leaf: Value): boolean =>
-        leavesOf(memory.read({ cell, path }, undefined)).includes(leaf) && leaf.kind !== 'constant';
-      const change = graph.map(value, (leaf) =>
-        kept(leaf)
-          ? graph.operation('unchanged')
-          : leaf.kind === 'list' && leaf.base && kept(leaf.base)
-            ? graph.make({ ...leaf, base: undefined })
-            : leaf,
-      );
-      found.set(`${name} ${value.id}`, graph.operation('write', graph.constant(name), change));
+      const value = memory.read({ cell, path, untouched: graph.operation('unchanged') }, calls.end(frame));
+      found.add(graph.operation('write', graph.constant(name), value));
     }
   }
-  return [...found.values()];
+  return [...found];
 }

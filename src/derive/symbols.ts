@@ -62,7 +62,11 @@ export class SymbolReader {
       argsOf: (index) => naming.of(index).args,
       isReadBefore: (first, second) => isEarlier(this.moment(first), this.moment(second)),
     });
-    return withIds(withoutContainers(ordered).map((symbol) => this.describe(symbol, live)));
+    const isGuard = ({ nodes }: Found): boolean => [...nodes].every((index) => naming.of(index).isGuard);
+    const guarded = (guard: Found): boolean =>
+      ordered.some((each) => each !== guard && each.kind === guard.kind && each.object === guard.object);
+    const telling = ordered.filter((symbol) => !isGuard(symbol) || !guarded(symbol));
+    return withIds(withoutContainers(telling).map((symbol) => this.describe(symbol, live)));
   }
 
   private reach(starts: readonly number[], intoQuestions = false): Set<number> {

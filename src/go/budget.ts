@@ -3,7 +3,8 @@ import { CannotRun } from '../core/cannot-run.js';
 /** Counted in evaluations, not time, so that a commit derives alike on every machine. */
 const MOST_STEPS = 1_500_000;
 const MOST_STEPS_PER_TRACE = 40_000;
-const DEEPEST_TRACE = 120;
+const DEEPEST_TRACE = 240;
+const INNER_SHARE = 0.85;
 
 /** Ends one trace into the wiring. The value is then named where the decision reads it. */
 export class TraceTooLong extends Error {}
@@ -36,18 +37,19 @@ export class Budget {
     if (this.spent > this.traceEnd) throw new TraceTooLong();
   }
 
-  /** Undefined if `work` takes too long. Traces inside a trace share its allowance. */
+  /** Undefined if `work` takes too long. A trace inside a trace leaves the outer one something to finish with. */
   trace<T>(work: () => T): T | undefined {
-    if (this.isTracing) return work();
-    this.traceDepth = this.depth + DEEPEST_TRACE;
-    this.traceEnd = this.spent + MOST_STEPS_PER_TRACE;
+    const { traceEnd, traceDepth } = this;
+    this.traceEnd = this.spent + Math.min(MOST_STEPS_PER_TRACE, (traceEnd - this.spent) * INNER_SHARE);
+    this.traceDepth = Math.min(traceDepth, this.depth + DEEPEST_TRACE);
     try {
       return work();
     } catch (error) {
       if (error instanceof TraceTooLong) return undefined;
       throw error;
     } finally {
-      this.traceEnd = this.traceDepth = Infinity;
+      this.traceEnd = traceEnd;
+      this.traceDepth = traceDepth;
     }
   }
 }

@@ -137,7 +137,7 @@ export class Calls {
       return this.only(this.evaluator.domain.intercept(named) ?? this.foreign(named));
     }
     if (callee.kind !== 'function') {
-      if (!isOpaque(callee)) return [];
+      if (!isOpaque(callee)) return this.only({ result: () => this.evaluator.graph.operation('panic') });
       return this.only(this.unresolved(call, call.name, 'the function that it holds is not known', callee));
     }
     const { routine, lexical, takesReceiver } = callee;

@@ -172,6 +172,8 @@ export class Evaluator<D extends Domain = Domain> {
     if (modelled) return modelled;
     const content = this.memory.content(this.value(term.base, frame), position);
     const read = (collection: Value, wanted: Value): Value => {
+      const isOwnKey = wanted.kind === 'operation' && wanted.name === 'key' && wanted.args[0] === collection;
+      if (isOwnKey) return term.kind === 'has' ? this.graph.true : this.graph.operation('item', ...wanted.args);
       const value = this.graph.operation(term.kind === 'has' ? 'has' : 'get', collection, wanted);
       this.domain.noticed(value, site, position);
       return value;

@@ -64,6 +64,8 @@ export interface Cell {
 export interface Place {
   cell: Cell;
   path: readonly string[];
+  /** What reading it gives if nothing has written it, in place of its initial value. */
+  untouched?: Value;
 }
 
 /** A position, and those that its frame was started from. */

@@ -1,5 +1,5 @@
 import { constant, type Builder } from './builder.js';
-import { pathTo, type Block, type LoopStep, type ScopeStep, type Term } from './ir.js';
+import { pathTo, type Block, type Exit, type LoopStep, type ScopeStep, type Term } from './ir.js';
 
 interface OpenLoop {
   step: LoopStep;
@@ -11,6 +11,7 @@ interface OpenLoop {
 
 /** Lowers every kind of jump to an exit from a scope. A jump out of a loop sets a flag that is tested after it. */
 export class Jumps {
+  private readonly open: ScopeStep[] = [];
   private readonly loops = new Map<Block['region'], OpenLoop>();
 
   constructor(private readonly builder: Builder) {}
@@ -18,7 +19,9 @@ export class Jumps {
   scope(fill: (scope: ScopeStep) => void): void {
     const { builder } = this;
     const step: ScopeStep = { kind: 'scope', ...builder.span, body: builder.newBlock(), exits: [] };
+    this.open.push(step);
     builder.add(step, () => builder.within(step.body, () => fill(step)));
+    this.open.pop();
     if (step.body.jumps && step.exits.length === 0) builder.block.jumps = true;
   }
 
@@ -48,7 +51,11 @@ export class Jumps {
     if (builder.block.jumps) return;
     const loop = this.loops.get(builder.block.region);
     if (!loop || target.body.region === builder.block.region) {
-      target.exits.push({ point: builder.point, path: pathTo(builder.block, target.body), failing });
+      target.exits.push({
+        point: builder.point,
+        path: [...this.notLeft(target), ...pathTo(builder.block, target.body)],
+        failing,
+      });
       builder.block.jumps = true;
       return;
     }
@@ -59,5 +66,19 @@ export class Jumps {
       loop.carried.push(() => builder.branch(builder.load(taken, at), () => this.jump(target, at, failing)));
     }
     this.jump(loop.iteration, at, failing);
+  }
+
+  /** A jump is reached only if no earlier one has left a scope between it and its target. */
+  private notLeft(target: ScopeStep): Exit['path'] {
+    const { builder } = this;
+    return this.open.slice(this.open.indexOf(target) + 1).flatMap(({ exits }) =>
+      exits.map(({ path }) => {
+        const parts = path.map(({ condition, holds }) =>
+          holds ? condition : builder.operation('!', [condition], condition.at),
+        );
+        const condition = parts.reduce((all, part) => builder.operation('&&', [all, part], part.at), constant(true, 0));
+        return { condition, holds: false };
+      }),
+    );
   }
 }

@@ -3,6 +3,7 @@ import { declarationsIn } from './file.js';
 import type { ScopeStep, Term, Variable } from './ir.js';
 import { Jumps } from './jumps.js';
 import type { ExpressionLowerer } from './lower-expression.js';
+import { lowerLoop } from './lower-loop.js';
 import { lowerSwitch } from './lower-switch.js';
 import type { Syntax } from './syntax.js';
 import { UNKNOWN } from './types.js';
@@ -18,7 +19,7 @@ const MAKES_ERROR = /^(?:\w*[eE]rr\w*$|fmt\.Errorf|\w*errors\.)/;
 
 /** Lowers the statements of one function. */
 export class StatementLowerer {
-  private readonly jumps: Jumps;
+  readonly jumps: Jumps;
   private readonly targets: Target[] = [];
   private readonly deferred: (() => void)[] = [];
 
@@ -71,7 +72,7 @@ export class StatementLowerer {
       case 'if_statement':
         return builder.scoped(() => this.if(syntax));
       case 'for_statement':
-        return builder.scoped(() => this.for(syntax, label));
+        return builder.scoped(() => lowerLoop(this, syntax, label));
       case 'expression_switch_statement':
       case 'type_switch_statement':
       case 'select_statement':
@@ -97,7 +98,7 @@ export class StatementLowerer {
     for (const each of statements.slice(Math.max(last, 0))) this.statement(each);
   }
 
-  private aiming(target: Target, fill: () => void): void {
+  aiming(target: Target, fill: () => void): void {
     this.targets.push(target);
     fill();
     this.targets.pop();
@@ -144,7 +145,7 @@ export class StatementLowerer {
   }
 
   /** Gives values to what stands left of `=` or `:=`. */
-  private bind(syntax: Syntax, values: readonly Term[]): void {
+  bind(syntax: Syntax, values: readonly Term[]): void {
     const { builder } = this;
     const declares = syntax.ofType(':=').length > 0;
     syntax.list('left').forEach((target, index) => {
@@ -193,33 +194,6 @@ export class StatementLowerer {
       this.expressions.term(syntax.get('condition')),
       () => this.contents(syntax.get('consequence')),
       () => this.statement(syntax.get('alternative')),
-    );
-  }
-
-  private for(syntax: Syntax, label: string | undefined): void {
-    const at = syntax.start;
-    const header = syntax.children.find((child) => child.role !== 'body');
-    const range = header?.type === 'range_clause' ? header : undefined;
-    const clauses = header?.type === 'for_clause' ? header : undefined;
-    const condition = range ? undefined : clauses ? clauses.get('condition') : header;
-    this.statement(clauses?.get('initializer'));
-    const over = range && this.expressions.term(range.get('right'));
-    this.jumps.loop(over, at, (scope) =>
-      this.aiming({ verb: 'break', label, scope }, () => {
-        if (over)
-          this.bind(
-            range,
-            (['key', 'value'] as const).map((part) => ({ kind: 'item', part, over, at })),
-          );
-        if (condition)
-          this.builder.branch(
-            this.expressions.term(condition),
-            () => undefined,
-            () => this.jumps.jump(scope, at),
-          );
-        this.leavable('continue', label, () => this.contents(syntax.get('body')));
-        this.statement(clauses?.get('update'));
-      }),
     );
   }
 }

@@ -35,6 +35,8 @@ function lowerFunction(builder: Builder, expressions: ExpressionLowerer, syntax:
   for (const each of syntax.list('type_parameters')) {
     for (const name of each.all('name')) builder.typeNames.set(name.text, UNKNOWN);
   }
+  const receiverParameters = /\[(.*)\]/.exec(syntax.list('receiver')[0]?.get('type')?.text ?? '')?.[1];
+  for (const name of receiverParameters?.split(',') ?? []) builder.typeNames.set(name.trim(), UNKNOWN);
   const declareAll = (role: string, initial: (index: number, type: () => Type) => Term): Variable[] =>
     parametersIn(syntax.get(role)).map(({ name = '_', type, variadic }, index) => {
       const written = builder.lazyType(type);

@@ -4,6 +4,7 @@ import { lineage, PairMap, type Cell, type Frame, type Place, type Position } fr
 import {
   blocksOf,
   endOf,
+  pointAfter,
   type Block,
   type BranchStep,
   type CallStep,
@@ -13,7 +14,7 @@ import {
   type Step,
   type Variable,
 } from './ir.js';
-import { pointAfter } from './ir.js';
+import { fieldsOf } from './members.js';
 import { isOpaque, leavesOf, once, type Value } from './values.js';
 
 /** Reads storage by walking back through the steps that came before, into and out of calls and loops. */
@@ -86,6 +87,7 @@ export class Memory {
   /** Without a position, it is read once the wiring has run. */
   read(place: Place, position: Position | undefined): Value {
     if (!position) return this.settled(place);
+    if (position.frame.isWiring && place.cell.born && this.isStruct(place)) return this.snapshot(place, position);
     const birth = this.birth(place.cell);
     let { frame, point } = position;
     for (;;) {
@@ -104,11 +106,21 @@ export class Memory {
     }
   }
 
+  /** Whether `step` may replace all that `place` holds. */
+  overwrites(step: Step, frame: Frame, place: Place): boolean {
+    return this.written(step, frame, place).some((path) => path.length <= place.path.length);
+  }
+
   /** What `place` holds just after `step`. */
   after(step: Step, frame: Frame, place: Place): Value {
     return this.remember(place, frame, `${step.until}`, () => {
       const inner = this.written(step, frame, place).flatMap((path) => path[place.path.length] ?? []);
-      return inner.length > 0 ? this.snapshot(step, frame, place, inner) : this.through(step, frame, place);
+      if (inner.length === 0) return this.through(step, frame, place);
+      const earlier = (): string[] =>
+        leavesOf(this.read(place, { frame, point: step.before })).flatMap((leaf) =>
+          leaf.kind === 'struct' ? leaf.names() : [],
+        );
+      return this.snapshot(place, { frame, point: pointAfter(step) }, () => [...new Set([...earlier(), ...inner])]);
     });
   }
 
@@ -214,21 +226,23 @@ export class Memory {
     });
   }
 
-  /** A struct of which parts were assigned. Each field is read only when it is wanted. */
-  private snapshot(step: Step, frame: Frame, place: Place, written: string[]): Value {
-    const { graph, objects } = this.evaluator;
-    const { cell, path } = place;
-    const earlierNames = (): string[] =>
-      leavesOf(this.read(place, { frame, point: step.before })).flatMap((leaf) =>
-        leaf.kind === 'struct' ? leaf.names() : [],
-      );
+  /** A struct whose parts may have been assigned. Each field is read only when it is wanted. */
+  private snapshot({ cell, path }: Place, position: Position, names?: () => string[]): Value {
+    const { graph, objects, types } = this.evaluator;
+    const type = objects.typeAt(cell, path);
     return graph.make({
       kind: 'struct',
-      type: objects.typeAt(cell, path),
+      type,
       origin: cell.born?.frame.isWiring ? 'wiring' : 'decision',
-      names: () => [...new Set([...earlierNames(), ...written])],
-      field: (name) => this.read({ cell, path: [...path, name] }, { frame, point: pointAfter(step) }),
+      names: names ?? (() => fieldsOf(types, type).map(({ name }) => name)),
+      field: (name) => this.read({ cell, path: [...path, name] }, position),
     });
+  }
+
+  private isStruct({ cell, path }: Place): boolean {
+    const { objects, types, domain } = this.evaluator;
+    const type = objects.typeAt(cell, path);
+    return types.underlying(type).kind === 'struct' && !domain.input(type, 0);
   }
 
   private atEnd(block: Block, frame: Frame, place: Place): Value {
@@ -240,8 +254,8 @@ export class Memory {
     return root?.isWiring ? this.atEnd(root.routine.body, root, place) : this.initial(place);
   }
 
-  private initial({ cell, path }: Place): Value {
-    return this.project(cell.initial(), path, cell.born === undefined);
+  private initial({ cell, path, untouched }: Place): Value {
+    return untouched ?? this.project(cell.initial(), path, cell.born === undefined);
   }
 
   /** What was never in a frame, such as a package-level struct, may have had its fields assigned anywhere. */
@@ -262,7 +276,7 @@ export class Memory {
     if (variable && this.isPlain(variable)) {
       return this.assignedBy(step).has(variable) && frame.owner(variable) === cell.born?.frame ? [[]] : [];
     }
-    const paths = this.evaluator.places.footprint(step, frame, cell).get(cell) ?? [];
+    const paths = this.evaluator.places.footprint(step, frame, { cell, path }).get(cell) ?? [];
     return paths.filter((each) => startsWith(each, path) || startsWith(path, each));
   }
 
@@ -283,11 +297,11 @@ export class Memory {
     return birth;
   }
 
-  private remember({ cell, path }: Place, frame: Frame, moment: string, compute: () => Value): Value {
+  private remember({ cell, path, untouched }: Place, frame: Frame, moment: string, compute: () => Value): Value {
     const reads = this.reads.get(cell) ?? new PairMap();
     this.reads.set(cell, reads);
     this.evaluator.budget.spend();
-    return reads.get(frame, `${moment} ${path.join()}`, compute, this.evaluator.graph.never);
+    return reads.get(frame, `${moment} ${path.join()} ${untouched?.id ?? ''}`, compute, this.evaluator.graph.never);
   }
 }
 

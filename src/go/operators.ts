@@ -1,6 +1,6 @@
 import type { Evaluator } from './evaluator.js';
 import type { Frame } from './frames.js';
-import type { TermOf } from './ir.js';
+import type { Term, TermOf } from './ir.js';
 import { leavesOf, type Value } from './values.js';
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
@@ -50,17 +50,11 @@ export function operate(evaluator: Evaluator, term: TermOf<'operation'>, frame: 
         evaluator,
         term,
         term.args.map((_, index) => arg(index)),
-        frame,
       );
   }
 }
 
-function arithmetic(
-  { graph, types, typing }: Evaluator,
-  term: TermOf<'operation'>,
-  args: Value[],
-  frame: Frame,
-): Value {
+function arithmetic({ graph, types, typing }: Evaluator, term: TermOf<'operation'>, args: Value[]): Value {
   if (term.name === '+' && args.length === 2) {
     const type = types.underlying(typing.of(term));
     if (args.some(isText) || (type.kind === 'basic' && type.name === 'string')) return graph.concat(args);
@@ -69,8 +63,13 @@ function arithmetic(
   const [a, b] = numbers.length === 1 ? [0, ...numbers] : numbers;
   const fold = ARITHMETIC[term.name];
   // A loop is run only twice, so a counter must not be known: it could reach any value.
-  const isCounter = frame.routine.declaration.kind === 'func' && term.args.some(({ kind }) => kind !== 'constant');
-  if (fold && a !== undefined && b !== undefined && !isCounter) return graph.constant(fold(a, b));
+  const isFixed = (operand: Term): boolean => {
+    if (operand.kind === 'global') return typing.declarationOf(operand)?.kind !== 'var';
+    return operand.kind === 'local'
+      ? !operand.variable.assigned
+      : operand.kind === 'constant' || operand.kind === 'operation';
+  };
+  if (fold && a !== undefined && b !== undefined && term.args.every(isFixed)) return graph.constant(fold(a, b));
   return graph.operation(term.name, ...args);
 }
 

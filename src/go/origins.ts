@@ -208,15 +208,9 @@ export class Origins {
       ),
     );
     if (type.kind !== 'pointer') return proxy;
-    const known = new Map<'nil', Value>();
     const sources = (): { value: Value }[] => [{ value: across((value) => graph.equal(value, graph.nil)) }];
     const isNil = (): Value =>
-      remember(
-        known,
-        'nil',
-        () => this.evaluator.budget.nested(() => this.whole({ ...trace, isField: false, sources })),
-        graph.never,
-      );
+      this.unlessUnderWay(name.join(), 1, () => this.whole({ ...trace, isField: false, sources }));
     return graph.make({ kind: 'pointer', cell: { type: () => struct, initial: () => proxy }, path: [], isNil });
   }
 
@@ -240,21 +234,14 @@ export class Origins {
   private proxy(type: Type, origin: string, trace: (name: string) => Value): Value {
     const { graph, types, budget } = this.evaluator;
     const known = new Map<string, Value>();
-    const field = (name: string): Value => {
-      const key = [origin, types.nameOf(type), name].join(' ');
-      const depth = this.underWay.get(key) ?? 0;
-      if (depth > 1) return graph.never;
-      this.underWay.set(key, depth + 1);
-      try {
+    const field = (name: string): Value =>
+      this.unlessUnderWay([origin, types.nameOf(type), name].join(' '), 2, (isAgain) => {
         // A store that reads the field it assigns gets what the trace has so far.
-        if (depth > 0) return trace(name);
+        if (isAgain) return trace(name);
         const value = budget.nested(() => this.field(type, name, () => trace(name)));
         if (!this.stores.isTracing(type, name)) known.set(name, value);
         return value;
-      } finally {
-        this.underWay.set(key, depth);
-      }
-    };
+      });
     const names = (): string[] => fieldsOf(types, type).map(({ name }) => name);
     return graph.make({
       kind: 'struct',
@@ -263,5 +250,17 @@ export class Origins {
       names,
       field: (name) => known.get(name) ?? field(name),
     });
+  }
+
+  /** Ends the cycle where a trace comes back to itself. */
+  private unlessUnderWay(key: string, most: number, work: (isAgain: boolean) => Value): Value {
+    const depth = this.underWay.get(key) ?? 0;
+    if (depth >= most) return this.evaluator.graph.never;
+    this.underWay.set(key, depth + 1);
+    try {
+      return work(depth > 0);
+    } finally {
+      this.underWay.set(key, depth);
+    }
   }
 }

@@ -1,7 +1,7 @@
 import type { Evaluator } from './evaluator.js';
 import { PairMap, type Cell, type Frame, type Place, type Position } from './frames.js';
-import { blocksOf, rootOf, type CallStep, type SetStep, type Step, type Term } from './ir.js';
-import { sameNamed } from './types.js';
+import { blocksOf, type SetStep, type Step, type Term } from './ir.js';
+import { Reach } from './reach.js';
 import { isOpaque, leavesOf, type Value } from './values.js';
 import type { Write } from './domain.js';
 
@@ -11,7 +11,11 @@ type Footprint = Map<Cell, (readonly string[])[]>;
 /** Works out where steps write. */
 export class Places {
   private readonly footprints = new PairMap<Frame, Step, Footprint>();
-  private readonly wiringFootprints = new Map<Cell, PairMap<Frame, Step, Footprint>>();
+  private readonly searches = new PairMap<
+    Cell,
+    string,
+    { reach: Reach; footprints: PairMap<Frame, Step, Footprint> }
+  >();
   private readonly assignments = new PairMap<Frame, SetStep, Write[]>();
 
   constructor(private readonly evaluator: Evaluator) {}
@@ -67,11 +71,16 @@ export class Places {
     );
   }
 
-  /** In the wiring, only the writes to `cell` are sure to be there. */
-  footprint(step: Step, frame: Frame, cell: Cell): Footprint {
-    let known = frame.isWiring ? this.wiringFootprints.get(cell) : this.footprints;
-    if (!known) this.wiringFootprints.set(cell, (known = new PairMap()));
-    return known.get(frame, step, () => this.gather(step, frame, cell), new Map());
+  /** In the wiring, only the writes to `place` are sure to be there. */
+  footprint(step: Step, frame: Frame, place: Place): Footprint {
+    if (!frame.isWiring) return this.footprints.get(frame, step, () => this.gather(step, frame, place), new Map());
+    const searches = this.searches.row(place.cell);
+    const key = place.path.join();
+    const search = searches.get(key) ?? { reach: new Reach(this.evaluator, place), footprints: new PairMap() };
+    searches.set(key, search);
+    const gather = (): Footprint =>
+      search.reach.isWithin(step, frame) ? this.gather(step, frame, place) : new Map<Cell, never>();
+    return search.footprints.get(frame, step, gather, new Map());
   }
 
   private write(target: Term, value: () => Value, position: Position): Write {
@@ -82,7 +91,7 @@ export class Places {
     return { pointer: this.holder(target.base, position), value: (before) => collections.with(before(), item, keyed) };
   }
 
-  private gather(step: Step, frame: Frame, cell: Cell): Footprint {
+  private gather(step: Step, frame: Frame, wanted: Place): Footprint {
     const { calls, loops, memory, budget } = this.evaluator;
     budget.spend();
     const footprint: Footprint = new Map();
@@ -98,9 +107,8 @@ export class Places {
       for (const place of places) add(place.cell, [place.path]);
     };
     const addSteps = (steps: readonly Step[], inner: Frame): void => {
-      for (const each of steps) for (const entry of this.footprint(each, inner, cell)) add(...entry);
+      for (const each of steps) for (const entry of this.footprint(each, inner, wanted)) add(...entry);
     };
-    if (frame.isWiring && !this.mayReach(step, frame, cell)) return footprint;
     if (step.kind === 'set') {
       if (step.target.kind !== 'local' || !memory.isPlain(step.target.variable))
         addWrites(this.assignment(step, frame));
@@ -115,66 +123,5 @@ export class Places {
       for (const block of blocksOf(step)) addSteps(block.steps, frame);
     }
     return footprint;
-  }
-
-  /** The wiring is the whole program, so there a call is entered only if it is plainly handed the cell. */
-  private mayReach(step: Step, frame: Frame, cell: Cell): boolean {
-    if (this.evaluator.memory.isBornIn(cell, step, frame)) return true;
-    if (step.kind === 'set') return this.leadsTo(step.target, frame, cell);
-    if (step.kind === 'call') return this.isHanded(step, frame, cell);
-    if (step.kind === 'loop' && step.over && this.holdsPointers(step.over)) return true;
-    return blocksOf(step).some(({ steps }) => steps.some((each) => this.mayReach(each, frame, cell)));
-  }
-
-  private holdsPointers(table: Term): boolean {
-    if (table.kind === 'local') return this.holdsPointers(table.variable.initial);
-    return table.kind === 'composite'
-      ? table.elements.some(({ value }) => this.holdsPointers(value))
-      : table.kind === 'address' && table.base.kind !== 'composite';
-  }
-
-  private isHanded(call: CallStep, frame: Frame, cell: Cell): boolean {
-    const isVariable = cell.variable !== undefined;
-    const { types, typing } = this.evaluator;
-    const byReference = (arg: Term): boolean =>
-      arg.kind === 'address' ||
-      !['basic', 'slice', ...(isVariable ? ['struct'] : [])].includes(types.underlying(typing.of(arg)).kind);
-    return [call.callee, ...call.args.filter(byReference)].some((operand) => this.leadsTo(operand, frame, cell));
-  }
-
-  /** Whether any part of `a.b.c` has the cell's type. */
-  private passesType(term: Term, cell: Cell): boolean {
-    const { typing, types } = this.evaluator;
-    const type = typing.of(term);
-    const areMaps = [type, cell.type()].every((each) => types.shape(each).kind === 'map');
-    return areMaps || sameNamed(type, cell.type()) || ('base' in term && this.passesType(term.base, cell));
-  }
-
-  private leadsTo(term: Term, frame: Frame, cell: Cell): boolean {
-    const { typing, origins } = this.evaluator;
-    const root = rootOf(term);
-    const isClosure = (each: Term): boolean =>
-      each.kind === 'closure' && each.routine.body.steps.some((step) => this.mayReach(step, frame, cell));
-    if (root.kind === 'result')
-      return typing.denoted(root.call.callee) !== undefined && this.isHanded(root.call, frame, cell);
-    if (root.kind === 'global') {
-      const declaration = typing.declarationOf(root);
-      return declaration?.kind === 'var' && (origins.global(declaration) === cell || this.passesType(term, cell));
-    }
-    if (root.kind !== 'local') return isClosure(root);
-    const { variable } = root;
-    if (variable === cell.variable) return true;
-    const { initial } = variable;
-    if ((initial.kind === 'closure' || initial.kind === 'address') && this.leadsTo(initial, frame, cell)) return true;
-    if (this.passesType(term, cell)) return true;
-    const owner = frame.owner(variable);
-    // A row of a table may hold a pointer, as where flags are bound in a loop.
-    if (initial.kind === 'item' && typing.of(term).kind === 'pointer' && owner.iteration) {
-      return leavesOf(this.evaluator.value(term, frame)).some((leaf) => this.placeOf(leaf)?.cell === cell);
-    }
-    const { call, from } = owner;
-    if (initial.kind !== 'parameter' || !call || !from) return false;
-    const operand = initial.index < 0 ? call.callee : call.args[initial.index];
-    return operand !== undefined && this.leadsTo(operand, from.frame, cell);
   }
 }

@@ -26,6 +26,7 @@ export interface Member {
 }
 
 const VENDORED = /(?:^|\/)vendor\//;
+const GENERATED = /(?:^|\/)zz_generated[^/]*$|\.pb\.go$/;
 const TEST_SUPPORT =
   /(?:^|\/)(?:tests?|testing|testutils?|e2e|mocks?|fakes?|examples?|fuzz)\/|(?:^|[/_])(?:mocks?|fakes?|testing|test_?utils?|test_?helpers?|fuzzer)(?:_[^/]*)?\.go$/;
 
@@ -58,12 +59,12 @@ export class Program {
     return this.open(this.modules.importPath(directory), directory, origin, paths, this.source);
   }
 
-  /** The source's own files, without vendored code, mocks and test support. */
+  /** The source's own files, without vendored code, generated copiers, mocks and test support. */
   get files(): GoFile[] {
     return (this.cachedFiles ??= [...this.directories.keys()]
       .filter((directory) => !VENDORED.test(directory))
       .flatMap((directory) => this.packageIn(directory).files)
-      .filter((file) => !TEST_SUPPORT.test(file.path)));
+      .filter((file) => !TEST_SUPPORT.test(file.path) && !GENERATED.test(file.path)));
   }
 
   /** The import path that `name` stands for in `file`. */

@@ -1,7 +1,7 @@
 import type { Evaluator } from './evaluator.js';
 import type { Declaration } from './file.js';
 import { remember, type Frame } from './frames.js';
-import { endOf, pathTo, rootOf, type Term, type TermOf } from './ir.js';
+import { pathTo, rootOf, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
 import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
@@ -106,11 +106,10 @@ export class Stores {
     return graph.map(pointer, (leaf) => {
       const place = places.placeOf(leaf);
       if (!place) return graph.never;
-      const after =
-        step.kind === 'composite'
-          ? memory.read(place, { frame, point: endOf(point.block) })
-          : memory.after(step, frame, place);
-      if (after === memory.read(place, position)) return graph.never;
+      const steps = step.kind === 'composite' ? point.block.steps.slice(point.index) : [step];
+      const last = steps.findLast((each) => memory.overwrites(each, frame, place));
+      if (!last) return graph.never;
+      const after = memory.after(last, frame, place);
       return isMap && after.kind === 'list' ? objects.map(typing.of(target), after, undefined) : after;
     });
   }

@@ -144,6 +144,8 @@ export class ControllerDomain implements Domain {
       );
     const isOnData =
       receiver !== undefined && (path === '' || library.API_PACKAGE.test(path)) && this.isData(receiver.value());
+    if (!receiver && library.INSPECTS.test(`${path}.${name}`))
+      return this.unresolved(call, 'reflection is not followed');
     if (isOnData || this.isPure(path) || (receiver && library.CLIENT_PACKAGE.test(path)))
       return this.acting(call, this.pure(call));
     return this.acting(

@@ -80,9 +80,11 @@ func OnceValue(f func() any) func() any { return f }
 func OnceValues(f func() (any, any)) func() (any, any) { return f }`,
   strings: writer('Builder'),
   time: `const (Nanosecond = 1; Microsecond = 1000; Millisecond = 1000000; Second = 1000000000
-    Minute = 60 * Second; Hour = 60 * Minute)`,
+    Minute = 60 * Second; Hour = 60 * Minute
+  )`,
   'net/http': `const (MethodGet = "GET"; MethodHead = "HEAD"; MethodPost = "POST"; MethodPut = "PUT"
-    MethodPatch = "PATCH"; MethodDelete = "DELETE")`,
+    MethodPatch = "PATCH"; MethodDelete = "DELETE"
+  )`,
   'k8s.io/apimachinery/pkg/util/sets': SETS,
   'k8s.io/utils/set': SETS,
   'k8s.io/utils/ptr': `${deref('Deref')}func To(v any) *any { return &v }`,

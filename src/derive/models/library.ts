@@ -50,6 +50,8 @@ export const OUTSIDE_FUNCTION =
 export const PURE_PACKAGE =
   /^k8s\.io\/(?:apimachinery|api|utils)\/|^k8s\.io\/client-go\/util\/retry$|^k8s\.io\/component-base\/cli\/flag$|^golang\.org\/x\/|^google\.golang\.org\/protobuf\/|\/(?:uuid|go\.uuid|semver|go-version|yaml|lo|cmp|errors|multierr|go-multierror|glob|cast|types|smithy-go|xxhash)(?:[./]v\d+)?$|controller-runtime\/pkg\/(?:reconcile|webhook\/admission)$/;
 
+export const INSPECTS = /^(?:reflect\.(?:ValueOf|Indirect)|unsafe\.\w+|plugin\.Open)$/;
+
 export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured|As)$/;
 
 /** Functions that turn a value into a pointer or back, by package and name. */

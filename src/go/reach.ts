@@ -1,0 +1,129 @@
+import type { Evaluator } from './evaluator.js';
+import { lineage, type Cell, type Frame, type Place } from './frames.js';
+import { blocksOf, rootOf, type CallStep, type Step, type Term } from './ir.js';
+import { sameNamed } from './types.js';
+import { leavesOf } from './values.js';
+
+/** Calls that fill a struct without naming its fields. */
+const FILLS_WHOLE = /Unmarshal|Decode|^[lL]oad|^[rR]ead|^[pP]ars|Process|Merge|Into$|Var[P]?$/;
+/** Beyond this, a store is found by searching the source for it instead. */
+const DEEPEST_HANDOVER = 3;
+
+/**
+ * Tells from syntax and types whether a step of the wiring can write a place. The wiring is the whole program, so a
+ * call there is entered only if it is plainly handed the place.
+ */
+export class Reach {
+  private readonly isAssignedAnywhere: boolean;
+  private readonly cell: Cell;
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly place: Place,
+  ) {
+    const { usages, objects, types } = evaluator;
+    const { cell, path } = place;
+    this.cell = cell;
+    this.isAssignedAnywhere =
+      path.length === 0 ||
+      path.some((name, index) => {
+        const owner = objects.typeAt(cell, path.slice(0, index));
+        return types.shape(owner).kind !== 'struct' || usages.storesToField(owner, name).length > 0;
+      });
+  }
+
+  isWithin(step: Step, frame: Frame): boolean {
+    if (this.evaluator.memory.isBornIn(this.cell, step, frame)) return true;
+    if (step.kind === 'set') return this.isAssigned(step.target, frame);
+    if (step.kind === 'call') return this.isHanded(step, frame);
+    if (step.kind === 'loop' && step.over && holdsPointers(step.over)) return true;
+    return blocksOf(step).some(({ steps }) => steps.some((each) => this.isWithin(each, frame)));
+  }
+
+  private isAssigned(target: Term, frame: Frame): boolean {
+    if (target.kind === 'select' && this.place.path.length > 0 && !this.place.path.includes(target.name)) return false;
+    return target.kind === 'index' || target.kind === 'deref'
+      ? this.isHeld(target.base, frame)
+      : this.isInside(target, frame);
+  }
+
+  private isHanded({ callee, args }: CallStep, frame: Frame): boolean {
+    const name = callee.kind === 'select' ? callee.name : callee.kind === 'global' ? callee.member.name : '';
+    if (!this.isAssignedAnywhere && !FILLS_WHOLE.test(name)) return false;
+    const isLeafPointer = (arg: Term): boolean => {
+      const type = this.evaluator.typing.of(arg);
+      return type.kind === 'pointer' && this.evaluator.types.shape(type).kind !== 'struct';
+    };
+    const isTooDeep = this.distance(frame) >= DEEPEST_HANDOVER;
+    if (args.some((arg) => (!isTooDeep || isLeafPointer(arg)) && this.isHeld(arg, frame))) return true;
+    return (
+      !isTooDeep &&
+      (callee.kind === 'select'
+        ? this.isInside(callee.base, frame) || this.isHeld(callee.base, frame)
+        : this.isHeld(callee, frame))
+    );
+  }
+
+  /** How many calls lie between a frame and those that made the cell. */
+  private distance(frame: Frame): number {
+    const makers = new Set(lineage(this.cell.born).map((each) => each.frame));
+    let shared = frame;
+    while (!makers.has(shared) && shared.from) shared = shared.from.frame;
+    return frame.depth - shared.depth;
+  }
+
+  /** Whether a term denotes the cell or a part of it. */
+  private isInside(term: Term, frame: Frame): boolean {
+    const { typing, origins } = this.evaluator;
+    if (term.kind === 'local') return term.variable === this.cell.variable;
+    if (term.kind === 'deref') return this.isHeld(term.base, frame);
+    if (term.kind === 'global') {
+      const declaration = typing.declarationOf(term);
+      return declaration?.kind === 'var' && origins.global(declaration) === this.cell;
+    }
+    if (term.kind !== 'select' || (this.place.path.length > 0 && !this.place.path.includes(term.name))) return false;
+    return this.isInside(term.base, frame) || this.isHeld(term.base, frame);
+  }
+
+  /** Whether a term's value may refer to the cell. */
+  private isHeld(term: Term, frame: Frame): boolean {
+    const { typing, types } = this.evaluator;
+    if (term.kind === 'address') return this.isInside(term.base, frame);
+    if (term.kind === 'closure') return term.routine.body.steps.some((step) => this.isWithin(step, frame));
+    if (term.kind === 'result' && term.call.args.some((arg) => arg.kind === 'address' && this.isHeld(arg, frame)))
+      return true;
+    const [type, own] = [typing.of(term), this.cell.type()];
+    const isReference = type.kind === 'pointer' || this.cell.opaque !== undefined;
+    if ((isReference && sameNamed(type, own)) || [type, own].every((each) => types.shape(each).kind === 'map'))
+      return true;
+    const root = rootOf(term);
+    if (root.kind !== 'local') return false;
+    const { initial } = root.variable;
+    const owner = frame.owner(root.variable);
+    // A row of a table may hold a pointer, as where flags are bound in a loop.
+    if (initial.kind === 'item') {
+      const isRow = type.kind === 'pointer' && types.shape(type).kind !== 'struct' && owner.iteration !== undefined;
+      return (
+        isRow &&
+        leavesOf(this.evaluator.value(term, frame)).some((leaf) => leaf.kind === 'pointer' && leaf.cell === this.cell)
+      );
+    }
+    if (root !== term) return false;
+    if (initial.kind !== 'parameter')
+      return (initial.kind === 'closure' || initial.kind === 'address') && this.isHeld(initial, frame);
+    const { call, from } = owner;
+    if (!call || !from || types.underlying(type).kind === 'struct') return false;
+    const operand =
+      initial.index >= 0 ? call.args[initial.index] : call.callee.kind === 'select' ? call.callee.base : undefined;
+    return (
+      operand !== undefined &&
+      (this.isHeld(operand, from.frame) || (initial.index < 0 && this.isInside(operand, from.frame)))
+    );
+  }
+}
+
+function holdsPointers(table: Term): boolean {
+  if (table.kind === 'local') return holdsPointers(table.variable.initial);
+  if (table.kind === 'composite') return table.elements.some(({ value }) => holdsPointers(value));
+  return table.kind === 'address' && table.base.kind !== 'composite';
+}

@@ -1,0 +1,73 @@
+import { derive, diff } from '../../src/derive/derive.js';
+import { testHost } from '../support/scratch.js';
+
+export const host = testHost({ env: { GOPROXY: 'off' } });
+
+const API = `package api
+type ObjectMeta struct {
+	Name string \`json:"name"\`
+	Namespace string \`json:"namespace"\`
+	Labels map[string]string \`json:"labels"\`
+	Annotations map[string]string \`json:"annotations"\`
+}
+type Port struct { Number int \`json:"port"\`; Protocol string \`json:"protocol"\` }
+type Spec struct { Type string \`json:"type"\`; Class *string \`json:"className"\`; Ports []Port \`json:"ports"\` }
+type Service struct { ObjectMeta \`json:"metadata"\`; Spec Spec \`json:"spec"\` }
+type Namespace struct { ObjectMeta \`json:"metadata"\` }
+`;
+
+const IMPORTS = `import (
+	"cmp"; "context"; "encoding/json"; "errors"; "flag"; "fmt"; "log"; "maps"; "os"; "reflect"; "regexp"; "slices"; "sort"
+	"strconv"; "strings"; "sync"; "time"
+	"example.com/c/api"
+	"example.org/outside"
+	"github.com/alecthomas/kingpin/v2"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"github.com/urfave/cli/v2"
+	"k8s.io/apimachinery/pkg/util/sets"
+	corelisters "k8s.io/client-go/listers/core/v1"
+	"k8s.io/component-base/featuregate"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)`;
+
+export function sourceOf(files, id = undefined) {
+  return { id, paths: Object.keys(files), read: (path) => Buffer.from(files[path]), fingerprint: () => undefined };
+}
+
+/** A module whose main.go holds `code`, with the usual imports and a package of API types. */
+export function controller(code, files = {}) {
+  const main = `package main\n${IMPORTS}\n${code}\n`;
+  return sourceOf({ 'go.mod': 'module example.com/c\n', 'api/api.go': API, 'main.go': main, ...files });
+}
+
+/** Wraps statements in the function that most tests derive. */
+export function deciding(body, rest = '') {
+  return `func decide(svc *api.Service) string {\n${body}\n}\n${rest}`;
+}
+
+function entryOf(code) {
+  const receiver = /func \(\w+ \*?(\w+)\) decide\(/.exec(code)?.[1];
+  return receiver ? `.:${receiver}.decide` : '.:decide';
+}
+
+/** Each symbol as `id=default[values]`, strongest first. */
+export function briefly(symbols) {
+  return symbols.map(
+    (symbol) =>
+      `${symbol.id}${symbol.default === undefined ? '' : `=${symbol.default}`}${symbol.values ? `[${symbol.values}]` : ''}`,
+  );
+}
+
+export async function inputsOf(code, files = {}, options = {}) {
+  const [decision] = await derive(host, controller(code, files), [entryOf(code)], options);
+  return briefly(decision.symbols);
+}
+
+export async function differenceOf(before, after) {
+  const entry = { before: entryOf(before), after: entryOf(after) };
+  const [{ added, removed, changed, logic }] = await diff(host, controller(before), controller(after), [entry]);
+  return { added, removed, changed, logic };
+}
+
+export const QUIET = { added: [], removed: [], changed: [], logic: [] };
