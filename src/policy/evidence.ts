@@ -1,5 +1,5 @@
 import type { Place } from '../core/finding.js';
-import { unique } from '../core/values.js';
+import { unique, uniqueBy } from '../core/values.js';
 import type { SymbolKind } from '../derive/types.js';
 import { mentionFinder, type Span } from './mentions.js';
 import type { Policy } from './policy.js';
@@ -18,7 +18,7 @@ export function findEvidence(policies: readonly Policy[], evidence: Evidence): P
   const places = policies.flatMap((policy) =>
     sitesOf(policy).flatMap((site) => spansIn(policy, site).map((span) => placeOf(policy, site, span))),
   );
-  return [...new Map(places.map((place) => [`${place.file}:${place.line ?? ''}`, place])).values()];
+  return uniqueBy(places, ({ file, line }) => JSON.stringify([file, line]));
 }
 
 export function evidenceFinder({ text, policy: name, rule }: Evidence): (policy: Policy, site: Site) => Span[] {

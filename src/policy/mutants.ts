@@ -17,6 +17,8 @@ export interface Input extends Evidence {
 export type Mutation = (policy: Policy) => unknown;
 
 const MAX_OTHER_VALUES = 5;
+/** How many characters on each side of a mention tell how it is used. */
+const CONTEXT = 120;
 const FALLBACK = /(?:\|\||\borValue\(|\s:)\s*['"`]*$/;
 
 /** The ways to make `policies` stop reading the input. A test that notices any of them proves it. */
@@ -42,8 +44,8 @@ export function mutationsFor(input: Input, policies: readonly Policy[]): Mutatio
   );
 }
 
-function isFallback({ code, path }: Site, { start }: Span): boolean {
-  return path.at(-1) === 'default' || FALLBACK.test(code.slice(Math.max(0, start - 40), start));
+function isFallback({ code, path }: Site, span: Span): boolean {
+  return path.at(-1) === 'default' || FALLBACK.test(around(code, span)[0]);
 }
 
 /** A made-up value often falls into the same branch as the real one, so the values that the policy knows are tried too. */
@@ -61,15 +63,14 @@ function otherValues({ text, values = [] }: Input, policies: readonly Policy[]):
 
 /** Makes one mention read a name that no object has. What the policy writes stays, or any test would notice. */
 function unread(site: Site, span: Span, text: string, empty: string): string {
-  const before = site.code.slice(0, span.start);
-  const after = site.code.slice(span.end);
+  const [before, after] = around(site.code, span);
   const renamed = replaced(text, span, misspelt(text.slice(span.start, span.end)));
   if (site.language === 'cel') {
     const isMapKey = /[{,]\s*['"]$/.test(before) && /^['"]\s*:/.test(after);
     const isPatchPath = /(?:escapeKey\(\s*['"]|\bpath:\s*['"][^'"]*)$/.test(before);
     return site.output && (isMapKey || isPatchPath) ? text : optionalInCel(renamed, span, empty);
   }
-  if (before.lastIndexOf('{{') > before.lastIndexOf('}}')) {
+  if (site.code.lastIndexOf('{{', span.start) > site.code.lastIndexOf('}}', span.start)) {
     // Kyverno takes a variable with no value for an error, and an error proves nothing.
     const closing = /^"?(?=\s*(?:\}\}|[,)]))/.exec(after)?.[0];
     const end = span.end + (closing?.length ?? 0);
@@ -83,8 +84,8 @@ function unread(site: Site, span: Span, text: string, empty: string): string {
 
 /** `a.b` and `a['b']` fail where there is no b, so they become `a.?b.orValue('')` and `a[?'b'].orValue('')`. */
 function optionalInCel(text: string, span: Span, empty: string): string {
-  const [before, after] = [text.slice(0, span.start), text.slice(span.end)];
-  const chain = /(?:\bhas\(\s*)?[\w.?]*$/.exec(before.slice(-200).replace(/\[['"]$/, ''))?.[0] ?? '';
+  const [before, after] = around(text, span);
+  const chain = /(?:\bhas\(\s*)?[\w.?]*$/.exec(before.replace(/\[['"]$/, ''))?.[0] ?? '';
   const indexed = /\[['"]$/.test(before) && /^['"]\]/.test(after);
   const end = indexed ? span.end + 2 : span.end;
   const goesOn = /^(?:\[|\.\??\w+(?![\w(]))/.test(after.slice(end - span.end));
@@ -99,6 +100,10 @@ function misspelt(name: string): string {
     if (/\d/.test(last)) return last === '7' ? '3' : '7';
     return last === 'q' ? 'z' : 'q';
   });
+}
+
+function around(text: string, { start, end }: Span): [before: string, after: string] {
+  return [text.slice(Math.max(0, start - CONTEXT), start), text.slice(end, end + CONTEXT)];
 }
 
 function replaced(text: string, { start, end }: Span, replacement: string): string {

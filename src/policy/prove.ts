@@ -100,13 +100,11 @@ function conclude(trials: readonly Trial[], resultOf: (suite: Suite) => SuiteRes
   const outcomes = trials.map(({ original, mutants }) =>
     mutants.map((mutant) => compare(resultOf(original), resultOf(mutant))),
   );
-  const failing = new Map(
-    outcomes
-      .flat()
-      .flatMap(({ failed }) => failed)
-      .map((row) => [keyOf(row), row]),
+  const failingRows = uniqueBy(
+    outcomes.flat().flatMap(({ failed }) => failed),
+    keyOf,
   );
-  if (failing.size > 0) return { result: 'proved', failingRows: [...failing.values()] };
+  if (failingRows.length > 0) return { result: 'proved', failingRows };
   // One mutant that runs cleanly settles it for its suite.
   const why = outcomes.find((ofSuite) => ofSuite.every(({ doubt }) => doubt !== undefined))?.[0]?.doubt;
   return why === undefined

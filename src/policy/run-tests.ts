@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Code } from '../core/codes.js';
 import type { Finding } from '../core/finding.js';
+import { uniqueBy } from '../core/values.js';
 import { listed, quoted } from '../core/words.js';
 import type { Host } from '../host/host.js';
 import type { Tree } from '../tree/tree.js';
@@ -54,7 +55,9 @@ export async function runPolicyTests(tree: Tree, host: Host, options: TestOption
   const lowered = (finding: Finding): Finding =>
     warn.includes(finding.code) ? { ...finding, severity: 'warning' } : finding;
   return {
-    findings: distinct(findings).sort(byPlace).map(lowered),
+    findings: uniqueBy(findings, (finding) => JSON.stringify(finding))
+      .sort(byPlace)
+      .map(lowered),
     rows: rows.map((row) => (row.finding ? { ...row, finding: lowered(row.finding) } : row)),
     evaluated: rows.filter((row) => row.evaluated).length,
     kyverno,
@@ -80,10 +83,6 @@ function noTests(selector: string | undefined, paths: readonly string[], fileNam
       ? `There is no ${fileName} in ${listed(folders)}. Write one, or correct the path or name.`
       : `No test row matches ${quoted(selector)}. Correct the selector.`;
   return { code: 'no-tests', severity: 'error', message };
-}
-
-function distinct(findings: readonly Finding[]): Finding[] {
-  return [...new Map(findings.map((f) => [JSON.stringify([f.file, f.line, f.code, f.message]), f])).values()];
 }
 
 function byPlace({ file: a = '', line: lineA = 0 }: Finding, { file: b = '', line: lineB = 0 }: Finding): number {

@@ -37,10 +37,10 @@ const OBJECT_PIECES = new Set([
 ]);
 const OUTPUTS = new Set(['patchStrategicMerge', 'patchesJson6902', 'data', 'applyConfiguration', 'jsonPatch']);
 
-const CEL_STRING = String.raw`\b[rR](?:'''[^]*?'''|"""[^]*?"""|'[^'\n]*'|"[^"\n]*")|'''(?:\\.|[^\\])*?'''|"""(?:\\.|[^\\])*?"""|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"`;
-const CEL_COMMENT = new RegExp(`${CEL_STRING}|(//.*)`, 'g');
+/** Strings are matched so as to be passed over. One that is never closed runs to the end, which keeps this linear. */
+const CEL_COMMENT = /\b[rR]('{3}|"{3}|['"])[^]*?(?:\1|$)|('{3}|"{3}|['"])(?:\\[^]?|[^\\])*?(?:\2|$)|\/\/.*/g;
 /** A JSON patch is YAML inside a string, comments and all. */
-const YAML_COMMENT = /\{\{.*?\}\}|(?<=^|[\s[{,])(?:'[^']*'|"(?:\\.|[^"\\])*")|(?<=^|\s)(#.*)/g;
+const YAML_COMMENT = /\{\{[^{}]*\}\}|(?<=^|[\s[{,])(?:'[^']*'|"(?:\\.|[^"\\])*")|(?<=^|\s)#.*/g;
 
 export const ANCHOR = /^([+=<^X]?)\((.*)\)$/s;
 
@@ -55,7 +55,7 @@ interface Position {
 export function editSites({ document: { value } }: Policy, edit: (site: Site) => string): unknown {
   function siteAt({ path, keys = [], output }: Position, language: Site['language'], text: string): Site {
     const comments = language === 'cel' ? CEL_COMMENT : path.at(-1) === 'patchesJson6902' ? YAML_COMMENT : undefined;
-    const blank = (whole: string, comment?: string): string => (comment ? ' '.repeat(whole.length) : whole);
+    const blank = (match: string): string => (/^[#/]/.test(match) ? ' '.repeat(match.length) : match);
     const rule = path[1] === 'rules' ? stringAt(value, ...path.slice(0, 3), 'name') : undefined;
     return { path, language, text, code: comments ? text.replace(comments, blank) : text, keys, output, rule };
   }

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { defaultEvidence, findEvidence, mentionedKeys } from '../../src/policy/evidence.js';
 import { parseManifests } from '../../src/policy/manifests.js';
 import { policiesIn } from '../../src/policy/policy.js';
@@ -117,4 +118,15 @@ test('mentionedKeys finds keys however they are written, and nothing else', () =
     patch('- path: /metadata/annotations/example.com~1patched'),
   ];
   expect(mentionedKeys(parsed(yaml(...policies)))).toEqual(['app', KEY, 'example.com/patched', 'team', 'tier']);
+});
+
+test('CEL comments are blanked and strings are kept, whatever the strings hold', () => {
+  const content = fc.string({ unit: fc.constantFrom('/', '//', '"', "\\'", '\\\\', ' ', 'a', '#') });
+  fc.assert(
+    fc.property(content, content, (text, remark) => {
+      const policy = cel(`'${text}' == 'kept' // ${remark} dropped\n  && after`);
+      expect(['kept', 'dropped', 'after'].map((word) => found(policy, word))).toEqual([true, false, true]);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });
