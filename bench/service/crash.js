@@ -88,7 +88,7 @@ function deedsOf(world, { catalog, plain }, random) {
     ...all,
     ...bumps
       .slice(0, 5)
-      .map((bump) => following(bump, (pull) => catalog.comment(pull, '/pinledger unread cdn-origin unused'))),
+      .map((bump) => following(bump, (pull) => catalog.comment(pull, '/pinledger unread cdn-origin unused\n/pinledger accept'))),
     ...bumps.slice(5).map((bump) => ({
       at: bump.at + 0.005,
       act: () => catalog.push(bump.pull.branch, world.bump('1.2.0')),

@@ -1,5 +1,5 @@
 import { packageVersion } from '../core/package.js';
-import { findJson, storeJson, type CacheKey } from '../host/cache.js';
+import { cachedJson, type CacheKey } from '../host/cache.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Analyser } from './analyser.js';
@@ -45,13 +45,11 @@ async function analyses(
   for (const entry of entries) {
     const asked = JSON.stringify([entry, opaque.toSorted(), readers]);
     const key: CacheKey = ['derivation', ANALYSER_REVISION, packageVersion(), source.id, asked];
-    let analysis = source.id === undefined ? undefined : await findJson<Analysis>(host, key);
-    if (!analysis) {
+    const analyse = async (): Promise<Analysis> => {
       analyser ??= new (await import('./analyser.js')).Analyser(host, source);
-      analysis = await analyser.analyse(entry, { opaque, readers });
-      if (source.id !== undefined) await storeJson(host, key, analysis);
-    }
-    found.push(analysis);
+      return analyser.analyse(entry, { opaque, readers });
+    };
+    found.push(await (source.id === undefined ? analyse() : cachedJson(host, key, analyse)));
   }
   return found;
 }

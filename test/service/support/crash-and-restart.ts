@@ -37,7 +37,7 @@ export async function crashAndRestart(env, restart) {
     await doomed.exited;
     const owed = audit(repository);
 
-    repository.comment(pull, `/pinledger unread ${CDN_ORIGIN} not used here`);
+    repository.comment(pull, `/pinledger unread ${CDN_ORIGIN} not used here\n/pinledger accept`);
     const missed = await github.send(github.pending.at(-1), doomed.webhookUrl);
     github.fault = () => undefined;
     github.webhookUrl = doomed.webhookUrl;
