@@ -48,8 +48,8 @@ spec:
               request.object.metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-scheme"
               || (contains(['true', 'True', 'TRUE', 't', 'T', '1'], legacyInternal) && 'internal')
               || (contains(['false', 'False', 'FALSE', 'f', 'F', '0'], legacyInternal) && 'internet-facing')
-              || (legacyInternal == '' && request.operation == 'CREATE' && 'internal')
-              || 'unknown'
+              || ((legacyInternal != '' || request.operation != 'CREATE') && 'unknown')
+              || 'internal'
       preconditions:
         all:
           - { key: '{{ settings.data.mode }}', operator: Equals, value: adopt }
