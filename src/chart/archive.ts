@@ -57,7 +57,7 @@ async function checkUnpackedSize(label: string, archive: Buffer): Promise<void> 
     );
   }
   if (bytes > MAX_ARCHIVE_BYTES) {
-    const message = `The ${label} unpacks to more than ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB, which Helm refuses. Tell its publisher.`;
+    const message = `The ${label} unpacks to more than ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB. Tell its publisher.`;
     throw new CannotRun('limit-exceeded', message);
   }
 }

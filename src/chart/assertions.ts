@@ -24,7 +24,7 @@ export const assertionSchema = z.strictObject({
   equals: z.unknown().optional().describe('What the query must give. The default is true.'),
 });
 
-export type Assertion = z.infer<typeof assertionSchema>;
+type Assertion = z.infer<typeof assertionSchema>;
 
 /** The assertions that the rendered objects break, each by its place in the list. */
 export function failedAssertions(

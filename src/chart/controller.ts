@@ -18,7 +18,7 @@ export interface Controller {
   manifests: readonly Manifest[];
 }
 
-export interface ControllerHints {
+interface ControllerHints {
   /** The chart's name. */
   chart: string;
   /** `container` or `workload/container`, from the configuration. */
@@ -42,7 +42,7 @@ export function findController(manifests: readonly Manifest[], hints: Controller
   const [first, ...rivals] = named.filter((each) => likelihood(each, chart) === top);
   if (!first || rivals.every(({ spec }) => isDeepStrictEqual(spec, first.spec))) return first;
   const choices = listed([first, ...rivals].map(nameOf));
-  const message = `The controller of ${chart} could be any of ${choices}. Set \`container\` to the one that makes the decisions.`;
+  const message = `The controller of ${chart} could be any of ${choices}. Set \`container\` to the one that decides.`;
   throw new CannotRun('invalid-config', message);
 }
 

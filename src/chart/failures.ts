@@ -26,6 +26,6 @@ export function bodyOf({ status, url, body }: HttpResponse, confined: boolean): 
 
 export function checkDigest(what: string, actual: string, expected: string | undefined): void {
   if (expected === undefined || actual === expected) return;
-  const message = `${what} has the digest ${actual}, but should have ${expected}. Tell its publisher, and do not install it.`;
+  const message = `${what} has the digest ${actual}, but should have ${expected}. Tell its publisher.`;
   throw new CannotRun('checksum-mismatch', message);
 }

@@ -21,6 +21,6 @@ async function openRepository(host: Host, name: ChartName): Promise<Repository> 
   if (name.repository.startsWith('oci://')) return ociRepository(host, name);
   const url = webUrl(name.repository);
   if (url) return indexRepository(host, name, url);
-  const problem = `"${withoutLogins(name.repository)}" is not an https:// or oci:// repository, so ${name.chart} cannot be fetched`;
+  const problem = `${name.chart} comes from "${withoutLogins(name.repository)}", which is not an https or oci URL`;
   throw new CannotRun('fetch-failed', `${problem}. Under \`pins\`, point at the version and give a \`repository\`.`);
 }

@@ -1,4 +1,4 @@
-// An index of 50 MB takes over a gigabyte to parse, and one chart is a sliver of it. These cut that sliver out unparsed.
+// Parsing an index takes many times its size in memory, so one chart's entries are cut out of it unparsed.
 
 const [QUOTE, BACKSLASH, SPACE, NEWLINE, RETURN, HASH, DASH] = Buffer.from('"\\ \n\r#-');
 const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = Buffer.from('{}[]');

@@ -59,7 +59,7 @@ async function find(session: Session, { version, digest }: ChartRequest): Promis
       'digest',
     ) ?? '';
   if (!DIGEST.test(layer)) {
-    const message = `${session.name.repository}/${session.name.chart} at ${digest ?? version} is not a Helm chart. Check the pin.`;
+    const message = `${session.name.chart} at ${digest ?? version} is not a Helm chart. Check the pin.`;
     throw new CannotRun('chart-not-found', message);
   }
   const blob = new URL(`blobs/${layer}`, session.base);

@@ -65,8 +65,11 @@ function remedyFor(reason: string): string {
 
 function objectsIn(output: string, { name, version }: Chart): Manifest[] {
   try {
-    const documents = parseYaml(output, `What ${name} ${version} renders`, { allowDuplicateKeys: true });
-    return documents.flatMap(({ value }) => flatten(value));
+    // One at a time, since a chart's CRDs can run to megabytes.
+    return output
+      .split(/^(?=---$)/m)
+      .flatMap((text) => parseYaml(text, `What ${name} ${version} renders`, { allowDuplicateKeys: true }))
+      .flatMap(({ value }) => flatten(value));
   } catch (cause) {
     // Its line is of no file in the repository.
     throw cause instanceof CannotRun ? new CannotRun('render-failed', cause.message, { cause }) : cause;

@@ -6,14 +6,14 @@ import type { Chart } from './types.js';
 type Release = Pick<Chart, 'name' | 'version' | 'appVersion'>;
 type Image = Pick<Controller, 'image' | 'tag' | 'digest'>;
 
-export interface TagOptions {
+interface TagOptions {
   /** The repository's values, as given to `renderChart`. They tell an override from the chart's own choice of image. */
   values: readonly Record<string, unknown>[];
   /** With `{appVersion}` and `{version}`. */
   template?: string;
 }
 
-export interface SourceTags {
+interface SourceTags {
   /** Candidates for `resolveRevision`, the likeliest first. */
   refs: string[];
   /** Set where the values choose another image than the chart's, so that `refs` follow it. */
@@ -21,8 +21,10 @@ export interface SourceTags {
 }
 
 /** Builds of the same source. A suffix that is not here, such as -rc.1 or -patched, may well be other source. */
-const VARIANT =
-  /[-_.](distroless|debug|fips|static|slim|nonroot|chroot|linux|amd64|arm64|ubi\d*|alpine[\d.]*|eksbuild\.\d+|gke\.\d+|debian-\d+-r\d+)$/;
+const VARIANTS = [
+  /[-_.](distroless|debug|fips|static|slim|nonroot|chroot|linux|amd64|arm64|ubi\d*|alpine[\d.]*)$/,
+  /-(eksbuild\.\d+|gke\.\d+|debian-\d+-r\d+)$/,
+];
 
 /** The git tags under which to look for the source of what runs. */
 export function sourceTags(chart: Release, controller: Image | undefined, options: TagOptions): SourceTags {
@@ -36,7 +38,7 @@ function chartRefs(chart: Release, controller: Image | undefined, template: stri
   if (template !== undefined && !template.includes('{appVersion}')) return fill(chart, '', template);
   const stated = [chart.appVersion, controller?.tag].find(namesVersion);
   if (stated) return unique(withoutVariants(stated).flatMap((version) => fill(chart, version, template)));
-  const message = `${chart.name} ${chart.version} does not say which version it runs. Set \`tag\`, for example to "v{version}".`;
+  const message = `${chart.name} ${chart.version} does not say what it runs. Set \`tag\`, as in "v{version}".`;
   throw new CannotRun('ref-not-found', message);
 }
 
@@ -88,7 +90,8 @@ function namesVersion(tag: string | undefined): boolean {
 }
 
 function withoutVariants(tag: string): string[] {
-  return VARIANT.test(tag) ? [tag, ...withoutVariants(tag.replace(VARIANT, ''))] : [tag];
+  const variant = VARIANTS.find((each) => each.test(tag));
+  return variant ? [tag, ...withoutVariants(tag.replace(variant, ''))] : [tag];
 }
 
 function spellings(version: string): string[] {

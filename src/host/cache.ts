@@ -73,10 +73,10 @@ export async function findJson<T>(cache: Cache, key: CacheKey): Promise<T | unde
 /** Replaces a value in one step. */
 export async function storeJson(cache: Cache, key: CacheKey, value: unknown): Promise<void> {
   const path = entryPath(cache, key, 'json');
-  const text = JSON.stringify({ value });
+  const text = Buffer.from(JSON.stringify({ value }));
   await writing(path, () =>
     withDraft(path, async (draft) => {
-      await writeFile(draft, `${sha256(text)}\n${text}`);
+      await writeFile(draft, [`${sha256(text)}\n`, text]);
       await rename(draft, path);
     }),
   );
@@ -150,7 +150,7 @@ async function writing<T>(path: string, work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     if (!UNWRITABLE.has(systemCode(error) ?? '')) throw error;
-    const message = `The cache cannot be written: ${messageOf(error)}. Point PINLEDGER_CACHE_DIR at a directory with room.`;
+    const message = `The cache cannot be written: ${messageOf(error)}. Make room, or set PINLEDGER_CACHE_DIR.`;
     throw new CannotRun('tool-failed', message, { cause: error });
   }
 }

@@ -21,8 +21,12 @@ const GIVE_UP_ON_SILENCE: readonly Setting[] = [
   ['http.lowSpeedTime', '120'],
 ];
 const REDIRECTED = /returned error: 30\d/;
-const LASTING_FAULT =
-  /not found|not our ref|unadvertised object|couldn't find remote ref|does not appear to be a git|not a git repo|authentication failed|could not read (username|password)|permission denied|host key|certificate|not allowed|returned error: (3|40[0-7]|41)/i;
+/** What trying again will not mend: a wrong name, a refused login, and an answer that is not an outage. */
+const LASTING_FAULTS = [
+  /not found|not our ref|unadvertised object|couldn't find remote ref|not (appear to be )?a git repository/i,
+  /authentication failed|could not read (username|password)|permission denied|host key|certificate|not allowed/i,
+  /returned error: (3|40[0-7]|41)/,
+];
 
 /** Runs git without prompts. A non-zero exit is a result, whose `stderr` holds no secret. */
 export async function runGit(host: Host, args: readonly string[], options: GitOptions = {}): Promise<RunResult> {
@@ -31,7 +35,7 @@ export async function runGit(host: Host, args: readonly string[], options: GitOp
   const remote = webUrl(url);
   if (remote) return runOverHttp(host, args, remote, options);
   if (host.confined) {
-    const message = `The App fetches over https only, and ${withoutLogins(url)} is no such URL. Give the repository's https URL.`;
+    const message = `The App does not fetch ${withoutLogins(url)}. Give the repository's https URL.`;
     throw new CannotRun('not-allowed', message);
   }
   return spawnGit(host, args, options);
@@ -53,7 +57,7 @@ export function gitFailure({ stderr }: RunResult, url?: string): CannotRun {
   const remedy = REDIRECTED.test(stderr)
     ? 'It redirects elsewhere: give the URL that it has now.'
     : 'Check the URL, the network and your access to it.';
-  const transient = !LASTING_FAULT.test(stderr);
+  const transient = !LASTING_FAULTS.some((fault) => fault.test(stderr));
   return new CannotRun('fetch-failed', `git cannot read ${withoutLogins(url)}: ${reason}. ${remedy}`, { transient });
 }
 

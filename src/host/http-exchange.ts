@@ -15,6 +15,7 @@ interface Route {
 }
 
 const DEFAULT_MAX_BYTES = 128 * 2 ** 20;
+const GROWTH = 8;
 const SILENCE_MS = 60_000;
 
 /** One request and its answer. */
@@ -44,7 +45,7 @@ export async function exchange(url: URL, request: HttpRequest, route: Route): Pr
     status: response.statusCode ?? 0,
     url: href,
     headers: Object.fromEntries(Object.entries(response.headers).map(([name, value]) => [name, value?.toString()])),
-    body: await collect(content, maxBytes, url),
+    body: await collect(content, Number(response.headers['content-length'] ?? 0), maxBytes, url),
   };
 }
 
@@ -54,19 +55,25 @@ function answerWith(addresses: readonly string[]): LookupFunction {
     process.nextTick(callback, null, all ? answers : answers[0]?.address, answers[0]?.family);
 }
 
-async function collect(content: Readable, maxBytes: number, url: URL): Promise<Buffer> {
-  const chunks: Buffer[] = [];
+/** Fills one buffer, where joining chunks at the end would hold a large index twice. */
+async function collect(content: Readable, expectedBytes: number, maxBytes: number, url: URL): Promise<Buffer> {
+  let body = Buffer.allocUnsafe(Math.min(expectedBytes, maxBytes));
   let bytes = 0;
   for await (const chunk of content as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) {
-      const limit = maxBytes < 2 ** 20 ? `${maxBytes} bytes` : `${maxBytes / 2 ** 20} MiB`;
-      throw new CannotRun(
-        'limit-exceeded',
-        `${shownUrl(url)} is larger than ${limit}. Check that it is the right URL.`,
-      );
+    const needed = bytes + chunk.length;
+    if (needed > maxBytes) throw tooLarge(url, maxBytes);
+    if (needed > body.length) {
+      // Memory that is never written to costs nothing, so it grows in few, large steps.
+      const larger = Buffer.allocUnsafe(Math.min(needed * GROWTH, maxBytes));
+      body.copy(larger, 0, 0, bytes);
+      body = larger;
     }
-    chunks.push(chunk);
+    bytes += chunk.copy(body, bytes);
   }
-  return Buffer.concat(chunks, bytes);
+  return body.subarray(0, bytes);
+}
+
+function tooLarge(url: URL, maxBytes: number): CannotRun {
+  const limit = maxBytes < 2 ** 20 ? `${maxBytes} bytes` : `${maxBytes / 2 ** 20} MiB`;
+  return new CannotRun('limit-exceeded', `${shownUrl(url)} is larger than ${limit}. Check that it is the right URL.`);
 }

@@ -29,8 +29,8 @@ export async function installTool(host: Host, name: PinnedTool, prefix: string):
     });
   } catch (cause) {
     if (cause instanceof CannotRun && cause.code === 'checksum-mismatch') throw cause;
-    const remedy = `Put ${name} ${releases[name].version} on PATH, or run \`pinledger doctor --install\` with a network.`;
-    const message = `${name} is not on PATH and could not be installed (${messageOf(cause)}) ${remedy}`;
+    const remedy = `Put ${name} ${releases[name].version} on PATH, or run \`pinledger doctor --install\`.`;
+    const message = `${name} could not be installed: ${messageOf(cause).replace(/\.?$/, '.')} ${remedy}`;
     throw new CannotRun('tool-missing', message, { cause, transient: cause instanceof CannotRun && cause.transient });
   }
 }

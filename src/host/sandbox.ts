@@ -5,7 +5,7 @@ import type { Environment, Host } from './host.js';
 import type { RunOptions, RunResult } from './process.js';
 import type { PinnedTool } from './releases.js';
 
-export interface IsolatedOptions extends Pick<RunOptions, 'timeoutMs' | 'maxOutputBytes' | 'onOutput'> {
+interface IsolatedOptions extends Pick<RunOptions, 'timeoutMs' | 'maxOutputBytes' | 'onOutput'> {
   cwd: string;
   env?: Environment;
 }

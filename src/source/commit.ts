@@ -85,6 +85,6 @@ async function hasCommit(host: Host, repository: string, commit: string): Promis
 }
 
 function missingCommit(location: string, commit: string): CannotRun {
-  const message = `${withoutLogins(location)} has no commit ${commit}. Check the source: its history may have been rewritten.`;
+  const message = `${withoutLogins(location)} has no commit ${commit}. Check whether its history was rewritten.`;
   return new CannotRun('ref-not-found', message);
 }

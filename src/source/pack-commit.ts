@@ -19,7 +19,7 @@ import {
 
 type Blob = Pick<PackedFile, 'path' | 'hash' | 'size'>;
 
-export interface Packing {
+interface Packing {
   repository: string;
   commit: string;
   into: string;
@@ -104,6 +104,6 @@ async function writePack(host: Host, repository: string, blobs: readonly Blob[],
 }
 
 function incomplete(repository: string): CannotRun {
-  const message = `${repository} lacks some files of that commit, as a partial clone does. Give a full clone or its URL.`;
+  const message = `${repository} lacks files of that commit, as a partial clone does. Give the source as a URL.`;
   return new CannotRun('fetch-failed', message);
 }
