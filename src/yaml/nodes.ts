@@ -14,6 +14,8 @@ export interface ScalarNode extends Located {
   kind: 'scalar';
   end: number;
   event: ScalarEvent;
+  /** As written, such as `!!str`. */
+  tag: string | undefined;
   text(): string;
 }
 
@@ -66,6 +68,7 @@ export function buildNodes({ events, source, inText }: Parsed): YamlNode[] {
         end: inText(event.valueEnd),
         size: 1,
         event,
+        tag: event.tagStart < 0 ? undefined : source.slice(event.tagStart, event.tagEnd),
         text: () => getScalarValue(source, event),
       };
     } else {
