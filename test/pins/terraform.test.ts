@@ -125,6 +125,7 @@ test.each([
   ['false ? "a" : false ? "b" : "c"', 'c'],
   ['!(1 > 2) && 2 * 3 - 1 == 5', true],
   ['-1', -1],
+  ['<<-E\n  a\n    b\n  %{ if true ~}\n  c\n  %{ endif ~}\n  E', 'a\n  b\n  c\n'],
   ['" a \\"$${b}\\" ${"c"}\\n"', ' a "${b}" c\n'],
   ['"%{ if true }y%{ else }n%{ endif }"', 'y'],
   ['[{ a = 1 }, { a = 2 }][*].a', [1, 2]],

@@ -51,9 +51,8 @@ export function parseDocuments(text: string, file: string, locator = fileLocator
   }
 
   function scalar(node: ScalarNode): Scalar {
-    const { style, tagStart, tagEnd } = node.event;
     const written = node.text();
-    const isText = tagStart < 0 ? style !== SCALAR_STYLE.PLAIN : text.slice(tagStart, tagEnd) === '!!str';
+    const isText = node.tag === undefined ? node.event.style !== SCALAR_STYLE.PLAIN : node.tag === '!!str';
     return new Scalar(isText ? written : plainValue(written), written, locator, node.start);
   }
 

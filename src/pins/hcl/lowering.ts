@@ -150,13 +150,18 @@ export class Lowering {
     const { source } = this;
     const start = source.indexOf('\n', node.startIndex) + 1;
     const end = node.endIndex > source.length ? source.length : source.lastIndexOf('\n', node.endIndex - 1) + 1;
-    const margins = source.startsWith('<<-', node.startIndex)
-      ? source.slice(start, end).match(/^[ \t]*(?=\S)/gm)
-      : null;
-    const margin = margins?.reduce((least, { length }) => Math.min(least, length), Infinity) ?? 0;
+    // Terraform joins the line after a `~}` to the one before, so its indent is neither counted nor removed.
+    const lines = source.startsWith('<<-', node.startIndex)
+      ? source.slice(start, end).replace(/~\}[ \t]*\r?\n/g, '')
+      : '';
+    const margin =
+      lines.match(/^[ \t]*(?=\S)/gm)?.reduce((least, { length }) => Math.min(least, length), Infinity) ?? 0;
     const indentation = new RegExp(`^[ \\t]{0,${margin}}`, 'gm');
     return this.template(node, start, end, (text, offset) =>
-      text.replace(indentation, (blank, index: number) => (source[offset + index - 1] === '\n' ? '' : blank)),
+      text.replace(indentation, (blank, index: number) => {
+        const isJoined = source.startsWith('~}', offset - 2) && /^[ \t]*\r?\n$/.test(text.slice(0, index));
+        return source[offset + index - 1] === '\n' && !isJoined ? '' : blank;
+      }),
     );
   }
 
