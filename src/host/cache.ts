@@ -52,11 +52,14 @@ export async function findDirectory(cache: Cache, key: CacheKey): Promise<string
 export async function cachedJson<T>(cache: Cache, key: CacheKey, build: () => Promise<T>): Promise<T> {
   const path = entryPath(cache, key, 'json');
   const stored = await readValue(path);
-  cache.onCacheLookup?.(key[0], stored !== undefined);
-  if (stored) return stored.value as T;
+  if (stored) {
+    cache.onCacheLookup?.(key[0], true);
+    return stored.value as T;
+  }
   return writing(path, () =>
     withLock(path, async () => {
       const storedMeanwhile = await readValue(path);
+      cache.onCacheLookup?.(key[0], storedMeanwhile !== undefined);
       if (storedMeanwhile) return storedMeanwhile.value as T;
       const value = await build();
       await storeJson(cache, key, value);

@@ -46,8 +46,7 @@ export function openDatabase(file: string): Database.Database {
     database.exec('PRAGMA busy_timeout = 5000');
     const [found] = database.prepare('PRAGMA user_version').raw().get() as [number];
     if (found > FORMAT_VERSION) throw newerFormat(file, found);
-    // With FULL, an acknowledged delivery outlives a power cut as well as a crash.
-    database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE; ${SCHEMA} COMMIT;`);
+    database.exec(`PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; ${SCHEMA} COMMIT;`);
     return database;
   } catch (cause) {
     if (cause instanceof CannotRun) throw cause;

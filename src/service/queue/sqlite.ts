@@ -1,6 +1,7 @@
 import type Database from 'libsql';
 import type { Level } from '../../github/job.js';
 import { type Claim, type Depth, type Entry, LEASE_MS, MEMORY_MS, type Queue } from './queue.js';
+import { Batches } from './sqlite-batches.js';
 import { openDatabase } from './sqlite-schema.js';
 
 /** The longest-due entry that may run, of the installation whose last turn is longest ago. */
@@ -33,20 +34,24 @@ type Values = Record<string, string | number | null>;
 
 export class SqliteQueue<T> implements Queue<T> {
   readonly #database: Database.Database;
+  readonly #batches: Batches;
   readonly #statements = new Map<string, Database.Statement<[Values]>>();
   readonly #leaseMs: number;
 
   constructor(file: string, leaseMs = LEASE_MS) {
     this.#database = openDatabase(file);
+    this.#batches = new Batches(this.#database);
     this.#leaseMs = leaseMs;
   }
 
   add(entries: readonly Entry<T>[]): Promise<void> {
-    return this.#atomically((now) => entries.forEach((entry) => this.#insert(entry, now)));
+    // Nothing else needs to last: whatever else is lost only makes a job run again.
+    const mustLast = entries.length > 0;
+    return this.#batches.run((now) => entries.forEach((entry) => this.#insert(entry, now)), { mustLast });
   }
 
   claim(level: Level): Promise<Claim<T> | undefined> {
-    return this.#atomically((now) => {
+    return this.#batches.run((now) => {
       const [row] = this.#sql(
         `UPDATE entries SET claims = claims + 1, crashes = crashes + (leased_until > 0), leased_until = :until
          WHERE arrival = (${NEXT}) RETURNING json, due_at, claims, failures, crashes`,
@@ -62,7 +67,7 @@ export class SqliteQueue<T> implements Queue<T> {
   }
 
   hold(installation: number, until: number): Promise<void> {
-    return this.#atomically(() => {
+    return this.#batches.run(() => {
       const upsert =
         'INSERT INTO holds VALUES (:installation, :until) ON CONFLICT DO UPDATE SET until = max(until, :until)';
       this.#sql(upsert).run({ installation, until });
@@ -70,7 +75,7 @@ export class SqliteQueue<T> implements Queue<T> {
   }
 
   depth(level: Level): Promise<Depth> {
-    return this.#atomically((now) => {
+    return this.#batches.run((now) => {
       const { total, delayed, running } = this.#sql(
         `SELECT count(*) AS total, total(due_at > :now) AS delayed, total(leased_until > :now) AS running
          FROM entries WHERE level = :level`,
@@ -79,10 +84,10 @@ export class SqliteQueue<T> implements Queue<T> {
     });
   }
 
-  close(): Promise<void> {
-    this.#statements.clear();
+  async close(): Promise<void> {
+    // Waits for the steps that were asked for.
+    await this.#batches.run(() => this.#statements.clear());
     this.#database.close();
-    return Promise.resolve();
   }
 
   #insert(entry: Entry<T>, now: number): void {
@@ -108,18 +113,18 @@ export class SqliteQueue<T> implements Queue<T> {
       failures,
       crashes,
       renew: () =>
-        this.#atomically((now) => {
+        this.#batches.run((now) => {
           const extend = `UPDATE entries SET leased_until = :until WHERE ${STILL_OURS} AND leased_until > :now`;
           return this.#sql(extend).run({ id, claims, now, until: now + this.#leaseMs }).changes > 0;
         }),
       finish: () =>
-        this.#atomically((now) => {
+        this.#batches.run((now) => {
           if (this.#sql(`DELETE FROM entries WHERE ${STILL_OURS}`).run({ id, claims }).changes === 0) return;
           this.#sql('INSERT INTO finished VALUES (:id, :now)').run({ id, now });
           this.#sql('DELETE FROM finished WHERE at < :before').run({ before: now - MEMORY_MS });
         }),
       release: ({ notBefore, failed }) =>
-        this.#atomically((now) => {
+        this.#batches.run((now) => {
           this.#sql(
             `UPDATE entries SET leased_until = 0, due_at = :due, failures = failures + :failed WHERE ${STILL_OURS}`,
           ).run({ id, claims, due: Math.max(now, notBefore), failed: Number(failed) });
@@ -131,9 +136,5 @@ export class SqliteQueue<T> implements Queue<T> {
     const statement = this.#statements.get(source) ?? this.#database.prepare<Values>(source);
     this.#statements.set(source, statement);
     return statement;
-  }
-
-  #atomically<R>(work: (now: number) => R): Promise<R> {
-    return new Promise((resolve) => resolve(this.#database.transaction(() => work(Date.now())).immediate()));
   }
 }
