@@ -16,7 +16,7 @@ export interface Bundle {
   missing: string[];
 }
 
-export interface PolicySources {
+interface PolicySources {
   plain: string[];
   bundles: Bundle[];
 }

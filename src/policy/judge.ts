@@ -12,7 +12,7 @@ import { quote, verdictOn, type Testimony } from './verdict.js';
 import { isAtLeast } from './version.js';
 
 /** A suite that has been run. */
-export interface Hearing {
+interface Hearing {
   suite: Suite;
   answers: Answers;
   version: string;

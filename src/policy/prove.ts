@@ -11,7 +11,7 @@ import type { Row } from './row.js';
 import { runSuites, type SuiteResult } from './run-suites.js';
 import { DEFAULT_TEST_FILE, loadSuites, type Suite } from './suites.js';
 
-export interface ProofRequest {
+interface ProofRequest {
   policies: readonly string[];
   tests: readonly string[];
   inputs: readonly Input[];

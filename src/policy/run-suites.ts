@@ -14,7 +14,7 @@ export interface SuiteResult {
   findings: Finding[];
 }
 
-export interface Results {
+interface Results {
   /** Of the Kyverno that ran. Absent where there was nothing to run. */
   version?: string;
   bySuite: Map<Suite, SuiteResult>;

@@ -16,7 +16,7 @@ export interface Suite extends Test {
   policies: Policy[];
 }
 
-export interface LoadedSuites {
+interface LoadedSuites {
   /** Those that can be run. */
   suites: Suite[];
   findings: Finding[];
