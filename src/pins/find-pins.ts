@@ -20,7 +20,7 @@ export function mayHoldPins(path: string): boolean {
   return PIN_FILE.test(path) && !NEVER_PIN_FILE.test(path);
 }
 
-export interface Watched {
+interface Watched {
   /** Only these charts' pins are returned, and one that cannot be read is an error. Without, it is a warning. */
   charts?: readonly string[];
   /** Those of `charts` whose version the configuration points at. For them it is only a notice. */

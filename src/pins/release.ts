@@ -13,7 +13,7 @@ export interface RemoteChart {
 }
 
 /** A chart that is kept in this repository. Its dependencies are the pins. */
-export interface LocalChart {
+interface LocalChart {
   folder: string;
 }
 

@@ -126,3 +126,33 @@ test('a path alone rules most files out', () => {
   const mayNot = ['README.md', 'main.go', 'web/package-lock.json', '.github/pinledger.yml', '.github/pinledger/a.yml'];
   expect([...may, ...mayNot].filter(mayHoldPins)).toEqual(may);
 });
+
+describe('files that include each other many times over meet a limit', () => {
+  const levels = Array.from({ length: 9 }, (_, level) => level);
+  const many = (item) => Array.from({ length: 8 }, () => item);
+  const chain = (file) => Object.fromEntries(levels.map(file));
+
+  test.each(
+    Object.entries({
+      charts: chain((n) => [
+        `c${n}/Chart.yaml`,
+        { dependencies: many({ name: 'c', repository: `file://../c${n + 1}` }) },
+      ]),
+      helmfiles: {
+        'helmfile.yaml': { bases: ['b0.yaml'] },
+        ...chain((n) => [`b${n}.yaml`, { bases: many(`b${n + 1}.yaml`) }]),
+      },
+      components: {
+        'app.yaml': application(),
+        ...chain((n) => [`c${n}/kustomization.yaml`, { components: many(`../c${n + 1}`) }]),
+      },
+      modules: chain((n) => [
+        `m${n}/main.tf`,
+        `# helm_release\n${many(`module "m" { source = "../m${n + 1}" }\n`).join('')}`,
+      ]),
+    }),
+  )('%s', async (_, files) => {
+    const { findings } = await findPins(treeOf(files));
+    expect(findings[0].message).toMatch(/more than \d+/);
+  });
+});

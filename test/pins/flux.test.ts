@@ -123,6 +123,23 @@ describe('kustomize overlays', () => {
     expect(found['edge in plain'].namespace).toBe('web');
   });
 
+  test.each([
+    ['(edge|web)', '2.0.0'],
+    ['^ed[a-z]+$', '2.0.0'],
+    ['edg', '1.0.0'],
+    ['.*-edge', '1.0.0'],
+  ])('take the target name %s as a regular expression', async (name, version) => {
+    const patches = [{ target: { name }, patch: yaml([{ op: 'replace', path: VERSION, value: '2.0.0' }]) }];
+    expect((await onlyPin({ ...base(), 'prod/kustomization.yaml': overlay({ patches }) })).version).toBe(version);
+  });
+
+  test('refuse a target that could take for ever to match', async () => {
+    const patches = [{ target: { name: '(e+)+' }, patch: '[]' }];
+    expect((await onlyFinding({ ...base(), 'prod/kustomization.yaml': overlay({ patches }) })).message).toContain(
+      'Simplify',
+    );
+  });
+
   test('patch values through components, where a null removes a key', async () => {
     const pin = await onlyPin({
       ...base(release({ values: { a: 1, b: 1, args: ['x'] } })),

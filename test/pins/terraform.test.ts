@@ -136,7 +136,7 @@ test.each([
   ['join("/", compact(split(",", "a,,b")))', 'a/b'],
   ['data.x.y ? "same" : "same"', 'same'],
   ['timestamp()', undefined],
-])('%s', async (expression, expected) => {
+])('%j', async (expression, expected) => {
   expect(await valueOf(expression)).toEqual(expected);
 });
 

@@ -1,4 +1,5 @@
 import { CannotRun } from '../../core/cannot-run.js';
+import { Allowance } from '../allowance.js';
 import { at, itemsAt, mapping, mappingAt, Scalar, scalarAt, textAt, textsAt, type Data } from '../data/data.js';
 import { mergeAll, mergePatch, setAt } from '../data/merge.js';
 import { folderOf, resolvePath, type Files } from '../files.js';
@@ -14,7 +15,7 @@ export function isKustomization(path: string): boolean {
   return /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(path);
 }
 
-export interface Manifests {
+interface Manifests {
   /** By file. */
   objects: ReadonlyMap<string, readonly Resource[]>;
   /** By folder. */
@@ -25,6 +26,7 @@ export interface Manifests {
 
 /** Builds kustomizations as kustomize would, but only the objects that concern charts. */
 export class Overlays {
+  private readonly components = new Allowance(MAX_OBJECTS, 'uses of a component');
   private readonly built = new Map<string, Resource[]>();
 
   constructor(
@@ -100,6 +102,7 @@ export class Overlays {
     }
     for (const path of paths(settings, folder, 'components')) {
       const component = this.manifests.kustomizations.get(path);
+      this.components.spend();
       if (component) resources = await this.apply(resources, component, path, inner);
     }
     if (resources.length === 0) return resources;

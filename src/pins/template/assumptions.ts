@@ -16,7 +16,7 @@ export class Assumptions {
   }
 }
 
-export interface Variant<T> {
+interface Variant<T> {
   result: T;
   assumptions: Assumptions;
 }

@@ -1,3 +1,4 @@
+import { Allowance } from '../../allowance.js';
 import { folderOf, inFolder, type Files } from '../../files.js';
 import type { Reading } from '../../format.js';
 import type { Resource } from '../../manifests/resource.js';
@@ -5,13 +6,13 @@ import type { Release, RemoteRelease } from '../../release.js';
 import { dependenciesOf } from './dependencies.js';
 import { installingTemplates, renderedResources } from './templates.js';
 
-const MAX_NESTING = 10;
+const MAX_NESTED_INSTALLATIONS = 5000;
 const STANDALONE = 'standalone';
 const ENVIRONMENT_VALUES = /(?:^|\/)values[-._](?!example|sample|schema|secret)[^/]+\.ya?ml$/;
 
 type FindIn = (resources: readonly Resource[]) => Promise<Release[]>;
 
-export function isChartFile(path: string): boolean {
+function isChartFile(path: string): boolean {
   return path === 'Chart.yaml' || path.endsWith('/Chart.yaml');
 }
 
@@ -25,6 +26,7 @@ export async function throughLocalCharts(
   findIn: FindIn,
 ): Promise<RemoteRelease[]> {
   const { files, attempt } = reading;
+  const nested = new Allowance(MAX_NESTED_INSTALLATIONS, 'installations of a local chart by another');
   const installed = new Set<string>();
 
   async function expand(releases: readonly Release[], within: readonly string[]): Promise<RemoteRelease[]> {
@@ -32,7 +34,7 @@ export async function throughLocalCharts(
     for (const release of releases) {
       const { chart } = release;
       if ('name' in chart) remote.push({ ...release, chart });
-      else if (!within.includes(chart.folder) && within.length < MAX_NESTING) {
+      else if (!within.includes(chart.folder)) {
         for (const inner of await install(release, chart.folder, within)) remote.push(inner);
       }
     }
@@ -43,9 +45,19 @@ export async function throughLocalCharts(
     const file = inFolder(folder, 'Chart.yaml');
     if (!files.has(file)) return [];
     if (release.format !== STANDALONE) installed.add(folder);
-    const dependencies = await attempt(file, () => dependenciesOf(release, folder, files));
-    const rendered = await renderedResources(release, folder, reading);
-    return expand([...dependencies, ...(rendered.length > 0 ? await findIn(rendered) : [])], [...within, folder]);
+    const inner = await attempt(
+      file,
+      async () => {
+        if (within.length > 0) nested.spend();
+        const rendered = await renderedResources(release, folder, reading);
+        return [
+          ...(await dependenciesOf(release, folder, files)),
+          ...(rendered.length > 0 ? await findIn(rendered) : []),
+        ];
+      },
+      () => ['requirements.yaml', 'values.yaml'].map((name) => inFolder(folder, name)),
+    );
+    return expand(inner, [...within, folder]);
   }
 
   const releases = await expand(found, []);

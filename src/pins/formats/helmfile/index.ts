@@ -1,10 +1,13 @@
 import { groupBy, unique } from '../../../core/values.js';
+import { Allowance } from '../../allowance.js';
 import { itemsAt, mappingAt, textAt, textsAt, toJson, type Data, type Mapping } from '../../data/data.js';
 import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import type { Format } from '../../format.js';
 import type { Release } from '../../release.js';
 import { settle, toRelease } from './release.js';
 import { loadStates, type State } from './state.js';
+
+const MAX_LOADS = 1000;
 
 interface Entry {
   environment: string;
@@ -43,13 +46,13 @@ export const helmfile: Format = {
 };
 
 function load(file: string, files: Files, read: ReadNow): Helmfile {
-  const declared = loadStates(file, { environment: 'default', files, read }).flatMap(({ settings }) => [
-    ...mappingAt(settings, 'environments').keys(),
-  ]);
+  const statesIn = (environment: string): State[] =>
+    loadStates(file, { environment, files, read, loads: new Allowance(MAX_LOADS, 'loads of a helmfile') });
+  const declared = statesIn('default').flatMap(({ settings }) => [...mappingAt(settings, 'environments').keys()]);
   const environments = declared.length > 0 ? unique(declared) : ['default'];
   const runs = environments.map((environment) => ({
     environment,
-    states: loadStates(file, { environment, files, read }),
+    states: statesIn(environment),
   }));
   const entries = runs.flatMap(({ environment, states }) =>
     states.flatMap((state) =>

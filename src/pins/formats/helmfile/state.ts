@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import { CannotRun } from '../../../core/cannot-run.js';
+import type { Allowance } from '../../allowance.js';
 import { at, itemsAt, mapping, mappingAt, Scalar, textAt, textsAt, type Data, type Mapping } from '../../data/data.js';
 import { merge, mergeAll } from '../../data/merge.js';
 import { partlyKnown, unknown } from '../../data/unknown.js';
@@ -10,7 +11,7 @@ import { parseTemplate } from '../../template/parse.js';
 import { render, type RenderOptions } from '../../template/render.js';
 
 const MAX_NESTING = 10;
-const APPENDED = ['releases', 'repositories', 'helmfiles'];
+const APPENDED = ['releases', 'repositories', 'helmfiles', 'bases'];
 
 /** One helmfile, under one environment. */
 export interface State {
@@ -25,6 +26,7 @@ export interface Run {
   environment: string;
   files: Files;
   read: ReadNow;
+  loads: Allowance;
 }
 
 /** The helmfile and those it includes. */
@@ -39,6 +41,7 @@ export function loadStates(
   const stateOf = (settings: Mapping): State => ({ file, settings, dot: dotFor(settings, folder, inherited, run) });
 
   function withLayers(base: Mapping, path: string, depth: number): Mapping {
+    run.loads.spend();
     return partsOf(path, run).reduce((settings, part) => {
       // Before helmfile 1.0, a part could use the environment that it defines itself.
       const first = layered(settings, part(stateOf(settings).dot), depth);
@@ -47,11 +50,10 @@ export function loadStates(
   }
 
   function layered(settings: Mapping, layer: Mapping, depth: number): Mapping {
-    const bases =
-      depth < MAX_NESTING / 2 ? textsAt(layer, 'bases').flatMap((name) => resolvePath(folder, name) ?? []) : [];
+    const bases = depth < MAX_NESTING ? textsAt(layer, 'bases').flatMap((name) => resolvePath(folder, name) ?? []) : [];
     const under = bases.reduce((merged, path) => withLayers(merged, path, depth + 1), settings);
     const merged = merge(under, layer);
-    for (const key of [...APPENDED, 'bases']) merged.set(key, [...itemsAt(under, key), ...itemsAt(layer, key)]);
+    for (const key of APPENDED) merged.set(key, [...itemsAt(under, key), ...itemsAt(layer, key)]);
     return merged;
   }
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../core/values.js';
+import { Allowance } from '../../allowance.js';
 import { mappingAt, type Mapping } from '../../data/data.js';
-import { folderOf, type Files } from '../../files.js';
+import { folderOf, type Files, type ReadNow } from '../../files.js';
 import type { Format, Scan } from '../../format.js';
 import { Budget } from '../../hcl/evaluate.js';
 import { jsonBody } from '../../hcl/json.js';
@@ -11,6 +12,7 @@ import type { Release } from '../../release.js';
 import { calledFolder, helmReleases } from './module.js';
 import { toRelease } from './release.js';
 
+const MAX_MODULE_CALLS = 5000;
 const CONFIGURATION = /\.(?:tf|tofu)(?:\.json)?$/;
 const VARIABLES = /\.tfvars(?:\.json)?$/;
 const AUTOMATIC = /(?:^|\/)terraform\.tfvars(?:\.json)?$|\.auto\.tfvars(?:\.json)?$/;
@@ -104,8 +106,18 @@ async function releasesOf(
   }
   return files.reading((readNow) => {
     const used = new Set(paths);
-    const read = (path: string): string | undefined => (used.add(path), readNow(path));
-    const plan = { root, modules, parser, read, budget: new Budget() };
+    const read: ReadNow = (path) => {
+      used.add(path);
+      return readNow(path);
+    };
+    const plan = {
+      root,
+      modules,
+      parser,
+      read,
+      budget: new Budget(),
+      calls: new Allowance(MAX_MODULE_CALLS, 'calls of a module'),
+    };
     return helmReleases(plan, root, (name) => variables.get(name))
       .flatMap((instance) => toRelease(instance, root, files) ?? [])
       .map((release) => ({

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Allowance } from '../../allowance.js';
 import { isNull, mapping, NULL, Scalar, type Data } from '../../data/data.js';
 import { printed } from '../../data/functions.js';
 import { isUnknown, unknown } from '../../data/unknown.js';
@@ -6,17 +7,17 @@ import { fileContent, resolvePath, type ReadNow } from '../../files.js';
 import { entriesOf, evaluate, withNames, type Budget, type Scope } from '../../hcl/evaluate.js';
 import type { Block, Expression, HclParser } from '../../hcl/syntax.js';
 
-const MAX_MODULE_DEPTH = 20;
 const MAX_COUNT = 1000;
 
 /** One run of Terraform: a root module with one set of variables. */
-export interface Plan {
+interface Plan {
   root: string;
   /** The blocks of each folder. */
   modules: ReadonlyMap<string, readonly Block[]>;
   parser: HclParser;
   read: ReadNow;
   budget: Budget;
+  calls: Allowance;
 }
 
 export interface Instance {
@@ -39,7 +40,8 @@ export function calledFolder(block: Block, folder: string): string | undefined {
 
 /** Every helm_release of a module and of the local modules that it calls. */
 export function helmReleases(plan: Plan, folder: string, inputs: Inputs, callers: readonly string[] = []): Instance[] {
-  if (callers.includes(folder) || callers.length > MAX_MODULE_DEPTH) return [];
+  if (callers.includes(folder)) return [];
+  plan.calls.spend();
   const scope = scopeOf(plan, folder, inputs);
   return (plan.modules.get(folder) ?? []).flatMap((block) => {
     if (block.type === 'resource' && block.labels[0] === 'helm_release')
@@ -56,8 +58,8 @@ export function helmReleases(plan: Plan, folder: string, inputs: Inputs, callers
 }
 
 export function argument({ block, scope }: Instance, name: string): Data | undefined {
-  const expression = block.attributes.get(name);
-  return expression && (evaluate(expression, scope) ?? unknown(`an error in ${name}`));
+  const value = evaluate(block.attributes.get(name), scope);
+  return value ?? (block.attributes.has(name) ? unknown(`an error in ${name}`) : undefined);
 }
 
 function instancesOf(block: Block, address: string, scope: Scope): Instance[] {

@@ -1,0 +1,17 @@
+import { CannotRun } from '../core/cannot-run.js';
+
+/** Bounds work that files can multiply by including each other. */
+export class Allowance {
+  private spent = 0;
+
+  constructor(
+    private readonly most: number,
+    /** What is counted, as in "more than 100 <what>". */
+    private readonly what: string,
+  ) {}
+
+  spend(): void {
+    if (++this.spent <= this.most) return;
+    throw new CannotRun('limit-exceeded', `This file leads to more than ${this.most} ${this.what}. Check for a loop.`);
+  }
+}
