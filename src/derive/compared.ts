@@ -13,14 +13,11 @@ export function* comparisons(
   naming: Naming,
 ): Generator<{ subjects: number[]; literals: string[] }> {
   const constants = (index: number): string[] =>
-    outcomes(nodes, index).flatMap((each) => {
-      const { op, args = [] } = nodes[each] ?? {};
-      return op === 'regexp.MustCompile' ? args.flatMap(constants) : (naming.constant(each) ?? []);
-    });
+    outcomes(nodes, index).flatMap((each) => (nodes[each]?.value ? (naming.constant(each) ?? []) : []));
   for (const index of live) {
     const { op = '', args = [] } = nodes[index] ?? {};
-    if ((op !== '==' && op !== '<' && !COMPARES.test(op)) || naming.of(index).isKeyTest) continue;
-    const literals = args.flatMap(constants).filter((text) => text !== '');
+    if ((op !== '==' && !COMPARES.test(op)) || naming.of(index).isKeyTest) continue;
+    const literals = args.flatMap(constants);
     if (literals.length > 0) yield { subjects: subjectsOf(nodes, args, naming), literals };
   }
 }

@@ -1,3 +1,4 @@
+import { remember } from '../go/frames.js';
 import { likelyName } from '../go/program.js';
 import type { Value, ValueOf } from '../go/values.js';
 import type { Input, Inputs } from './models/inputs.js';
@@ -20,9 +21,12 @@ export interface Mention {
   isKeyTest?: boolean;
 }
 
+const MOST_SPELLINGS = 500;
+
 /** Names the nodes of a slice as a policy author sees them. */
 export class Naming {
   private readonly known = new Map<number, Mention>();
+  private readonly spelt = new Map<number, string[]>();
 
   constructor(
     private readonly slicer: Slicer,
@@ -64,7 +68,7 @@ export class Naming {
     if (isEmptiness && this.isWhole(first))
       return { names: map ? [{ ...map, name: '*' }] : [], args: beyond, isGuard: true };
     if (op === 'more' && map) return { names: [], args: beyond };
-    return this.keyTest(op, args) ?? this.element(value, op) ?? { names: [], args };
+    return this.keyTest(op, args) ?? this.element(value, op, args) ?? { names: [], args };
   }
 
   /** `key == "x"` or `strings.HasPrefix(key, "x")` in a loop over a map. */
@@ -75,21 +79,23 @@ export class Naming {
     if (!map || (op !== '==' && !COMPARES.test(op))) return undefined;
     const before = op === '==' || op === 'strings.EqualFold' || TESTS_PREFIX.test(op) ? '' : '*';
     const after = op === '==' || op === 'strings.EqualFold' || op === 'strings.HasSuffix' ? '' : '*';
-    const names = this.spellings(pattern).map((text) => ({
-      ...map,
-      name: `${before}${text}${after}`.replace(/\*+/g, '*'),
-    }));
+    const names = this.spellings(pattern)
+      .filter(Boolean)
+      .map((text) => ({
+        ...map,
+        name: `${before}${text}${after}`.replace(/\*+/g, '*'),
+      }));
     return { names, args: args.slice(1), isKeyTest: true };
   }
 
   /** `data["key"]` of a map that holds neither annotations nor labels. */
-  private element(value: Value | undefined, op: string): Mention | undefined {
+  private element(value: Value | undefined, op: string, args: readonly number[]): Mention | undefined {
     if (value?.kind !== 'operation' || (op !== 'get' && op !== 'has')) return undefined;
     const [collection, key] = value.args;
     const whole = collection && this.inputs.inputOf(collection);
     if (!whole || whole.path.length === 0 || key?.kind !== 'constant' || typeof key.value !== 'string')
       return undefined;
-    const { args } = this.slicer.nodes[this.slicer.origins.findIndex((each) => each.includes(value))] ?? { args: [] };
+
     return {
       names: fieldName(whole).map((name) => ({
         ...name,
@@ -131,18 +137,27 @@ export class Naming {
   }
 
   /** The strings that a node can be, with `*` for what is not known. A setting counts as its default. */
-  private spellings(index: number | undefined): string[] {
-    const node = this.slicer.nodes[index ?? -1];
+  private spellings(index = -1): string[] {
+    return remember(this.spelt, index, () => this.spell(index), []);
+  }
+
+  private spell(index: number): string[] {
+    const node = this.slicer.nodes[index];
     if (node?.op === 'constant') return [String(node.value ?? '')];
     if (node?.op === 'if') return [...new Set(node.args.slice(1).flatMap((arg) => this.spellings(arg)))];
     if (node?.op === 'concat') {
       const joined = node.args.reduce(
-        (starts, arg) => starts.flatMap((start) => this.spellings(arg).map((text) => start + text)).slice(0, 200),
+        (starts, arg) => {
+          const ends = this.spellings(arg);
+          return starts.flatMap((start) =>
+            (starts.length * ends.length > MOST_SPELLINGS ? ['*'] : ends).map((text) => start + text),
+          );
+        },
         [''],
       );
       return joined.map((text) => text.replace(/\*+/g, '*'));
     }
-    const [value] = this.slicer.origins[index ?? -1] ?? [];
+    const [value] = this.slicer.origins[index] ?? [];
     return [(value && defaultOf(value)) || '*'];
   }
 }

@@ -1,5 +1,5 @@
 import type { Evaluator } from '../go/evaluator.js';
-import type { Position } from '../go/frames.js';
+import { remember, type Position } from '../go/frames.js';
 import type { Literal } from '../go/ir.js';
 import { likelyName } from '../go/program.js';
 import { isOpaque, leavesOf, type Value, type ValueOf } from '../go/values.js';
@@ -18,6 +18,7 @@ export class Slicer {
   readonly questions = new Map<number, number[]>();
   private readonly indexes = new Map<Value, number>();
   private readonly shared = new Map<string, number>();
+  private readonly externals = new Map<Value, boolean>();
   private readonly alternatives = new Map<string, number>();
 
   constructor(
@@ -95,8 +96,11 @@ export class Slicer {
     const [first] = args;
     const isKey = (index: number): boolean =>
       (name === 'get' || name === 'has') && index === 1 && first?.kind === 'input';
-    const comparesInput = (name === '==' || COMPARES.test(name)) && args.some(isGiven);
-    const operands = args.map((arg, index) => this.node(isKey(index) || comparesInput ? this.resolved(arg) : arg));
+    const mayBeConstant = (arg: Value): boolean => leavesOf(arg).some((leaf) => this.isExternal(leaf));
+    const comparesInput = (name === '==' || COMPARES.test(name)) && args.some(mayBeConstant) && args.some(isGiven);
+    const operands = args.map((arg, index) =>
+      this.node((isKey(index) || comparesInput) && mayBeConstant(arg) ? this.resolved(arg) : arg),
+    );
     if (name === 'among') operands.sort((a, b) => a - b);
     return this.add(name, operands);
   }
@@ -109,6 +113,13 @@ export class Slicer {
     return this.add('which', index ? [this.node(index)] : [], name.startsWith('entry ') ? name : number);
   }
 
+  /** Whether a value is a name in another module, or is spelled with one. */
+  private isExternal(value: Value): boolean {
+    if (value.kind !== 'operation') return value.kind === 'external';
+    const isSpelling = value.name === 'concat' || value.name === '+' || value.name.startsWith('.');
+    return isSpelling && remember(this.externals, value, () => value.args.some((arg) => this.isExternal(arg)), false);
+  }
+
   /** Reads the constants of other modules in a key or a compared value. This is what makes a module needed. */
   private resolved(value: Value): Value {
     const { graph, types, origins, objects } = this.evaluator;
@@ -118,7 +129,7 @@ export class Slicer {
         const isValue = declaration?.kind === 'const' || declaration?.kind === 'var';
         return isValue ? this.resolved(origins.global(declaration).initial()) : leaf;
       }
-      if (leaf.kind !== 'operation') return leaf;
+      if (leaf.kind !== 'operation' || !this.isExternal(leaf)) return leaf;
       if (leaf.name === 'concat' || (leaf.name === '+' && leaf.args.some((arg) => this.resolved(arg) !== arg)))
         return graph.concat(leaf.args.map((arg) => this.resolved(arg)));
       const [holder, another] = leaf.args;
@@ -181,10 +192,12 @@ export class Slicer {
 
 /** Whether a value comes from an object or a setting, as opposed to the answer of a call. */
 function isGiven(value: Value): boolean {
-  return leavesOf(value).some((leaf) => {
-    if (leaf.kind === 'operation') return leaf.name !== 'result' && leaf.args.some(isGiven);
-    return leaf.kind === 'source'
-      ? leaf.source === 'flag' || leaf.source === 'env'
-      : leaf.kind === 'input' && leaf.role !== 'state';
-  });
+  const parts = new Set(leavesOf(value));
+  for (const part of parts) {
+    if (part.kind === 'input' && part.role !== 'state') return true;
+    if (part.kind === 'source' && (part.source === 'flag' || part.source === 'env')) return true;
+    if (part.kind === 'operation' && part.name !== 'result')
+      for (const arg of part.args.flatMap(leavesOf)) parts.add(arg);
+  }
+  return false;
 }

@@ -2,9 +2,12 @@ import { CannotRun } from '../core/cannot-run.js';
 
 /** Counted in evaluations, not time, so that a commit derives alike on every machine. */
 const MOST_STEPS = 1_500_000;
-const MOST_STEPS_PER_TRACE = 40_000;
+const MOST_STEPS_PER_TRACE = 60_000;
 const DEEPEST_TRACE = 240;
 const INNER_SHARE = 0.85;
+
+/** The cost of passing over something that is already there. */
+export const SMALL_STEP = 1 / 16;
 
 /** Ends one trace into the wiring. The value is then named where the decision reads it. */
 export class TraceTooLong extends Error {}

@@ -1,8 +1,11 @@
+import { SMALL_STEP } from './budget.js';
 import type { Graph } from './graph.js';
-import { isOpaque, once, type Entry, type Item, type Value } from './values.js';
+import { isOpaque, leavesOf, once, type Entry, type Item, type Value } from './values.js';
 
 /** A collection whose content is unknown is taken to hold two items, so that order and carried state both show. */
 const SAMPLED_ITEMS = 2;
+/** A collection that has been added to under more conditions than this is searched as one. */
+const MOST_VERSIONS = 4;
 
 /** The content of slices and maps. */
 export class Collections {
@@ -112,7 +115,12 @@ export class Collections {
     read: (content: Value, key: Value) => Value,
   ): Value {
     const { graph } = this;
-    return graph.map(content, (leaf) => {
+    const versions = leavesOf(content);
+    const isGrown =
+      versions.length > MOST_VERSIONS &&
+      versions.every((each) => each === graph.nil || (each.kind === 'list' && !each.base));
+    const searched = isGrown ? graph.make({ kind: 'list', keyed: true, entries: this.entries(content) }) : content;
+    return graph.map(searched, (leaf) => {
       if (isOpaque(leaf)) return graph.map(wanted, (key) => read(leaf, key));
       if (leaf.kind !== 'list')
         return leaf.kind === 'constant' && leaf.value ? graph.operation('get', leaf, wanted) : found(undefined);
@@ -135,6 +143,7 @@ export class Collections {
   private entries(content: Value): Entry[] {
     let entries = this.known.get(content);
     if (!entries) this.known.set(content, (entries = this.gather(content)));
+    this.graph.budget.spend(entries.length * SMALL_STEP);
     return entries;
   }
 

@@ -22,9 +22,9 @@ import { isOpaque, type Value } from './values.js';
  * result is its backward slice.
  */
 export class Evaluator<D extends Domain = Domain> {
-  readonly graph = new Graph();
-  readonly collections = new Collections(this.graph);
   readonly budget = new Budget();
+  readonly graph = new Graph(this.budget);
+  readonly collections = new Collections(this.graph);
   readonly memory: Memory = new Memory(this);
   readonly places: Places = new Places(this);
   readonly objects: Objects = new Objects(this);
@@ -36,6 +36,7 @@ export class Evaluator<D extends Domain = Domain> {
   /** The terms of each declaration that have been evaluated. */
   readonly used = new Map<Declaration, Set<Term>>();
   private isRecording = true;
+  private wiringDepth = 0;
 
   constructor(
     readonly typing: Typing,
@@ -44,6 +45,10 @@ export class Evaluator<D extends Domain = Domain> {
   ) {
     this.types = typing.types;
     this.domain = createDomain(this);
+  }
+
+  get isInWiring(): boolean {
+    return this.wiringDepth > 0 || this.budget.isTracing;
   }
 
   value(term: Term, frame: Frame): Value {
@@ -87,8 +92,17 @@ export class Evaluator<D extends Domain = Domain> {
     return { file: frame.routine.declaration.file, offset: at };
   }
 
-  /** In the wiring, data is taken as given instead of being traced to where it was fetched or decoded. */
   private inWiring(term: Term, frame: Frame): Value {
+    this.wiringDepth += 1;
+    try {
+      return this.givenOrComputed(term, frame);
+    } finally {
+      this.wiringDepth -= 1;
+    }
+  }
+
+  /** In the wiring, data is taken as given instead of being traced to where it was fetched or decoded. */
+  private givenOrComputed(term: Term, frame: Frame): Value {
     const { domain, typing, graph } = this;
     if (term.kind !== 'local' && term.kind !== 'result' && term.kind !== 'select') return this.compute(term, frame);
     const isPart = term.kind === 'select' && domain.input(typing.of(term.base), 0) !== undefined;

@@ -1,3 +1,4 @@
+import { SMALL_STEP, type Budget } from './budget.js';
 import type { Site } from './file.js';
 import type { Literal } from './ir.js';
 import { isOpaque, leavesOf, textOf, type Shape, type Value } from './values.js';
@@ -8,17 +9,26 @@ const MOST_FOLDED_COMBINATIONS = 64;
 export class Graph {
   private count = 0;
   private readonly shared = new Map<string, Value>();
-  readonly never = this.make({ kind: 'never' });
-  readonly true = this.constant(true);
-  readonly false = this.constant(false);
-  readonly nil = this.constant(null);
+  readonly never: Value;
+  readonly true: Value;
+  readonly false: Value;
+  readonly nil: Value;
+
+  constructor(readonly budget: Budget) {
+    this.never = this.make({ kind: 'never' });
+    this.true = this.constant(true);
+    this.false = this.constant(false);
+    this.nil = this.constant(null);
+  }
 
   make(shape: Shape): Value {
+    this.budget.spend();
     return Object.assign(shape, { id: (this.count += 1) });
   }
 
   /** The one value for `key`. */
   share(key: string, create: () => Value): Value {
+    this.budget.spend(SMALL_STEP);
     let value = this.shared.get(key);
     if (!value) this.shared.set(key, (value = create()));
     return value;
@@ -90,6 +100,7 @@ export class Graph {
     if (value.kind !== 'choice') return value === this.never ? value : change(value);
     const done = new Map<Value, Value>([[this.never, this.never]]);
     const visit = (each: Value): Value => {
+      this.budget.spend(SMALL_STEP);
       let result = done.get(each);
       result ??=
         each.kind === 'choice' ? this.choose(each.when, visit(each.then), visit(each.otherwise)) : change(each);

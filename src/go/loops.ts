@@ -1,13 +1,15 @@
 import type { Evaluator } from './evaluator.js';
 import { Frame, PairMap, type Position } from './frames.js';
 import type { LoopStep, Term } from './ir.js';
-import type { Entry, Value } from './values.js';
+import { once, type Entry, type Value } from './values.js';
 
-const MOST_UNROLLED = 250;
+const MOST_UNROLLED = 100;
+const MOST_UNROLLED_UNCERTAIN = 6;
 
 /** Unrolls a loop: once for each item that is known, and twice where the items or the count are not. */
 export class Loops {
   private readonly unrolled = new PairMap<Frame, LoopStep, Frame[]>();
+  private samples = 0;
 
   constructor(private readonly evaluator: Evaluator) {}
 
@@ -28,11 +30,33 @@ export class Loops {
     const content = graph.map(memory.content(value, position), (leaf) => this.yielded(leaf, over, position));
     this.evaluator.domain.noticed(content, site, position);
     const entries = collections.visited(content);
-    if (entries.length <= MOST_UNROLLED) return entries;
-    const why = `it has more than ${MOST_UNROLLED} known items`;
-    return collections.visited(
-      graph.unresolved(`loop in ${position.frame.routine.declaration.name}`, why, site, () => [content]),
-    );
+    const uncertain = entries.filter(({ guard }) => guard !== graph.true);
+    return entries.length > MOST_UNROLLED || uncertain.length > MOST_UNROLLED_UNCERTAIN
+      ? this.sampled(entries)
+      : entries;
+  }
+
+  /** Two items, each of which may be any of many. Lists that grow in nested loops would otherwise multiply. */
+  private sampled(entries: readonly Entry[]): Entry[] {
+    const { graph } = this.evaluator;
+    const origin = `sample ${(this.samples += 1)}`;
+    return [0, 1].map((sample) => {
+      const pick = (part: (entry: Entry) => Value, from = 0, to = entries.length): Value => {
+        const middle = (from + to) >> 1;
+        const entry = entries[from];
+        if (to - from === 1 && entry) return part(entry);
+        return graph.choose(
+          graph.which(`${origin}.${sample}`, middle),
+          pick(part, from, middle),
+          pick(part, middle, to),
+        );
+      };
+      const item = {
+        key: once(() => pick((entry) => entry.item.key())),
+        value: once(() => pick((entry) => entry.item.value())),
+      };
+      return { item, guard: pick(({ guard }) => guard) };
+    });
   }
 
   /** An iterator function is run with a `yield` that collects what it is given. */

@@ -110,7 +110,9 @@ export class Origins {
     const name = [likelyName(declaration.file.pkg.importPath), declaration.name] as const;
     const isDecoded =
       declaration.spec.get('value') === undefined || this.evaluator.usages.storesToGlobal(declaration).length > 0;
-    const input = isDecoded ? this.evaluator.domain.input(type, 0) : undefined;
+    const { domain } = this.evaluator;
+    const isFixedObject = declared.kind !== 'constant' && domain.isApiType(type);
+    const input = isDecoded && !isFixedObject ? domain.input(type, 0) : undefined;
     return (
       input ??
       this.whole({
@@ -202,16 +204,29 @@ export class Origins {
         name.join(' '),
         trace.sources().map(({ value, position }) => part(value, position)),
       );
-    const proxy = this.proxy(struct, name.join(), (field) =>
-      across((value, position) =>
-        graph.map(value, (leaf) => (leaf === graph.nil ? graph.never : objects.field(leaf, field, position))),
-      ),
+    const proxy = this.proxy(
+      struct,
+      name.join(),
+      (field) =>
+        this.settingOfAny(struct, field) ??
+        across((value, position) =>
+          graph.map(value, (leaf) => (leaf === graph.nil ? graph.never : objects.field(leaf, field, position))),
+        ),
     );
     if (type.kind !== 'pointer') return proxy;
     const sources = (): { value: Value }[] => [{ value: across((value) => graph.equal(value, graph.nil)) }];
     const isNil = (): Value =>
       this.unlessUnderWay(name.join(), 1, () => this.whole({ ...trace, isField: false, sources }));
     return graph.make({ kind: 'pointer', cell: { type: () => struct, initial: () => proxy }, path: [], isNil });
+  }
+
+  /** A field that is the same setting in every struct of its type need not be traced to one of them. */
+  private settingOfAny(type: Type, name: string): Value | undefined {
+    const { objects, budget, types } = this.evaluator;
+    const any = this.instance(type);
+    const isPlain = ['basic', 'slice', 'map', 'named'].includes(types.underlying(objects.fieldType(type, name)).kind);
+    const value = any && isPlain ? budget.trace(() => objects.field(any, name, undefined)) : undefined;
+    return value?.kind === 'source' || (value?.kind === 'input' && value.role === 'config') ? value : undefined;
   }
 
   private whole(trace: Trace): Value {
@@ -226,7 +241,9 @@ export class Origins {
         trace.name.join(' '),
         trace.sources().map((source) => source.value),
       );
-      return clarified(this.evaluator, value, unnamed, trace.isField === true);
+      return (
+        this.evaluator.domain.generalised(value) ?? clarified(this.evaluator, value, unnamed, trace.isField === true)
+      );
     };
     return budget.trace(work) ?? unnamed();
   }

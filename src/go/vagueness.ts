@@ -1,3 +1,4 @@
+import { SMALL_STEP } from './budget.js';
 import type { Evaluator } from './evaluator.js';
 import { leavesOf, type Value } from './values.js';
 
@@ -57,7 +58,7 @@ function isWorthKeeping(value: Value): boolean {
 function partsOf({ memory, budget }: Evaluator, value: Value): Set<Value> {
   const parts = new Set([value]);
   for (const part of parts) {
-    budget.spend(0.1);
+    budget.spend(SMALL_STEP);
     if (part.kind === 'choice') parts.add(part.when).add(part.then).add(part.otherwise);
     else if (part.kind === 'operation') for (const arg of part.args) parts.add(arg);
     else if (part.kind === 'input' && part.via) parts.add(part.via);

@@ -281,7 +281,11 @@ describe('keys and values', () => {
       `for _, p := range strings.Split(${get('a')}, ",") { if p == "x" { return "1" } }; return ""`,
       keys('a[x]'),
     ],
-    ['a pattern', `if regexp.MustCompile("^x").MatchString(${get('a')}) { return "1" }; return ""`, keys('a[^x]')],
+    [
+      'no value in a pattern',
+      `if regexp.MustCompile("^x").MatchString(${get('a')}) { return "1" }; return ""`,
+      keys('a'),
+    ],
     ['the first that is set', `return cmp.Or(${get('a')}, svc.Labels["b"], "x")`, [...keys('a'), 'label:b']],
   ])('names %s', async (_, body, expected) => expect(await inputsOf(deciding(body))).toEqual(expected));
 

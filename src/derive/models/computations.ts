@@ -33,7 +33,7 @@ const FOLDS: Readonly<Record<string, Fold>> = {
 /** Models of the functions that build strings, errors and pointers. */
 export function computation(evaluator: Evaluator, call: Call): Outcome | undefined {
   const { graph } = evaluator;
-  const name = callName(call).replace(/^(?:pkg|api|k8s|x)?errors\./, 'errors.');
+  const name = callName(call).replace(/^\w*errors\./, 'errors.');
   const arg = (index: number): Value => argument(evaluator, call, index);
   const all = (): Value[] => call.args.map((_, index) => arg(index));
   const model = (value: () => Value): Outcome => yielding(evaluator, once(value));

@@ -54,6 +54,10 @@ export class ControllerDomain implements Domain {
     return this.inputs.narrowed(input, given);
   }
 
+  generalised(value: Value): Value | undefined {
+    return this.inputs.generalised(value);
+  }
+
   uncalled(parameter: Variable, type: Type): Value | undefined {
     return this.inputs.uncalled(parameter, type);
   }
@@ -146,7 +150,7 @@ export class ControllerDomain implements Domain {
       receiver !== undefined && (path === '' || library.API_PACKAGE.test(path)) && this.isData(receiver.value());
     if (!receiver && library.INSPECTS.test(`${path}.${name}`))
       return this.unresolved(call, 'reflection is not followed');
-    if (isOnData || this.isPure(path) || (receiver && library.CLIENT_PACKAGE.test(path)))
+    if (isOnData || this.isOnUnresolved(call) || this.isPure(path) || (receiver && library.CLIENT_PACKAGE.test(path)))
       return this.acting(call, this.pure(call));
     return this.acting(
       call,
@@ -179,6 +183,17 @@ export class ControllerDomain implements Domain {
 
   private isData(value: Value): boolean {
     return leavesOf(value).every((leaf) => leaf.kind !== 'input' || leaf.role !== 'state');
+  }
+
+  /** A chain of calls that cannot be followed is reported once, at its start. */
+  private isOnUnresolved({ receiver }: Call): boolean {
+    const start = (value: Value): Value => (value.kind === 'operation' && value.args[0] ? start(value.args[0]) : value);
+    return (
+      receiver !== undefined &&
+      leavesOf(receiver.value())
+        .map(start)
+        .every((leaf) => leaf.kind === 'source' && leaf.source === 'unresolved')
+    );
   }
 
   private isClientCall(call: Call): boolean {

@@ -1,4 +1,3 @@
-import type { Budget } from '../../go/budget.js';
 import { fieldsOf } from '../../go/members.js';
 import {
   pointee,
@@ -26,7 +25,7 @@ export class DataTypes {
 
   constructor(
     private readonly types: Types,
-    private readonly budget: Budget,
+    private readonly isInWiring: () => boolean,
   ) {}
 
   /** Undefined for a type whose values must be traced. A collection has the role of what it holds. */
@@ -61,6 +60,8 @@ export class DataTypes {
     const metadata = METADATA_FIELDS.get(name);
     if (named.kind === 'named' && !named.declaration && ANY_OBJECT.test(`${named.path}.${named.name}`))
       return undefined;
+    if (named.kind === 'named' && !named.declaration && name === 'ObjectMeta')
+      return { path: ['metadata'], type: UNKNOWN };
     const fields = fieldsOf(this.types, this.loaded(owner));
     const own = fields.find((field) => field.name === name);
     if (own) return { path: written(own), type: own.type() };
@@ -90,7 +91,7 @@ export class DataTypes {
 
   private findRole(type: NamedType): Role | undefined {
     const isApi = API_PACKAGE.test(type.path);
-    if (!type.declaration && !isApi) return undefined;
+    if (!type.declaration && (!isApi || /^(?:Time|MicroTime|Duration)$/.test(type.name))) return undefined;
     if (!type.declaration && !MAY_BE_STRING.test(type.name)) return 'object';
     const shape = this.types.shape(this.loaded(type));
     if (shape.kind === 'named')
@@ -120,7 +121,7 @@ export class DataTypes {
     const named = this.types.shape(type);
     if (named.kind !== 'named' || !API_PACKAGE.test(named.path)) return type;
     // A trace into the wiring may well be dropped, so it is no reason to fetch more than Kubernetes' own types.
-    if (this.budget.isTracing && !CONSTANT_PACKAGE.test(named.path)) return type;
+    if (this.isInWiring() && !CONSTANT_PACKAGE.test(named.path)) return type;
     const declaration = this.types.program.load(named);
     return declaration?.kind === 'type' ? this.types.declared(declaration) : type;
   }

@@ -198,6 +198,7 @@ export class Settings {
   private printed(value: Value, isDuration: boolean): string | undefined {
     const known = leavesOf(value).filter(({ kind }) => kind === 'constant' || kind === 'list');
     const [only, another] = known;
+    if (!only && value.kind === 'source') return value.default;
     if (only?.kind === 'list' && !another) {
       const items = only.entries.map(({ item }) =>
         [...(only.keyed ? [item.key()] : []), item.value()].map((part) => this.printed(part, false)),

@@ -11,6 +11,7 @@ export type Input = Shape & { kind: 'input' };
 
 const PART_OF_OBJECT = /(?:Spec|Meta|Status)$/;
 const SAYS_OBJECT = /^(?:ObjectMeta|Annotations|Labels)$/;
+const MOST_KINDS = 4;
 const MAKES_DEFAULTS = /default|^new/i;
 
 /** Makes the values that stand for objects, config files and their fields. */
@@ -18,7 +19,7 @@ export class Inputs {
   readonly dataTypes: DataTypes;
 
   constructor(private readonly evaluator: Evaluator) {
-    this.dataTypes = new DataTypes(evaluator.types, evaluator.budget);
+    this.dataTypes = new DataTypes(evaluator.types, () => evaluator.isInWiring);
   }
 
   root(type: Type, ordinal: number, via?: Value): Value | undefined {
@@ -45,6 +46,16 @@ export class Inputs {
     const parts = this.evaluator.aside(() => this.evaluator.budget.trace(given)) ?? [];
     const [only, another] = new Set(parts.flatMap(leavesOf));
     return only?.kind === 'input' && only.role === 'object' && !only.via && !another ? only : input;
+  }
+
+  /** A helper that is handed the annotations of many kinds reads those of any object. */
+  generalised(value: Value): Value | undefined {
+    const parts = leavesOf(value).filter((leaf) => leaf.kind === 'input' && leaf.path.at(-2) === 'metadata');
+    const [name, another] = new Set(parts.map((part) => (part.kind === 'input' ? part.path.at(-1) : undefined)));
+    const field = [...METADATA_FIELDS].find(([, written]) => written === name)?.[0];
+    return parts.length > MOST_KINDS && another === undefined && field
+      ? this.member(this.object('Object'), field)
+      : undefined;
   }
 
   /** With no caller to tell, a map's name says whether it holds annotations or labels. */

@@ -77,7 +77,7 @@ export const GATE_DEFAULT_FIELD = /^(?:default|enabled)/i;
 
 /** Functions that compare their first argument with the others. */
 export const COMPARES =
-  /^(?:strings|bytes)\.(?:Has|Cut|Contains|EqualFold|Index|Compare)|^(?:regexp)?\.Match|^(?:path|filepath)\.Match$/;
+  /^(?:strings|bytes)\.(?:HasPrefix|HasSuffix|CutPrefix|CutSuffix|Contains|EqualFold|Equal|Compare)$/;
 export const TESTS_PREFIX = /^strings\.(?:HasPrefix|CutPrefix)$/;
 
 export function isStandard(path: string): boolean {
