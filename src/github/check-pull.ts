@@ -3,7 +3,7 @@ import type { Outcome } from '../gate/report.js';
 import { heading, renderOutcome, type View } from '../report/markdown.js';
 import { paragraphs } from '../report/markdown-text.js';
 import { withEdits } from '../tree/memory-tree.js';
-import { owedCheck, SUPERSEDED, UNCONFIGURED, UNTOUCHED, verdictOf } from './check-run.js';
+import { failsElsewhere, owedCheck, SUPERSEDED, UNCONFIGURED, UNTOUCHED, verdictOf } from './check-run.js';
 import type { OwedCheck, Verdict } from './check-run.js';
 import type { Comparison } from './clone.js';
 import { commitToPull, lacksRulings } from './commit.js';
@@ -31,8 +31,18 @@ export async function checkPull(job: JobOf<'check-pull'>, session: Session): Pro
   const check = await checkOwedFor(job, session, pull);
   if (check.isDone) return;
   // The check is completed last, so a job that finds it done has nothing else left to do.
-  if (isCurrent) await check.complete(await examine(session, pull, check));
+  if (isCurrent) await check.complete(await unlessMasking(await examine(session, pull, check), pull, check, session));
   else if (check.isOpen) await check.complete(SUPERSEDED);
+}
+
+/** GitHub keeps one result for a commit, so a pass against a laxer base would turn another pull request green. */
+async function unlessMasking(verdict: Verdict, pull: Pull, check: OwedCheck, session: Session): Promise<Verdict> {
+  if (verdict.conclusion === 'failure') return verdict;
+  for (const number of check.failedFor) {
+    const other = await readPull(session, number);
+    if (other.isOpen && other.head === pull.head) return failsElsewhere(number);
+  }
+  return verdict;
 }
 
 export function checkOwedFor(job: JobOf<'check-pull'>, session: Session, pull: Pull): Promise<OwedCheck> {
@@ -50,8 +60,8 @@ async function examine(session: Session, pull: Pull, check: OwedCheck): Promise<
   if (await isUnconfigured(session, [pull.head, pull.base])) return UNCONFIGURED;
   const comparison = await session.clone.compare(pull.base, pull.head);
   if (!(await isWatched(comparison))) {
-    const comment = await findStatusComment(session, pull);
-    if (comment.exists) await comment.write({ text: `### ✅ ${UNTOUCHED.output.title}` });
+    const comment = pull.hasComments ? await findStatusComment(session, pull) : undefined;
+    if (comment?.exists) await unless([403], comment.write({ text: `### ✅ ${UNTOUCHED.output.title}` }));
     return UNTOUCHED;
   }
 

@@ -1,6 +1,7 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { codes } from '../core/codes.js';
 import type { Finding, Severity } from '../core/finding.js';
+import { groupBy } from '../core/values.js';
 import type { Outcome } from '../gate/report.js';
 import { headline, renderOutcome, type View } from '../report/markdown.js';
 import { wordedFor } from '../report/markdown-commands.js';
@@ -33,6 +34,7 @@ export interface Verdict {
 const MAX_ANNOTATIONS = 50;
 const MAX_MESSAGE_BYTES = 8000;
 const LEVELS = { error: 'failure', warning: 'warning', notice: 'notice' } as const;
+const SHARED_FAILURE = 'This commit fails in another pull request';
 const SEVERITIES: Severity[] = ['error', 'warning', 'notice'];
 
 export const UNTOUCHED: Verdict = {
@@ -55,6 +57,12 @@ export const SUPERSEDED: Verdict = {
   conclusion: 'cancelled',
   output: { title: 'Superseded', summary: 'The pull request moved on before this commit was judged.' },
 };
+
+export function failsElsewhere(pull: number): Verdict {
+  const remedy = 'Settle or close that one and comment `/pinledger check` here, or push another commit.';
+  const summary = `The same commit fails in #${pull}, and GitHub shows one result for both. ${remedy}`;
+  return { conclusion: 'failure', output: { title: SHARED_FAILURE, summary } };
+}
 
 export function verdictOf(outcome: Outcome, view: View): Verdict {
   const { report, edits } = outcome;
@@ -100,6 +108,8 @@ export interface OwedCheck {
   /** An earlier attempt, or another delivery of the same event, has completed it. */
   isDone: boolean;
   isOpen: boolean;
+  /** The other pull requests whose own verdict on this commit is a failure. */
+  failedFor: number[];
   /** Shows that work is under way. */
   open(): Promise<void>;
   /** One request, so that it lands whole or not at all. */
@@ -108,7 +118,8 @@ export interface OwedCheck {
 
 export async function owedCheck(session: Session, commit: string, identity: CheckIdentity): Promise<OwedCheck> {
   const { client, at } = session;
-  const runs = (await runsOn(session, commit)).filter((run) => identityOf(run)?.pull === identity.pull);
+  const runsByPull = groupBy(await runsOn(session, commit), (run) => identityOf(run)?.pull);
+  const runs: CheckRun[] = runsByPull.get(identity.pull) ?? [];
   const [latest] = runs;
   let openId = runs.find(({ status }) => status !== 'completed')?.id;
   const isAnswered =
@@ -120,6 +131,9 @@ export async function owedCheck(session: Session, commit: string, identity: Chec
   return {
     isDone: isAnswered && openId === undefined,
     isOpen: openId !== undefined,
+    failedFor: [...runsByPull].flatMap(([pull, [{ conclusion, output }]]) =>
+      pull && pull !== identity.pull && conclusion === 'failure' && output.title !== SHARED_FAILURE ? pull : [],
+    ),
     async open() {
       openId ??= (await client.rest.checks.create({ ...naming, head_sha: commit, status: 'in_progress' })).data.id;
     },

@@ -7,7 +7,7 @@ import { withLock } from '../host/cache-lock.js';
 import { removeEntry } from '../host/cache-prune.js';
 import { gitFailure, gitOutput, runGit } from '../host/git.js';
 import type { Host } from '../host/host.js';
-import { gitTree } from '../tree/git-tree.js';
+import { gitTrees } from '../tree/git-tree.js';
 import type { Tree } from '../tree/tree.js';
 import { repositoryCache } from './context.js';
 import type { Repo } from './repo.js';
@@ -45,7 +45,7 @@ export function cloneOf({ id, url }: Pick<Repo, 'id' | 'url'>, host: Host): Clon
   const store = { host, url: `${url}.git`, gitDir };
   return {
     exists: () => existsSync(gitDir),
-    treeAt: (commit) => holding(store, [commit], () => gitTree(host, gitDir, commit)),
+    treeAt: (commit) => holding(store, [commit], () => gitTrees(host, gitDir)(commit)),
     compare: (base, head) => holding(store, [base, head], () => compare(store, base, head)),
   };
 }
@@ -81,9 +81,10 @@ async function fetch({ host, url, gitDir }: Store, commits: string[], depth: str
 
 async function compare(store: Store, base: string, head: string): Promise<Comparison> {
   const forkPoint = await mergeBase(store, base, head);
+  const treeAt = gitTrees(store.host, store.gitDir);
   const [baseTree, headTree, names] = await Promise.all([
-    gitTree(store.host, store.gitDir, forkPoint),
-    gitTree(store.host, store.gitDir, head),
+    treeAt(forkPoint),
+    treeAt(head),
     git(store, 'diff-tree', '-r', '-z', '--name-only', '--no-renames', forkPoint, head),
   ]);
   return {

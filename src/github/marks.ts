@@ -4,19 +4,21 @@ import { sha256 } from '../host/cache.js';
 
 type Kind = 'status' | 'reply' | 'suggestion' | 'drift' | 'look-ahead';
 
+export const MARK = '<!-- pinledger:';
+
 export interface Posted {
   body?: string | null;
   user: { login: string } | null;
 }
 
 export function marked(kind: Kind, value: string, body: string): string {
-  return `<!-- pinledger:${kind} ${value} -->\n${body}`;
+  return `${MARK}${kind} ${value} -->\n${body}`;
 }
 
 /** The mark's value, if `author` posted this and it has a mark of that kind. */
 export function markOn({ body, user }: Posted, kind: Kind, author: string): string | undefined {
-  const [, markedKind, value] = /^<!-- pinledger:(\S+) (\S*) -->/.exec(body ?? '') ?? [];
-  return user?.login === author && markedKind === kind ? value : undefined;
+  if (user?.login !== author || !body?.startsWith(`${MARK}${kind} `)) return undefined;
+  return body.split(' ', 3)[2];
 }
 
 /** A short name for a JSON value, for telling later whether it is still the same. */

@@ -87,11 +87,14 @@ async function inSession<T>(
   work: (session: Session) => Promise<T>,
 ): Promise<T | undefined> {
   const session = await unless([403, 404], openSession(job, context));
+  if (!session) {
+    context.progress?.(`Installation ${job.installation} is gone or suspended.`);
+    return undefined;
+  }
   try {
-    return session && (await work(session));
+    return await work(session);
   } catch (error) {
-    if (!session || statusOf(error) !== 404 || (await unless([404], session.client.rest.repos.get(session.at))))
-      throw error;
+    if (statusOf(error) !== 404 || (await unless([404], session.client.rest.repos.get(session.at)))) throw error;
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { marked, markOn } from './marks.js';
+import { MARK, marked, markOn } from './marks.js';
 import { seal, unseal, type Memory } from './memory.js';
 import type { Pull } from './pull.js';
 import type { Session } from './session.js';
@@ -17,10 +17,8 @@ export async function findStatusComment(session: Session, pull: Pull): Promise<S
   const { client, at, app, id } = session;
   const issue = { ...at, issue_number: pull.number };
   const sign = (text: string): string => app.sign(`${id}#${pull.number} ${text}`);
-  const all = pull.hasComments
-    ? await client.paginate(client.rest.issues.listComments, { ...issue, per_page: 100 })
-    : [];
-  const login = all.some(({ user }) => user?.type === 'Bot') ? await app.login() : '';
+  const all = await client.paginate(client.rest.issues.listComments, { ...issue, per_page: 100 });
+  const login = all.some(({ body }) => body?.startsWith(MARK)) ? await app.login() : '';
   let posted = all.find((comment) => markOn(comment, 'status', login) !== undefined);
   const memory = unseal(posted && markOn(posted, 'status', login), sign);
 

@@ -25,7 +25,7 @@ export type LinkTo = (place: Place) => string | undefined;
 /** Each part has its share, so that together they stay under GitHub's 65,535 bytes with room for a comment's state. */
 export const BYTES = { changes: 7000, findings: 4000, commands: 4000, upstream: 5000, patch: 20_000 } as const;
 
-const SHORT_PATCH_LINES = 40;
+const SHORT_LINES = 40;
 const MAX_DETAIL_BYTES = 1500;
 
 const CHANGE_NAMES: Record<Change['kind'], string> = {
@@ -73,7 +73,7 @@ export function upstreamDiffs(changes: readonly Change[]): string {
     diff ? [paragraphs(code(subject), verbatim(cut(diff, BYTES.upstream / 2), 'diff'))] : [],
   );
   const body = asManyAsFit(diffs, BYTES.upstream, (some) => paragraphs(...some));
-  return body && folded('What changed in the controller’s code', body);
+  return body && folded('What changed in the controller’s code', body, isShort(body));
 }
 
 export function findingList(findings: readonly Finding[], linkTo: LinkTo = () => undefined): string {
@@ -96,6 +96,9 @@ export function ledgerPatch(edits: readonly FileEdit[]): string {
   if (Buffer.byteLength(block) > BYTES.patch || /\r(?!\n)/.test(patch)) {
     return 'The ledger change does not fit here. `pinledger sync` writes it.';
   }
-  const isShort = patch.split('\n').length <= SHORT_PATCH_LINES;
-  return folded('The ledger change, as a patch for <code>git apply</code>', block, isShort);
+  return folded('The ledger change, as a patch for <code>git apply</code>', block, isShort(patch));
+}
+
+function isShort(content: string): boolean {
+  return content.split('\n').length <= SHORT_LINES;
 }

@@ -48,7 +48,7 @@ export function lookAheadNotice(report: Report): Notice {
       bumps(report),
       changeTable(changes) || findingList(problems),
       '#### What to do',
-      '**Nothing is broken today.** The pull request that makes this bump will fail until the above is settled, ' +
+      '**Nothing is due yet.** The pull request that makes this bump will fail until the above is settled, ' +
         'so you may want to prepare the policy now. `pinledger check --latest` shows the same in a terminal.',
       upstreamDiffs(changes),
     ),

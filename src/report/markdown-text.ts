@@ -4,6 +4,7 @@ import { printable } from './text.js';
 
 const MAX_INLINE_CHARACTERS = 1000;
 const WORD_JOINER = '\u2060';
+const CODE_OR_URL = /((?<!`)`[^`]+`(?!`)|(?<=^| )\w+:\/\/[^\s`]+?(?=[.,:;]?(?: |$)))/;
 
 /** The longest start of `value` that fits in `maxBytes` of UTF-8, marked where it was cut. */
 export function cut(value: string, maxBytes: number): string {
@@ -27,10 +28,10 @@ export function unlinked(value: string): string {
   return value.replace(/[@#](?=\w)|\bGH(?=-\d)|:(?=\/\/)|\bwww(?=\.)/gi, `$&${WORD_JOINER}`);
 }
 
-/** One line of prose. What it has in backticks stays code. */
+/** One line of prose. What it has in backticks stays code, and a URL becomes code, which can be copied but links nowhere. */
 export function text(value: string): string {
-  const parts = oneLine(value).split(/(?<!`)`([^`]+)`(?!`)/);
-  const line = parts.map((part, index) => (index % 2 === 1 ? code(part) : escaped(part))).join('');
+  const parts = oneLine(value).split(CODE_OR_URL);
+  const line = parts.map((part, index) => (index % 2 === 1 ? code(part.replaceAll('`', '')) : escaped(part))).join('');
   return /^([-+=/#|]|\d+[.)](\s|$))/.test(line) ? WORD_JOINER + line : line;
 }
 

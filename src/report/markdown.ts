@@ -70,8 +70,9 @@ export function renderOutcome({ report: given, edits }: Outcome, view: View): st
   );
 }
 
-export function bumps({ ledgers = [] }: Report): string {
-  const lines = unique(ledgers.filter(hasMoved).map((ledger) => `**${text(bumpOf(ledger))}**`));
+export function bumps({ ledgers = [], changes = [] }: Report): string {
+  const concerned = ledgers.filter((each) => hasMoved(each) || changes.some(({ ledger }) => ledger === each.name));
+  const lines = unique(concerned.map((ledger) => `**${text(bumpOf(ledger))}**`));
   return asManyAsFit(lines, BYTES.commands / 4, (some) => some.join('<br>'));
 }
 
@@ -116,11 +117,11 @@ function syncStep(controls: Controls): string {
 function decideStep(undecided: readonly Undecided[], controls: Controls): string {
   const inTerminal = controls === 'terminal';
   const commands = unique(undecided.map((symbol) => readCommand(symbol, controls)));
-  const reason = inTerminal ? '--reason' : '<reason>';
+  const reason = inTerminal ? 'a `--reason`' : 'your reason at the end';
   return paragraphs(
     `**Decide ${commands.length === 1 ? 'the' : 'each'} input.** If the policy reads it, ${inTerminal ? 'run' : 'comment'}:`,
     asManyAsFit(commands, BYTES.commands, (some) => fenced(some.join('\n'))),
-    `If the policy does not, write \`unread\` and a \`${reason}\` instead. If it decides nothing, \`plumbing\` and a \`${reason}\`.`,
+    `If not, replace \`read\` with \`unread\` (or \`plumbing\`, if it decides nothing), and add ${reason}.`,
   );
 }
 

@@ -1,41 +1,43 @@
 import { posix } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
-import { unique } from '../core/values.js';
 import { gitOutput } from '../host/git.js';
 import type { Host } from '../host/host.js';
+import { blobReader, lostObject, totalSize, type Blob, type ReadBlobs } from './git-blobs.js';
 import { insidePath } from './paths.js';
 import { leavesRepository, MAX_FILE_BYTES, SKIPPED_FOLDERS, tooLarge, type Tree } from './tree.js';
 
-interface Blob {
-  id: string;
-  size: number;
+interface Entry extends Blob {
   isLink: boolean;
 }
 
 const LINK_MODE = '120000';
 const MAX_LINK_HOPS = 40;
-const BATCH_BYTES = 64 * 2 ** 20;
+const MAX_LINK_BYTES = 4096;
+const BATCH_BYTES = 32 * 2 ** 20;
+/** A commit this small is read in one go, which is quicker than starting git for a few of its files. */
+const SMALL_COMMIT_BYTES = 2 * 2 ** 20;
 
-/** The files of one commit of a bare repository. Nothing is checked out, so no attribute, filter or hook has a say. */
-export async function gitTree(host: Host, gitDir: string, commit: string): Promise<Tree> {
+/** Opens commits of a bare repository. Nothing is checked out, so no attribute, filter or hook has a say. */
+export function gitTrees(host: Host, gitDir: string): (commit: string) => Promise<Tree> {
   const git = (args: string[], input?: string): Promise<Buffer> =>
     gitOutput(host, ['--git-dir', gitDir, ...args], { input });
-  const blobs = parseListing(await git(['ls-tree', '-r', '-z', '--long', '--end-of-options', commit]));
-  const listing = [...blobs.keys()].filter((path) => !path.split('/').some((name) => SKIPPED_FOLDERS.has(name))).sort();
+  const readBlobs = blobReader(git);
+  return async (commit) => {
+    const entries = parseListing(await git(['ls-tree', '-r', '-z', '--long', '--end-of-options', commit]));
+    const all = [...entries.values()];
+    const isSmall = totalSize(all) <= SMALL_COMMIT_BYTES;
+    await readBlobs(isSmall ? all : all.filter(({ isLink, size }) => isLink && size <= MAX_LINK_BYTES));
+    return treeOf(entries, readBlobs);
+  };
+}
 
-  async function contentsOf(wanted: readonly Blob[]): Promise<Map<string, Buffer>> {
-    const ids = unique(wanted.map(({ id }) => id));
-    return parseBatch(await git(['cat-file', '--batch', '--buffer'], ids.map((id) => `${id}\n`).join('')));
-  }
-
-  let linkTargets: Promise<Map<string, Buffer>> | undefined;
-  async function targetOf(link: Blob): Promise<string> {
-    linkTargets ??= contentsOf([...blobs.values()].filter(({ isLink, size }) => isLink && size < 4096));
-    return (await linkTargets).get(link.id)?.toString() ?? '';
-  }
+function treeOf(entries: ReadonlyMap<string, Entry>, readBlobs: ReadBlobs): Tree {
+  const listing = [...entries.keys()]
+    .filter((path) => !path.split('/').some((name) => SKIPPED_FOLDERS.has(name)))
+    .sort();
 
   async function locate(path: string): Promise<Blob | undefined> {
-    const blob = await follow(insidePath(path), blobs, targetOf);
+    const blob = await follow(insidePath(path), entries, readBlobs);
     if (blob && blob.size > MAX_FILE_BYTES) throw tooLarge(path);
     return blob;
   }
@@ -44,7 +46,7 @@ export async function gitTree(host: Host, gitDir: string, commit: string): Promi
     list: () => Promise.resolve(listing),
     async read(path) {
       const blob = await locate(path);
-      return blob && (await contentsOf([blob])).get(blob.id);
+      return blob && (await readBlobs([blob]))[0];
     },
     async *readMany(paths) {
       const located: [string, Blob][] = [];
@@ -54,8 +56,8 @@ export async function gitTree(host: Host, gitDir: string, commit: string): Promi
         else if (blob) located.push([path, blob]);
       }
       for (const batch of inBatches(located)) {
-        const contents = await contentsOf(batch.map(([, blob]) => blob));
-        for (const [path, { id }] of batch) yield [path, contents.get(id) ?? Buffer.alloc(0)];
+        const contents = await readBlobs(batch.map(([, blob]) => blob));
+        for (const [index, [path]] of batch.entries()) yield [path, contents[index] ?? Buffer.alloc(0)];
       }
     },
   };
@@ -64,8 +66,8 @@ export async function gitTree(host: Host, gitDir: string, commit: string): Promi
 /** Walks a path as a file system would, through links to files and to folders. */
 async function follow(
   path: string,
-  blobs: ReadonlyMap<string, Blob>,
-  targetOf: (link: Blob) => Promise<string>,
+  blobs: ReadonlyMap<string, Entry>,
+  readBlobs: ReadBlobs,
 ): Promise<Blob | undefined> {
   const direct = blobs.get(path);
   if (direct && !direct.isLink) return direct;
@@ -80,8 +82,8 @@ async function follow(
       reached = next;
       continue;
     }
-    if (++hops > MAX_LINK_HOPS) return undefined;
-    const target = await targetOf(blob);
+    if (++hops > MAX_LINK_HOPS || blob.size > MAX_LINK_BYTES) return undefined;
+    const target = String((await readBlobs([blob]))[0]);
     if (posix.isAbsolute(target)) throw leavesRepository(path);
     steps.unshift(...target.split('/'));
   }
@@ -101,27 +103,16 @@ function* inBatches(files: readonly [string, Blob][]): Generator<[string, Blob][
   if (batch.length > 0) yield batch;
 }
 
-function parseListing(output: Buffer): Map<string, Blob> {
+function parseListing(output: Buffer): Map<string, Entry> {
   const rows = output.toString().matchAll(/(?<=^|\0)(\d+) blob (\w+) +(\w+)\t([^\0]+)/g);
-  const blobs = new Map<string, Blob>();
+  const blobs = new Map<string, Entry>();
   for (const [, mode, id = '', size, path = ''] of rows) {
+    if (size === 'BAD') throw lostObject(id);
     // git can store names that it would never check out.
     if (/(^|\/)(\.|\.\.|)(\/|$)/.test(path)) continue;
     blobs.set(path, { id, size: Number(size), isLink: mode === LINK_MODE });
   }
   return blobs;
-}
-
-function parseBatch(output: Buffer): Map<string, Buffer> {
-  const contents = new Map<string, Buffer>();
-  for (let offset = 0; offset < output.length;) {
-    const start = output.indexOf('\n', offset) + 1;
-    const [id = '', type, size] = output.toString('latin1', offset, start - 1).split(' ');
-    if (type !== 'blob') throw new CannotRun('tool-failed', `git has lost ${id}. Try again.`, { transient: true });
-    contents.set(id, output.subarray(start, start + Number(size)));
-    offset = start + Number(size) + 1;
-  }
-  return contents;
 }
 
 function keepRefusal(error: unknown): CannotRun {

@@ -71,6 +71,11 @@ test('someone without write access cannot delete the configuration', async () =>
   expect(await onPull(proposal)).toMatchObject({ exit: 1, summary: expect.stringContaining('gate-weakened') });
 });
 
+test('a repository without configuration does not pass', async () => {
+  const proposal = world.propose({ 'README.md': 'x' }, {}, catalog({ [CONFIG]: null }));
+  expect(await onPull(proposal)).toMatchObject({ exit: 2, summary: expect.stringContaining('pinledger init') });
+});
+
 test('on a schedule it checks the default branch, and looks ahead without failing', async () => {
   const repository = catalog();
   const { exit, summary } = await action(repository, 'schedule', {});

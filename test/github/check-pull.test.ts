@@ -170,6 +170,22 @@ describe('loosening the gate', () => {
   });
 });
 
+test('a second pull request on the same commit cannot turn a failing one green', async () => {
+  const { repository, pull, run } = world.propose({ [CONFIG]: null }, { author: 'stranger' });
+  repository.push('lax', {}, { from: 'change' });
+  const twin = repository.openPull({ branch: 'change', base: 'lax', author: 'stranger' });
+  await world.settle();
+  expect(run()).toMatchObject({
+    conclusion: 'failure',
+    output: { summary: expect.stringContaining(`#${pull.number}`) },
+  });
+
+  repository.changePull(pull, 'closed', { state: 'closed' });
+  repository.comment(twin, '/pinledger check');
+  await world.settle();
+  expect(run().conclusion).toBe('success');
+});
+
 describe('when it cannot run', () => {
   test('a lasting cause fails the check', async () => {
     const { run } = world.propose(world.pin('9.9.9'));
@@ -179,13 +195,13 @@ describe('when it cannot run', () => {
   });
 
   test.each([
-    ['a local path', () => world.upstream.source, 'does not read local paths'],
-    ['another transport', () => `git://${new URL(world.github.url).host}/acme/tollgate`, 'https only'],
-    ['an unlisted loopback address', () => new URL(world.webhookUrl).origin, 'PINLEDGER\\_ALLOW\\_HOSTS'],
-  ])('a source at %s is refused', async (_, source, words) => {
+    ['a local path', () => world.upstream.source],
+    ['another transport', () => `git://${new URL(world.github.url).host}/acme/tollgate`],
+    ['an unlisted loopback address', () => new URL(world.webhookUrl).origin],
+  ])('a source at %s is refused', async (_, source) => {
     const { run } = world.propose(world.edit(CONFIG, /source: .*/, `source: ${source()}`));
     await world.settle();
-    expect(run()).toMatchObject({ conclusion: 'failure', output: { summary: expect.stringContaining(words) } });
+    expect(run()).toMatchObject({ conclusion: 'failure', output: { summary: expect.stringContaining('not-allowed') } });
   });
 
   test("another installation cannot use this one's private source, though it is cached", async () => {

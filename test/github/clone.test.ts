@@ -47,6 +47,14 @@ test.each([
   expect(await (await clone.treeAt(commit(directory, { b: '1' }))).list()).toEqual(['a', 'b']);
 });
 
+test('a copy that has lost one file of a large commit is made again', async () => {
+  const { directory, clone, gitDir } = origin();
+  const head = commit(directory, { a: '1', large: Buffer.alloc(3 * 2 ** 20) });
+  await clone.treeAt(head);
+  rmSync(join(gitDir(), 'objects', git(directory, 'rev-parse', 'HEAD:a').replace(/^../, '$&/')));
+  expect(String(await (await clone.treeAt(head)).read('a'))).toBe('1');
+});
+
 test('the copy counts towards the bound on the cache', async () => {
   const { directory, clone, host } = origin();
   await clone.treeAt(commit(directory, { a: '1' }));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { verdictOf } from '../../src/github/check-run.js';
 import { driftNotice, lookAheadNotice } from '../../src/report/markdown-scheduled.js';
-import { cut, link } from '../../src/report/markdown-text.js';
+import { cut, link, text } from '../../src/report/markdown-text.js';
 import { headline, renderOutcome } from '../../src/report/markdown.js';
 
 const error = (code, message = 'x.') => ({ code, severity: 'error', message });
@@ -93,6 +93,10 @@ test("a repository's text stays text", () => {
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('commands and URLs in a message are code, so that they can be copied', () => {
+  expect(text('Run `a_b` on https://x.example/a_b. Or a_b.')).toBe('Run `a_b` on `https://x.example/a_b`. Or a\\_b.');
 });
 
 test('a link goes only to the web, and cannot end itself early', () => {

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { directoryTree } from '../../src/tree/directory-tree.js';
-import { gitTree } from '../../src/tree/git-tree.js';
+import { gitTrees } from '../../src/tree/git-tree.js';
 import { MAX_FILE_BYTES } from '../../src/tree/tree.js';
 import { commit, scratch, testHost } from '../support/scratch.js';
 
@@ -24,7 +24,7 @@ beforeAll(async () => {
   const outside = join(scratch({ secret: 'x' }), 'secret');
   const leaving = { absolute: outside, relative: `../${outside.split('/').slice(-2).join('/')}` };
   for (const [path, target] of Object.entries({ ...links, ...leaving })) symlinkSync(target, join(directory, path));
-  tree = await gitTree(testHost(), join(directory, '.git'), commit(directory));
+  tree = await gitTrees(testHost(), join(directory, '.git'))(commit(directory));
   checkout = directoryTree(directory);
 });
 

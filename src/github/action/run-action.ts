@@ -1,4 +1,5 @@
 import { appendFile } from 'node:fs/promises';
+import { CONFIG_FILE } from '../../config/load.js';
 import { messageOf } from '../../core/cannot-run.js';
 import { check } from '../../gate/check.js';
 import { lookAhead } from '../../gate/look-ahead.js';
@@ -47,7 +48,9 @@ export async function runAction(environment: Environment, print: (line: string) 
 async function examine({ repo, head, base, author }: Workflow, clone: Clone, host: Host): Promise<Outcome> {
   if (base === undefined) return check(await clone.treeAt(head), host);
   const comparison = await clone.compare(base, head);
-  if (!(await isWatched(comparison))) return { report: reportOf([]), edits: [] };
+  // Someone added this step, so a missing configuration is a mistake and not a pass.
+  const isSetUp = (await comparison.head.list()).includes(CONFIG_FILE);
+  if (isSetUp && !(await isWatched(comparison))) return { report: reportOf([]), edits: [] };
   // A merge group has no author, and a token that may not ask about one leaves the loosening an error.
   return judge(comparison, host, async () => author === undefined || hasWriteAccess(repo, author).catch(() => false));
 }
