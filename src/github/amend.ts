@@ -17,7 +17,7 @@ import type { Session } from './session.js';
 import { findStatusComment } from './status-comment.js';
 
 /** A person's wish to change the ledger on a branch. */
-export interface Amendment {
+interface Amendment {
   name: string;
   by: string;
   /** When it was made, in seconds since the epoch. */

@@ -12,7 +12,7 @@ import type { Repo } from './repo.js';
 import type { Session } from './session.js';
 
 type Checks = RestEndpointMethodTypes['checks'];
-export type CheckRun = Checks['get']['response']['data'];
+type CheckRun = Checks['get']['response']['data'];
 
 interface Annotation {
   path: string;

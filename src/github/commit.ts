@@ -6,7 +6,7 @@ import type { Ruling } from './memory.js';
 import { readPull, type Pull } from './pull.js';
 import { tryAgain, type Repo } from './repo.js';
 
-export interface LedgerCommit {
+interface LedgerCommit {
   headline: string;
   edits: readonly FileEdit[];
   rulings: readonly Ruling[];

@@ -57,7 +57,7 @@ export function parseJob(stored: unknown): Job | undefined {
 export type Level = 'command' | 'pull-request' | 'scheduled';
 
 /** What a queue needs to know of a job. */
-export interface Placement {
+interface Placement {
   installation: number;
   level: Level;
   /** Jobs of one lane run one at a time, in the order of their arrival. */

@@ -33,7 +33,7 @@ export type Ruling = z.infer<typeof ruling>;
 export type Memory = z.infer<typeof memorySchema>;
 
 /** Signs for one pull request, so that a memory cannot be moved to another. */
-export type Signer = (text: string) => string;
+type Signer = (text: string) => string;
 
 const MAX_SEALED_CHARACTERS = 10_000;
 

@@ -12,7 +12,7 @@ import { digestOf } from './marks.js';
 import type { Ruling } from './memory.js';
 
 /** Something that a command can settle: a symbol's status, or without `id`, a change that waits for an `accept`. */
-export interface Matter {
+interface Matter {
   ledger: string;
   decision: string;
   id?: string;

@@ -5,7 +5,7 @@ import { bumps, headline } from './markdown.js';
 import { changeTable, findingList, hasMoved, upstreamDiffs } from './markdown-parts.js';
 import { cut, oneLine, paragraphs, unlinked } from './markdown-text.js';
 
-export interface Notice {
+interface Notice {
   title: string;
   body: string;
 }

@@ -218,7 +218,9 @@ describe('when it cannot run', () => {
   });
 });
 
-test('no token is left in the cache, or in anything posted', () => {
+test('no token is left in the cache, or in anything posted', async () => {
+  world.propose(world.pin('1.1.0'));
+  await world.settle();
   const posted = JSON.stringify(world.github.repositories.map(({ checkRuns, comments }) => [checkRuns, comments]));
   const tokens = [...world.github.tokens.keys()];
   const secrets = tokens.flatMap((token) => [token, btoa(`x-access-token:${token}`)]);
