@@ -45,8 +45,10 @@ function signature(term: Term, numbers: Map<Variable, number>): string {
   }
 }
 
-function tokens(syntax: Syntax): string[] {
-  return syntax.children.length === 0 ? [syntax.text] : [syntax.type, ...syntax.children.flatMap(tokens)];
+function tokens(syntax: Syntax, found: string[] = []): string[] {
+  found.push(syntax.children.length === 0 ? syntax.text : syntax.type);
+  for (const child of syntax.children) tokens(child, found);
+  return found;
 }
 
 function digest(words: readonly string[]): string {

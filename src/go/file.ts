@@ -60,8 +60,9 @@ export class GoFile {
   }
 
   get packageName(): string | undefined {
-    const [clause] = this.sections;
-    return clause && /^package\s+([\p{L}\d_]+)/u.exec(this.textOf(clause))?.[1];
+    const [clause] = outline(this.text, 1);
+    const isBuilt = clause && isBuiltHeader(this.text.slice(0, clause.start));
+    return isBuilt ? /^package\s+([\p{L}\d_]+)/u.exec(this.textOf(clause))?.[1] : undefined;
   }
 
   get imports(): Import[] {

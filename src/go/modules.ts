@@ -1,10 +1,13 @@
 import { posix } from 'node:path';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
 
+type Sum = [path: string, version: string, sum: string];
+
 interface GoMod {
   directory: string;
   path: string;
   requires: Map<string, string>;
+  sums?: Sum[];
   /** By `path` or `path version`. A replacement without a version is a directory. */
   replaces: Map<string, { path: string; version?: string }>;
 }
@@ -38,6 +41,11 @@ export class Modules {
     const vendored = /(?:^|\/)vendor\/(.*)/.exec(directory)?.[1];
     const mod = this.owner(directory);
     return vendored ?? (mod ? posix.join(mod.path, posix.relative(`/${mod.directory}`, `/${directory}`)) : directory);
+  }
+
+  /** The directory of the module that a directory belongs to. */
+  rootOf(directory: string): string {
+    return this.owner(directory)?.directory ?? '.';
   }
 
   /** Undefined for the standard library, and for a package that no go.mod accounts for. */
@@ -77,10 +85,11 @@ export class Modules {
   }
 
   private required(importPath: string, mod: GoMod): PackagePlace | undefined {
-    const sums = this.sums(mod);
+    const sums = (mod.sums ??= this.sums(mod));
     // Before Go 1.17, go.mod left out indirect requirements. go.sum lists them, newest last.
-    const versions = new Map([...sums.map(([path, version]) => [path, version] as const), ...mod.requires]);
-    const owners = [...versions.keys()].filter((path) => within(importPath, path) !== undefined);
+    const listed = [...sums, ...mod.requires].filter(([path]) => within(importPath, path) !== undefined);
+    const versions = new Map(listed.map(([path, version]) => [path, version]));
+    const owners = [...versions.keys()];
     const [wanted] = owners.sort((a, b) => +mod.requires.has(b) - +mod.requires.has(a) || b.length - a.length);
     if (wanted === undefined) return undefined;
     const asked = { path: wanted, version: versions.get(wanted) };
@@ -94,7 +103,7 @@ export class Modules {
     return { directory: within(importPath, wanted) ?? '.', module: { path, version, sum } };
   }
 
-  private sums(mod: GoMod): [path: string, version: string, sum: string][] {
+  private sums(mod: GoMod): Sum[] {
     const file = posix.join(mod.directory, 'go.sum');
     const text = this.paths.has(file) ? this.source.read(file).toString() : '';
     return [...text.matchAll(/^(\S+) ([^\s/]+) (\S+)/gm)].map(([, path = '', version = '', sum = '']) => [
@@ -108,7 +117,7 @@ export class Modules {
 /** The part of `path` below `root`. */
 function within(path: string, root: string): string | undefined {
   if (path === root) return '.';
-  return path.startsWith(`${root}/`) ? path.slice(root.length + 1) : undefined;
+  return path[root.length] === '/' && path.startsWith(root) ? path.slice(root.length + 1) : undefined;
 }
 
 function readGoMod(source: SourceFiles, file: string): GoMod {

@@ -15,11 +15,11 @@ const FUNCTION =
 const TYPE = /type\s+([\p{L}_][\p{L}\d_]*)/uy;
 
 /** Cuts a file at its top-level keywords, so that only the declarations that matter need be parsed. */
-export function outline(text: string): Section[] {
+export function outline(text: string, most = Infinity): Section[] {
   const sections: Section[] = [];
   const tokens = new RegExp(TOKEN);
   let depth = 0;
-  for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
+  for (let match = tokens.exec(text); match && sections.length < most; match = tokens.exec(text)) {
     const first = text.charAt(match.index);
     if (first === '{' || first === '(') depth += 1;
     else if (first === '}' || first === ')') depth = Math.max(0, depth - 1);

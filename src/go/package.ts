@@ -1,11 +1,13 @@
+import type { SourceFiles } from '../source/files.js';
 import { GoFile, shortName, type Declaration } from './file.js';
 import type { Section } from './outline.js';
 
 /** `model` is a stand-in for a library, written in Go. */
-export type PackageOrigin = 'local' | 'vendor' | 'module' | 'model';
+type PackageOrigin = 'local' | 'vendor' | 'module' | 'model';
 
 export class Package {
   readonly files: GoFile[];
+  private cachedName?: string;
   private readonly found = new Map<string, Declaration | undefined>();
 
   constructor(
@@ -13,13 +15,13 @@ export class Package {
     readonly directory: string,
     readonly origin: PackageOrigin,
     paths: readonly string[],
-    read: (path: string) => Buffer,
+    source: Pick<SourceFiles, 'read'>,
   ) {
-    this.files = paths.map((path) => new GoFile(path, this, () => read(path)));
+    this.files = paths.map((path) => new GoFile(path, this, () => source.read(path)));
   }
 
   get name(): string | undefined {
-    return this.files.find((file) => file.packageName !== undefined)?.packageName;
+    return (this.cachedName ??= this.files.find((file) => file.packageName !== undefined)?.packageName);
   }
 
   /** A package-level name, or with `receiver` a method. */

@@ -10,7 +10,9 @@ export interface Parsed {
 
 export type Parse = (source: string, start: number, end: number) => Parsed;
 
-const KEPT_TOKENS = new Set([':=', '*']);
+const KEYWORDS =
+  'break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select struct switch type var';
+const DROPPED = new Set(['comment', '\n', '\0', ...'( ) [ ] { } , ; : . ... ~'.split(' '), ...KEYWORDS.split(' ')]);
 const LEAVES = new Set(['interpreted_string_literal', 'raw_string_literal']);
 
 /** The grammar takes only a type after `new`, where Go 1.26 also takes a value. Any other name takes a value. */
@@ -59,9 +61,15 @@ function copy(tree: Tree, source: string, offset: number): Syntax {
     if (!cursor.gotoFirstChild()) return root;
     for (;;) {
       const type = cursor.nodeType;
-      const role = cursor.currentFieldName ?? undefined;
-      if (type !== 'comment' && (role === 'operator' || KEPT_TOKENS.has(type) || cursor.nodeIsNamed)) {
-        const node = new Syntax(type, role, source, offset + cursor.startIndex, offset + cursor.endIndex);
+      // Each question to the cursor is a call into WebAssembly, so most nodes are judged by their type alone.
+      if (!DROPPED.has(type)) {
+        const node = new Syntax(
+          type,
+          cursor.currentFieldName ?? undefined,
+          source,
+          offset + cursor.startIndex,
+          offset + cursor.endIndex,
+        );
         parents.at(-1)?.children.push(node);
         if (!type.endsWith('identifier') && !LEAVES.has(type) && cursor.gotoFirstChild()) {
           parents.push(node);

@@ -5,7 +5,7 @@ import { isBuiltPath } from './build-constraints.js';
 import type { Declaration, GoFile } from './file.js';
 import { Modules } from './modules.js';
 import type { Section } from './outline.js';
-import { Package, type PackageOrigin } from './package.js';
+import { Package } from './package.js';
 
 /** Thrown through the analysis, which is synchronous, to a caller that can fetch the module and start again. */
 export class ModuleNeeded extends Error {
@@ -54,9 +54,17 @@ export class Program {
   }
 
   packageIn(directory: string): Package {
+    let pkg = this.packages.get(directory);
     const origin = VENDORED.test(directory) ? 'vendor' : 'local';
-    const paths = this.directories.get(directory) ?? [];
-    return this.open(this.modules.importPath(directory), directory, origin, paths, this.source);
+    pkg ??= new Package(
+      this.modules.importPath(directory),
+      directory,
+      origin,
+      this.directories.get(directory) ?? [],
+      this.source,
+    );
+    this.packages.set(directory, pkg);
+    return pkg;
   }
 
   /** The source's own files, without vendored code, generated copiers, mocks and test support. */
@@ -64,7 +72,7 @@ export class Program {
     return (this.cachedFiles ??= [...this.directories.keys()]
       .filter((directory) => !VENDORED.test(directory))
       .flatMap((directory) => this.packageIn(directory).files)
-      .filter((file) => !TEST_SUPPORT.test(file.path) && !GENERATED.test(file.path)));
+      .filter(isProduct));
   }
 
   /** The import path that `name` stands for in `file`. */
@@ -73,7 +81,8 @@ export class Program {
     const found =
       file.imports.find(({ alias }) => alias === name) ??
       plain.find(({ path }) => posix.basename(path) === name && this.localName(path, file, name) === name) ??
-      plain.find(({ path }) => this.localName(path, file, likelyName(path)) === name);
+      plain.find(({ path }) => likelyName(path) === name && this.localName(path, file, name) === name) ??
+      (file.pkg.find(name) ? undefined : plain.find(({ path }) => this.localName(path, file, '') === name));
     return found?.path;
   }
 
@@ -91,9 +100,11 @@ export class Program {
     if (!place.module) return this.packageIn(place.directory).find(member.name);
     const files = this.fetched.get(place.module.path);
     if (!files) throw new ModuleNeeded(place.module, `${member.path}.${member.name}`);
+    const key = `module ${member.path}`;
     const pkg =
-      this.packages.get(`module ${member.path} ${place.directory}`) ??
-      this.open(member.path, place.directory, 'module', pathsIn(files, place.directory), files);
+      this.packages.get(key) ??
+      new Package(member.path, place.directory, 'module', pathsIn(files, place.directory), files);
+    this.packages.set(key, pkg);
     if (!this.importers.has(pkg)) this.importers.set(pkg, this.importer(member.from));
     return pkg.find(member.name);
   }
@@ -130,7 +141,10 @@ export class Program {
   private model(path: string): Package | undefined {
     const text = Object.hasOwn(this.models, path) ? this.models[path] : undefined;
     if (text === undefined) return undefined;
-    return this.open(path, path, 'model', [path], { read: () => Buffer.from(`package model\n${text}`) });
+    const files = { read: () => Buffer.from(`package model\n${text}`) };
+    const pkg = this.packages.get(`model ${path}`) ?? new Package(path, path, 'model', [path], files);
+    this.packages.set(`model ${path}`, pkg);
+    return pkg;
   }
 
   /** The main module's go.mod decides every version, also for a dependency's own imports. */
@@ -139,25 +153,16 @@ export class Program {
   }
 
   private place(path: string, from: GoFile): ReturnType<Modules['locate']> {
-    const { directory } = this.importer(from).pkg;
+    const directory = this.modules.rootOf(this.importer(from).pkg.directory);
     const key = `${directory} ${path}`;
     if (!this.places.has(key)) this.places.set(key, this.modules.locate(path, directory));
     return this.places.get(key);
   }
+}
 
-  private open(
-    importPath: string,
-    directory: string,
-    origin: PackageOrigin,
-    paths: readonly string[],
-    files: Pick<SourceFiles, 'read'>,
-  ): Package {
-    const key = `${origin} ${importPath} ${directory}`;
-    let pkg = this.packages.get(key);
-    if (!pkg)
-      this.packages.set(key, (pkg = new Package(importPath, directory, origin, paths, (path) => files.read(path))));
-    return pkg;
-  }
+/** Whether a file is more than test support or a generated copier. */
+export function isProduct({ path }: GoFile): boolean {
+  return !TEST_SUPPORT.test(path) && !GENERATED.test(path);
 }
 
 function pathsIn(files: SourceFiles, directory: string): string[] {

@@ -1,6 +1,7 @@
 import type { Declaration } from './file.js';
 import type { CallStep, Lowered, Point, SetStep, Term, TermOf } from './ir.js';
 import { localType, receiverType, satisfies } from './members.js';
+import { isProduct } from './program.js';
 import { sameNamed, type Type } from './types.js';
 import type { Typing } from './typing.js';
 
@@ -131,8 +132,8 @@ export class Usages {
   /** Searches the declaration's package, or the whole source for a name that is exported. */
   private near({ file }: Declaration, word: string, pattern: string, everywhere = isExported(word)): Lowered[] {
     const { program } = this.typing.types;
-    const own = program.files.filter((each) => each.pkg === file.pkg);
-    const files = own.length === 0 ? file.pkg.files : everywhere ? program.files : own;
+    const own = file.pkg.files.filter(isProduct);
+    const files = own.length === 0 ? file.pkg.files : everywhere && file.pkg.origin === 'local' ? program.files : own;
     return program
       .search(word, new RegExp(pattern), files)
       .filter((each) => each.kind === 'func' || each.kind === 'var')

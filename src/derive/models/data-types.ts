@@ -60,8 +60,11 @@ export class DataTypes {
     const metadata = METADATA_FIELDS.get(name);
     if (named.kind === 'named' && !named.declaration && ANY_OBJECT.test(`${named.path}.${named.name}`))
       return undefined;
-    if (named.kind === 'named' && !named.declaration && name === 'ObjectMeta')
-      return { path: ['metadata'], type: UNKNOWN };
+    // These are the same in every kind, so they are no reason to fetch its module.
+    const isUnread = named.kind === 'named' && !named.declaration;
+    if (isUnread && name === 'ObjectMeta') return { path: ['metadata'], type: UNKNOWN };
+    if (isUnread && metadata && /^(?:Annotations|Labels)$/.test(name) && named.path.startsWith('k8s.io/api/'))
+      return { path: ['metadata', metadata], type: UNKNOWN };
     const fields = fieldsOf(this.types, this.loaded(owner));
     const own = fields.find((field) => field.name === name);
     if (own) return { path: written(own), type: own.type() };

@@ -1,0 +1,85 @@
+// Times `pinledger derive` on real controllers against `gofmt -l` over the same non-test Go, each in a new process.
+// Usage: CLONES=<folder of owner+name clones> node bench/derive.js
+// k8s.io/api and istio.io/api are fetched through GOPROXY.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { loadPresets } from '../dist/derive/presets.js';
+
+const RUNS = 5;
+const MEMORY_TARGET_MB = 400;
+const CONTROLLERS = [
+  { preset: 'aws-load-balancer-controller', previous: 'v3.4.3', ref: 'v3.5.0' },
+  { preset: 'istio', previous: '1.30.2', ref: '1.30.3' },
+];
+const REPORT_MEMORY =
+  'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+const cli = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const root = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
+const scratch = () => mkdtempSync(join(root, 'x-'));
+
+function cloneOf(source) {
+  const base = join(process.env.CLONES ?? '.', new URL(source).pathname.slice(1).replace('/', '+'));
+  const clone = [join(base, 'repo'), base].find(existsSync);
+  if (!clone) throw new Error(`There is no clone at ${base}. Set CLONES.`);
+  return clone;
+}
+
+function timed(command, args, env) {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(command, args, { env: { ...process.env, ...env }, encoding: 'utf8' });
+  if (status !== 0) throw new Error(`${command} failed: ${stderr}`);
+  return { seconds: (performance.now() - start) / 1000, megabytes: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024 };
+}
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+function measure({ preset, previous, ref }) {
+  const { source, decisions } = loadPresets().find(({ name }) => name === preset);
+  const clone = cloneOf(source);
+  const entries = Object.values(decisions).flatMap((entry) => ['--entry', entry]);
+  const derive = (at, cache) =>
+    timed(process.execPath, ['--import', REPORT_MEMORY, cli, 'derive', clone, '--ref', at, ...entries], {
+      PINLEDGER_CACHE_DIR: cache,
+    });
+
+  const tree = scratch();
+  const archive = execFileSync('git', ['-C', clone, 'archive', ref, '--', '*.go', ':!*_test.go'], {
+    maxBuffer: 2 ** 30,
+  });
+  execFileSync('tar', ['-x', '-C', tree], { input: archive });
+
+  const rounds = Array.from({ length: RUNS }, () => {
+    const [empty, warm] = [scratch(), scratch()];
+    const gofmt = timed('gofmt', ['-l', tree]);
+    const cold = derive(ref, empty);
+    derive(previous, warm);
+    return { gofmt, cold, next: derive(ref, warm), repeat: derive(ref, warm) };
+  });
+  const baseline = median(rounds.map(({ gofmt }) => gofmt.seconds));
+  return [
+    ['empty cache', 'cold', 5],
+    ['next release', 'next', 3],
+    ['repeat', 'repeat', 1],
+  ].map(([situation, key, target]) => {
+    const seconds = median(rounds.map((round) => round[key].seconds));
+    return {
+      controller: preset,
+      situation,
+      seconds: +seconds.toFixed(2),
+      'x gofmt': +(seconds / baseline).toFixed(1),
+      target,
+      'peak MB': Math.round(Math.max(...rounds.map((round) => round[key].megabytes))),
+      'target MB': MEMORY_TARGET_MB,
+    };
+  });
+}
+
+try {
+  console.table(CONTROLLERS.flatMap(measure));
+} finally {
+  rmSync(root, { recursive: true, force: true });
+}
