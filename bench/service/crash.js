@@ -13,7 +13,7 @@ import { eventually } from '../../test/service/support/eventually.js';
 import { times } from './world.js';
 
 const KILLS = 20;
-const SENDING_MS = 60_000;
+const COMMITS = 20;
 const FAULTS = [
   ['error', 0.025],
   ['lost-answer', 0.02],
@@ -33,7 +33,12 @@ export default async function crash(world) {
   await world.start();
   github.webhookUrl = world.service.webhookUrl;
   const faults = injectFaults(github, seeded(2));
-  const [interrupted] = await Promise.all([killRepeatedly(world, seeded(3)), act(deeds)]);
+  let interrupted = 0;
+  const share = deeds.length / KILLS;
+  for (let kill = 0; kill < KILLS; kill++) {
+    if (await liveAndDie(world, deeds.slice(kill * share, (kill + 1) * share), random)) interrupted += 1;
+  }
+  await caughtUp(world, 0);
   github.fault = () => undefined;
 
   const faultsOf = (kind) => github.repositories.flatMap((repository) => audit(repository)[kind]);
@@ -44,7 +49,7 @@ export default async function crash(world) {
   const problems = [...Object.values(found).flat(), ...github.violations];
   const total = (name) => github.repositories.reduce((sum, repository) => sum + repository[name].length, 0);
   return {
-    holds: problems.length === 0,
+    holds: problems.length === 0 && total('botCommits') === COMMITS,
     says: [
       `${found.lost.length} lost, ${found.unfinished.length} unfinished, ${found.doubled.length} posted twice, ` +
         `${found.givenUp.length} given up; ${deeds.length} deliveries, ${KILLS} kills (${interrupted} with jobs in hand), ` +
@@ -88,7 +93,7 @@ function deedsOf(world, { catalog, plain }, random) {
     ...all,
     ...bumps
       .slice(0, 5)
-      .map((bump) => following(bump, (pull) => catalog.comment(pull, '/pinledger unread cdn-origin unused\n/pinledger accept'))),
+      .map((bump) => following(bump, (pull) => catalog.comment(pull, '/pinledger unread cdn-origin unused'))),
     ...bumps.slice(5).map((bump) => ({
       at: bump.at + 0.005,
       act: () => catalog.push(bump.pull.branch, world.bump('1.2.0')),
@@ -98,26 +103,24 @@ function deedsOf(world, { catalog, plain }, random) {
   ];
 }
 
-async function act(deeds) {
-  const start = Date.now();
-  for (const deed of deeds) {
-    await sleep(start + deed.at * SENDING_MS - Date.now());
-    deed.act();
-  }
+/** Does the deeds across one kill and restart. Returns whether the kill found a job running. */
+async function liveAndDie(world, deeds, random) {
+  const { service } = world;
+  const act = async (some) => {
+    for (const deed of some) await sleep(20).then(deed.act);
+  };
+  // On a slow machine too, the work must be done among the kills and not after them.
+  await act(deeds.splice(0, 25));
+  await caughtUp(world, 10);
+  await act(deeds.splice(0, 5 + random() * 15));
+  await Promise.all([service.stop('SIGKILL').then(() => world.start()), act(deeds)]);
+  return service.matching({ msg: 'job started' }).length > service.matching({ msg: 'job ended' }).length;
 }
 
-/** Returns how many of the kills found jobs running. */
-async function killRepeatedly(world, random) {
-  let interrupted = 0;
-  for (let kill = 0; kill < KILLS; kill++) {
-    await sleep((0.4 + random() * 0.8) * (SENDING_MS / KILLS));
-    const { service } = world;
-    await service.stop('SIGKILL');
-    if (service.matching({ msg: 'job started' }).length > service.matching({ msg: 'job ended' }).length)
-      interrupted += 1;
-    await world.start();
-  }
-  return interrupted;
+function caughtUp({ service }, most) {
+  const waiting = (level) => service.metric(`pinledger_queue_depth{level="${level}",state="waiting"}`);
+  const isNear = async () => (await waiting('command')) + (await waiting('pull-request')) <= most;
+  return eventually(isNear, { everyMs: 200, limitMs: 60_000 });
 }
 
 function injectFaults(github, random) {
