@@ -4,7 +4,7 @@ import { identityOf, SYNC_BUTTON } from './check-identity.js';
 import type { Job, Repository } from './job.js';
 
 /** Stores the jobs of one delivery. The delivery is acknowledged when this resolves, and fails if it rejects. */
-export type Enqueue = (jobs: Job[]) => Promise<void>;
+type Enqueue = (jobs: Job[]) => Promise<void>;
 
 type EventName = Exclude<Parameters<Probot['on']>[0], unknown[]>;
 type Particulars<J> = J extends Job ? Omit<J, 'version' | 'installation' | 'delivery'> : never;

@@ -1,10 +1,24 @@
+import { stat } from 'node:fs/promises';
 import type { Finding } from '../core/finding.js';
+import { findJson, storeJson } from '../host/cache.js';
 import type { Host } from '../host/host.js';
 import { runIsolated, withTemporaryDirectory } from '../host/sandbox.js';
 import { unrecognised } from './kyverno-output.js';
 
 /** Such as `1.17.1`. A build from source may say `---`. */
 export async function kyvernoVersionOf(host: Host): Promise<string> {
+  const program = await host.tool('kyverno');
+  const { size, mtimeMs } = await stat(program);
+  const key = ['kyverno-version', program, size, mtimeMs] as const;
+  const known = await findJson<string>(host, key);
+  if (known !== undefined) return known;
+  const version = await askVersion(host);
+  // This only saves starting kyverno twice, so tests still run where the cache cannot be written.
+  await storeJson(host, key, version).catch(() => undefined);
+  return version;
+}
+
+async function askVersion(host: Host): Promise<string> {
   const { stdout } = await withTemporaryDirectory((cwd) => runIsolated(host, 'kyverno', ['version'], { cwd }));
   const version = /^Version: v?(\S+)/m.exec(stdout.toString())?.[1];
   if (version === undefined) throw unrecognised('no version');

@@ -1,18 +1,24 @@
 import { join } from 'node:path';
 import { packageVersion } from '../core/package.js';
-import type { Enqueue } from '../github/app.js';
 import { Caches } from './caches.js';
 import { Dispatcher } from './dispatcher.js';
-import { listen, type Routes, withoutTrailingSlash } from './http.js';
+import { listen, type Routes } from './http.js';
 import { createLog, type Log } from './log.js';
 import { createMetrics, type Metrics } from './metrics.js';
 import type { Queue } from './queue/queue.js';
 import { ROUTINE_MS, routineChores } from './routine.js';
 import type { Settings } from './settings.js';
 import { checkTools } from './tools.js';
-import { webhookRoute } from './webhooks.js';
-import { entryFor, type Work } from './work.js';
+import { webhookRoutes } from './webhooks.js';
+import type { Work } from './work.js';
 import { type Worker, WorkerProcess } from './worker/process.js';
+
+interface Parts {
+  settings: Settings;
+  queue: Queue<Work>;
+  log: Log;
+  metrics: Metrics;
+}
 
 /** Within the 30 seconds that Kubernetes allows by default. */
 const DRAIN_MS = 25_000;
@@ -24,51 +30,40 @@ export async function runService(
   print: (line: string) => void,
   stopped: Promise<unknown>,
 ): Promise<void> {
-  const { app, cacheDir, cacheBytes, logLevel, jobEnv, webhookSecret: secret } = settings;
-  const log = createLog(logLevel, print);
-  if (settings.workers > 0) await checkTools(jobEnv, log);
-  const caches = new Caches(cacheDir);
-  await caches.create();
+  const log = createLog(settings.logLevel, print);
+  if (settings.workers > 0) await checkTools(settings.jobEnv, log);
+  await new Caches(settings.cacheDir).create();
   const queue = await openQueue(settings, log);
-  const metrics = createMetrics(queue);
-  const newWorker = (): Worker =>
-    new WorkerProcess({
-      settings: { app, cacheDir, cacheBytes, logLevel, jobEnv },
-      temporaryDirectory: caches.temporary,
-      print,
-      observe: (observation) => metrics.observe(observation),
-    });
-  const dispatcher = new Dispatcher({
-    queue,
-    workers: Array.from({ length: settings.workers }, newWorker),
-    log,
-    metrics,
-  });
-  const enqueue: Enqueue = async (jobs) => {
-    await queue.add(jobs.map((job) => entryFor(job, 'webhook')));
-    // The acknowledgement goes out first.
-    setImmediate(() => dispatcher.wake());
-  };
-
   try {
-    const routes = operatorRoutes(queue, metrics);
-    if (secret !== undefined) {
-      const route = await webhookRoute({ settings, secret, enqueue, log, metrics });
-      routes[`POST ${withoutTrailingSlash(settings.webhookPath)}`] = route;
-    }
-    const listener = await listen(settings, routes, (error) => log.warn({ err: error }, 'request failed'));
-    dispatcher.start();
-    const stops = [keepTidy(newWorker(), log), ...(secret === undefined ? [] : [keepRoutine(queue, log)])];
-    log.info({ url: listener.url, version: packageVersion(), workers: settings.workers }, 'listening');
-
+    const drain = await start({ settings, queue, log, metrics: createMetrics(queue) }, print);
     await stopped;
     log.info('draining');
-    for (const stop of stops) stop();
-    await Promise.all([listener.close(), dispatcher.drain(DRAIN_MS)]);
+    await drain();
     log.info('stopped');
   } finally {
     await queue.close();
   }
+}
+
+/** Returns the function that drains. */
+async function start(parts: Parts, print: (line: string) => void): Promise<() => Promise<unknown>> {
+  const { settings, queue, log, metrics } = parts;
+  const newWorker = (): Worker => new WorkerProcess({ settings, print, observe: (seen) => metrics.observe(seen) });
+  const dispatcher = new Dispatcher({ ...parts, workers: Array.from({ length: settings.workers }, newWorker) });
+  const routes = { ...operatorRoutes(parts), ...(await webhookRoutes({ ...parts, stored: () => dispatcher.wake() })) };
+  const listener = await listen(settings, routes, (error) => log.warn({ err: error }, 'request failed'));
+
+  dispatcher.start();
+  const stopTidying = keepTidy(newWorker(), log);
+  // Only where deliveries arrive is there any point in asking for them again.
+  const stopRoutine = settings.webhookSecret === undefined ? undefined : keepRoutine(queue, log);
+  log.info({ url: listener.url, version: packageVersion(), workers: settings.workers }, 'listening');
+
+  return () => {
+    stopTidying();
+    stopRoutine?.();
+    return Promise.all([listener.close(), dispatcher.drain(DRAIN_MS)]);
+  };
 }
 
 async function openQueue({ redisUrl, dataDir }: Settings, log: Log): Promise<Queue<Work>> {
@@ -88,7 +83,7 @@ async function openQueue({ redisUrl, dataDir }: Settings, log: Log): Promise<Que
   });
 }
 
-function operatorRoutes(queue: Queue<Work>, { registry }: Metrics): Routes {
+function operatorRoutes({ queue, metrics: { registry } }: Parts): Routes {
   return {
     'GET /healthz': () => ({ status: 200, body: 'ok\n' }),
     'GET /readyz': () =>

@@ -1,24 +1,46 @@
 import type { IncomingMessage } from 'node:http';
 import { Probot, ProbotOctokit } from 'probot';
-import { type Enqueue, pinledgerApp } from '../github/app.js';
-import type { Route } from './http.js';
+import { pinledgerApp } from '../github/app.js';
+import { type Route, type Routes, withoutTrailingSlash } from './http.js';
 import type { Log } from './log.js';
 import type { Metrics } from './metrics.js';
+import type { Queue } from './queue/queue.js';
 import type { Settings } from './settings.js';
+import { entryFor, type Work } from './work.js';
 
 /** GitHub sends nothing larger. */
 const MAX_PAYLOAD_BYTES = 25 * 2 ** 20;
 
 interface Options {
-  settings: Pick<Settings, 'app' | 'webhookPath'>;
-  secret: string;
-  enqueue: Enqueue;
+  settings: Settings;
+  queue: Pick<Queue<Work>, 'add'>;
+  stored: () => void;
   log: Log;
   metrics: Pick<Metrics, 'delivered'>;
 }
 
-/** Probot verifies a delivery, and answers 200 once `enqueue` has stored its jobs. */
-export async function webhookRoute({ settings, secret, enqueue, log, metrics }: Options): Promise<Route> {
+/** None for an instance without the webhook secret. */
+export async function webhookRoutes(options: Options): Promise<Routes> {
+  const { webhookSecret, webhookPath } = options.settings;
+  if (webhookSecret === undefined) return {};
+  const middleware = await (await probotFor(webhookSecret, options)).getNodeMiddleware();
+
+  const route: Route = async (request, response) => {
+    const { 'x-github-delivery': delivery, 'x-github-event': event } = request.headers;
+    response.on('finish', () => {
+      options.metrics.delivered(response.statusCode);
+      options.log.info({ delivery, event, status: response.statusCode }, 'delivery answered');
+    });
+    request.body = await payloadOf(request);
+    if (request.body === undefined) return { status: 413, body: 'A webhook payload is at most 25 MB.\n' };
+    await middleware(request, response);
+    return response.headersSent ? undefined : { status: 404, body: 'Not found\n' };
+  };
+  return { [`POST ${withoutTrailingSlash(webhookPath)}`]: route };
+}
+
+/** Probot verifies a delivery, and answers 200 once its jobs are stored. */
+async function probotFor(secret: string, { settings, queue, stored, log }: Options): Promise<Probot> {
   const probot = new Probot({
     ...settings.app,
     secret,
@@ -28,21 +50,14 @@ export async function webhookRoute({ settings, secret, enqueue, log, metrics }: 
     // Probot makes a client for every delivery. None of them is used, so none needs limiters.
     Octokit: ProbotOctokit.defaults({ throttle: { enabled: false }, retry: { enabled: false } }),
   });
-  await probot.load(pinledgerApp(enqueue));
+  await probot.load(
+    pinledgerApp(async (jobs) => {
+      await queue.add(jobs.map((job) => entryFor(job, 'webhook')));
+      stored();
+    }),
+  );
   probot.onError(({ event, errors: [cause] }) => log.warn({ delivery: event.id, err: cause }, 'delivery refused'));
-  const middleware = await probot.getNodeMiddleware();
-
-  return async (request, response) => {
-    const { 'x-github-delivery': delivery, 'x-github-event': event } = request.headers;
-    response.on('finish', () => {
-      metrics.delivered(response.statusCode);
-      log.info({ delivery, event, status: response.statusCode }, 'delivery answered');
-    });
-    request.body = await payloadOf(request);
-    if (request.body === undefined) return { status: 413, body: 'A webhook payload is at most 25 MB.\n' };
-    await middleware(request, response);
-    return response.headersSent ? undefined : { status: 404, body: 'Not found\n' };
-  };
+  return probot;
 }
 
 /** Probot would keep any amount in memory before it checks the signature. */

@@ -13,7 +13,7 @@ function start({ baseUrl = github.baseUrl, jobEnv = {}, timeLimitMs = undefined 
   const app = { appId: github.appId, privateKey: github.privateKey, baseUrl };
   const settings = { app, cacheDir: scratch(), cacheBytes: 1, logLevel: 'silent', jobEnv };
   const ignore = () => undefined;
-  worker = new WorkerProcess({ settings, temporaryDirectory: scratch(), print: ignore, observe: ignore, timeLimitMs });
+  worker = new WorkerProcess({ settings, print: ignore, observe: ignore, timeLimitMs });
 }
 
 beforeAll(async () => {

@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import { packageFile } from '../../core/package.js';
-import type { FromWorker, Observation, Outcome, Task, WorkerSettings } from './messages.js';
+import { Caches } from '../caches.js';
+import type { FromWorker, Observation, Outcome, Task, ToWorker, WorkerSettings } from './messages.js';
 
 /** Does one task at a time. */
 export interface Worker {
@@ -13,7 +14,6 @@ export interface Worker {
 
 interface Options {
   settings: WorkerSettings;
-  temporaryDirectory: string;
   print: (line: string) => void;
   observe: (observation: Observation) => void;
   timeLimitMs?: number;
@@ -35,7 +35,10 @@ export class WorkerProcess implements Worker {
   }
 
   run(task: Task): Promise<Outcome> {
-    const { settings, timeLimitMs = TIME_LIMIT_MS } = this.#options;
+    const { timeLimitMs = TIME_LIMIT_MS } = this.#options;
+    // The other settings include secrets that a worker has no use for.
+    const { app, cacheDir, cacheBytes, logLevel, jobEnv } = this.#options.settings;
+    const message: ToWorker = { settings: { app, cacheDir, cacheBytes, logLevel, jobEnv }, task };
     return new Promise((resolve) => {
       const timer = setTimeout(() => this.#end(`The job did not finish in ${timeLimitMs / 1000} s.`), timeLimitMs);
       this.#settle = (outcome) => {
@@ -44,7 +47,7 @@ export class WorkerProcess implements Worker {
         resolve(outcome);
       };
       try {
-        (this.#child ??= this.#start()).send({ settings, task });
+        (this.#child ??= this.#start()).send(message);
       } catch (error) {
         this.#end(`The worker could not be started: ${String(error)}.`);
       }
@@ -56,11 +59,11 @@ export class WorkerProcess implements Worker {
   }
 
   #start(): ChildProcess {
-    const { settings, temporaryDirectory } = this.#options;
+    const { jobEnv, cacheDir } = this.#options.settings;
     const child = fork(packageFile('dist/service/worker/main.js'), {
       // A group of its own keeps Ctrl-C from it, and lets it be ended together with the tools that it runs.
       detached: true,
-      env: { ...settings.jobEnv, TMPDIR: temporaryDirectory },
+      env: { ...jobEnv, TMPDIR: new Caches(cacheDir).temporary },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
