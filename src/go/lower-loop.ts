@@ -17,17 +17,19 @@ export function lowerLoop(statements: StatementLowerer, syntax: Syntax, label: s
 
   if (header?.type === 'range_clause') {
     const over = expressions.term(header.get('right'));
-    return loop(over, () =>
+    loop(over, () =>
       statements.bind(
         header,
         (['key', 'value'] as const).map((part) => ({ kind: 'item', part, over, at })),
       ),
     );
+    return;
   }
   const counted = header && countedRange(header, syntax.get('body'));
   if (counted) {
     const over = expressions.term(counted.over);
-    return loop(over, () => builder.declare(counted.counter, { kind: 'item', part: 'key', over, at }));
+    loop(over, () => builder.declare(counted.counter, { kind: 'item', part: 'key', over, at }));
+    return;
   }
   const clauses = header?.type === 'for_clause' ? header : undefined;
   const condition = clauses ? clauses.get('condition') : header;

@@ -22,6 +22,30 @@ export class StatementLowerer {
   readonly jumps: Jumps;
   private readonly targets: Target[] = [];
   private readonly deferred: (() => void)[] = [];
+  private readonly lowerings: Readonly<Record<string, (syntax: Syntax, label?: string) => void>> = {
+    block: (syntax) => this.builder.scoped(() => this.contents(syntax)),
+    expression_statement: ({ children }) => this.effect(children[0]),
+    go_statement: ({ children }) => this.effect(children[0]),
+    defer_statement: ({ children }) => this.defer(children[0]),
+    short_var_declaration: (syntax) => this.assignment(syntax),
+    assignment_statement: (syntax) => this.assignment(syntax),
+    receive_statement: (syntax) => this.assignment(syntax),
+    inc_statement: ({ children, start }) => this.update(children[0], '+', constant(1, start)),
+    dec_statement: ({ children, start }) => this.update(children[0], '-', constant(1, start)),
+    var_declaration: (syntax) => this.declarations(syntax),
+    const_declaration: (syntax) => this.declarations(syntax),
+    type_declaration: (syntax) => this.declarations(syntax),
+    return_statement: ({ children, start }) => this.return(children[0]?.children ?? [], start),
+    if_statement: (syntax) => this.builder.scoped(() => this.if(syntax)),
+    for_statement: (syntax, label) => this.builder.scoped(() => lowerLoop(this, syntax, label)),
+    expression_switch_statement: (syntax, label) => this.switch(syntax, label),
+    type_switch_statement: (syntax, label) => this.switch(syntax, label),
+    select_statement: (syntax, label) => this.switch(syntax, label),
+    labeled_statement: ({ children }) => this.statement(children[1], children[0]?.text),
+    break_statement: ({ children, start }) => this.jump('break', children[0]?.text, start),
+    continue_statement: ({ children, start }) => this.jump('continue', children[0]?.text, start),
+    goto_statement: ({ children, start }) => this.jump('goto', children[0]?.text, start),
+  };
 
   constructor(
     readonly builder: Builder,
@@ -45,47 +69,7 @@ export class StatementLowerer {
   }
 
   statement(syntax: Syntax | undefined, label?: string): void {
-    const { builder } = this;
-    if (!syntax || builder.block.jumps) return;
-    const [first] = syntax.children;
-    switch (syntax.type) {
-      case 'block':
-        return builder.scoped(() => this.contents(syntax));
-      case 'expression_statement':
-      case 'go_statement':
-        return this.effect(first);
-      case 'defer_statement':
-        return this.defer(first);
-      case 'short_var_declaration':
-      case 'assignment_statement':
-      case 'receive_statement':
-        return this.assignment(syntax);
-      case 'inc_statement':
-      case 'dec_statement':
-        return this.update(first, syntax.type === 'inc_statement' ? '+' : '-', constant(1, syntax.start));
-      case 'var_declaration':
-      case 'const_declaration':
-      case 'type_declaration':
-        return this.declarations(syntax);
-      case 'return_statement':
-        return this.return(first?.children ?? [], syntax.start);
-      case 'if_statement':
-        return builder.scoped(() => this.if(syntax));
-      case 'for_statement':
-        return builder.scoped(() => lowerLoop(this, syntax, label));
-      case 'expression_switch_statement':
-      case 'type_switch_statement':
-      case 'select_statement':
-        return this.leavable('break', label, () => lowerSwitch(this, syntax));
-      case 'labeled_statement':
-        return this.statement(syntax.children[1], first?.text);
-      case 'break_statement':
-        return this.jump('break', first?.text, syntax.start);
-      case 'continue_statement':
-        return this.jump('continue', first?.text, syntax.start);
-      case 'goto_statement':
-        return this.jump('goto', first?.text, syntax.start);
-    }
+    if (syntax && !this.builder.block.jumps) this.lowerings[syntax.type]?.(syntax, label);
   }
 
   /** What stands above a label is a scope that `goto` leaves. Its variables stay visible below. */
@@ -111,12 +95,13 @@ export class StatementLowerer {
   }
 
   private effect(syntax: Syntax | undefined): void {
-    if (syntax?.type !== 'call_expression') return void this.expressions.term(syntax);
-    if (!NEVER_RETURNS.test(syntax.get('function')?.text ?? '')) {
-      return void this.expressions.call(this.expressions.prepareCall(syntax), true);
-    }
+    if (syntax?.type !== 'call_expression') this.expressions.term(syntax);
+    else if (NEVER_RETURNS.test(syntax.get('function')?.text ?? '')) this.panic(syntax.start);
+    else this.expressions.call(this.expressions.prepareCall(syntax), true);
+  }
+
+  private panic(at: number): void {
     const { builder } = this;
-    const at = syntax.start;
     for (const result of builder.routine.results)
       builder.set(builder.load(result, at), builder.operation('panic', [], at));
     this.jump('return', undefined, at, true);
@@ -124,7 +109,10 @@ export class StatementLowerer {
 
   private defer(syntax: Syntax | undefined): void {
     const { builder } = this;
-    if (syntax?.type !== 'call_expression' || builder.block.region.loop) return this.effect(syntax);
+    if (syntax?.type !== 'call_expression' || builder.block.region.loop) {
+      this.effect(syntax);
+      return;
+    }
     const at = syntax.start;
     const call = this.expressions.prepareCall(syntax);
     const declaredAt = { block: builder.routine.body, index: 0, order: 0 };
@@ -137,7 +125,10 @@ export class StatementLowerer {
     const left = syntax.list('left');
     const right = syntax.type === 'receive_statement' ? syntax.all('right') : syntax.list('right');
     const operator = syntax.get('operator')?.text ?? '=';
-    if (operator !== '=') return this.update(left[0], operator.slice(0, -1), this.expressions.term(right[0]));
+    if (operator !== '=') {
+      this.update(left[0], operator.slice(0, -1), this.expressions.term(right[0]));
+      return;
+    }
     const values = this.expressions.values(right, left.length);
     const [first] = values;
     if (first?.kind === 'result' && left.every((each) => each.text === '_')) first.call.discarded = true;
@@ -186,6 +177,10 @@ export class StatementLowerer {
     });
     const isConditional = builder.block !== this.targets[0]?.scope.body;
     this.jump('return', undefined, at, isConditional && MAKES_ERROR.test(list.at(-1)?.text ?? ''));
+  }
+
+  private switch(syntax: Syntax, label: string | undefined): void {
+    this.leavable('break', label, () => lowerSwitch(this, syntax));
   }
 
   private if(syntax: Syntax): void {

@@ -42,7 +42,10 @@ export function lowerSwitch(statements: StatementLowerer, syntax: Syntax): void 
 
   function chain(index: number): void {
     const clause = tested[index];
-    if (!clause) return body(cases.find((each) => each.type === 'default_case'));
+    if (!clause) {
+      body(cases.find((each) => each.type === 'default_case'));
+      return;
+    }
     const [first = constant(false, clause.start), ...others] = tests(clause);
     const condition = others.reduce((left, right) => builder.operation('||', [left, right], right.at), first);
     builder.branch(

@@ -1,6 +1,6 @@
 import { Builder, newRoutine } from './builder.js';
 import type { Declaration } from './file.js';
-import type { Lowered, Routine, Term, Variable } from './ir.js';
+import type { Lowered, Term, Variable } from './ir.js';
 import { ExpressionLowerer } from './lower-expression.js';
 import { StatementLowerer } from './lower-statement.js';
 import type { Syntax } from './syntax.js';

@@ -18,7 +18,7 @@ export interface Entry {
   guard: Value;
 }
 
-export type SourceKind = 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
+type SourceKind = 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
 
 export type Shape =
   | { kind: 'constant'; value: Literal }
@@ -57,7 +57,15 @@ export type Shape =
       via?: Value;
       default?: string;
     }
-  | { kind: 'source'; source: SourceKind; name: string; site: Site; default?: string; why?: string; args(): Value[] };
+  | {
+      kind: 'source';
+      source: SourceKind;
+      name: string;
+      site: Site;
+      default?: string;
+      why?: string;
+      args: () => Value[];
+    };
 
 export type Value = Shape & { id: number };
 export type ValueOf<K extends Value['kind']> = Value & { kind: K };

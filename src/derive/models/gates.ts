@@ -50,8 +50,9 @@ export class Gates {
     const makers = evaluator.usages
       .spelling(textOf(name) ?? '')
       .sort((a, b) => isTable(b.routine.declaration.name) - isTable(a.routine.declaration.name));
-    for (const { elements, point, type } of makers.flatMap((lowered) => lowered.composites)) {
-      if (evaluator.types.shape(type()).kind === 'struct') continue;
+    for (const table of makers.flatMap((lowered) => lowered.composites)) {
+      const { elements, point } = table;
+      if (evaluator.types.shape(table.type()).kind === 'struct') continue;
       const [frame] = evaluator.origins.framesOf(point.block.region);
       const element = frame && elements.find(({ key }) => key && evaluator.value(key, frame) === name);
       const state = element && this.stateOf(evaluator.value(element.value, frame));

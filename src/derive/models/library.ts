@@ -47,7 +47,7 @@ export const OUTSIDE_FUNCTION =
   /^(?:os\.(?:ReadFile|ReadDir|Open|Stat|Lstat|Hostname|Environ)|io\/ioutil\.Read(?:File|Dir)|os\/exec\.\w+|net\.(?:Lookup|Dial|Resolve|Interface)\w*|net\/http\.(?:Get|Head|Post\w*)|time\.(?:Now|Since|Until)|(?:math|crypto)\/rand(?:\/v2)?\.\w+)$/;
 
 /** Beyond the standard library, packages whose functions only compute on their arguments. */
-export const PURE_PACKAGE =
+const PURE_PACKAGE =
   /^k8s\.io\/(?:apimachinery|api|utils)\/|^k8s\.io\/client-go\/util\/retry$|^k8s\.io\/component-base\/cli\/flag$|^golang\.org\/x\/|^google\.golang\.org\/protobuf\/|\/(?:uuid|go\.uuid|semver|go-version|yaml|lo|cmp|errors|multierr|go-multierror|glob|cast|types|smithy-go|xxhash)(?:[./]v\d+)?$|controller-runtime\/pkg\/(?:reconcile|webhook\/admission)$/;
 
 export const INSPECTS = /^(?:reflect\.(?:ValueOf|Indirect)|unsafe\.\w+|plugin\.Open)$/;
@@ -82,4 +82,8 @@ export const TESTS_PREFIX = /^strings\.(?:HasPrefix|CutPrefix)$/;
 
 export function isStandard(path: string): boolean {
   return path !== '' && !(path.split('/')[0] ?? '').includes('.');
+}
+
+export function isPure(path: string): boolean {
+  return isStandard(path) || PURE_PACKAGE.test(path) || API_PACKAGE.test(path);
 }

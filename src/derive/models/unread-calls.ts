@@ -1,0 +1,232 @@
+import type { Call, Outcome, Write } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { shortName } from '../../go/file.js';
+import { likelyName } from '../../go/program.js';
+import { UNKNOWN } from '../../go/types.js';
+import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
+import { argument, callName, dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
+import { computation } from './computations.js';
+import type { Inputs } from './inputs.js';
+import * as library from './library.js';
+import type { Lookups } from './lookups.js';
+
+/** Calls whose code is not read. Each is a getter, a computation or a lookup, or else it is unresolved. */
+export class UnreadCalls {
+  readonly world: Value;
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly inputs: Inputs,
+    private readonly lookups: Lookups,
+  ) {
+    this.world = evaluator.objects.allocate(UNKNOWN, () => evaluator.graph.nil, undefined);
+  }
+
+  /** Told from types alone, so that the client need not be traced. */
+  isForeignClientCall(call: Call): boolean {
+    return library.CLIENT_PACKAGE.test(call.path) && this.isClientCall(call) && !this.isLocal(call);
+  }
+
+  outcome(call: Call): Outcome {
+    const { path, name, receiver } = call;
+    const known = this.getter(call) ?? computation(this.evaluator, call) ?? this.decoding(call);
+    if (known) return known;
+    if (library.OUTSIDE_FUNCTION.test(`${path}.${name}`) && !receiver) return this.lookups.outcome(call);
+    if (this.isClientCall(call))
+      return this.acting(
+        call,
+        this.callingBack(call, () => this.lookups.outcome(call)),
+      );
+    const isOnData =
+      receiver !== undefined && (path === '' || library.API_PACKAGE.test(path)) && this.isData(receiver.value());
+    if (!receiver && library.INSPECTS.test(`${path}.${name}`))
+      return this.unresolved(call, 'reflection is not followed');
+    if (
+      isOnData ||
+      this.isOnUnresolved(call) ||
+      library.isPure(path) ||
+      (receiver && library.CLIENT_PACKAGE.test(path))
+    )
+      return this.acting(call, this.pure(call));
+    return this.acting(
+      call,
+      this.unresolved(
+        call,
+        this.isLocal(call) || path === '' ? 'the code behind it was not found' : 'its code is in another module',
+      ),
+    );
+  }
+
+  private isLocal({ receiver }: Call): boolean {
+    return receiver !== undefined && this.evaluator.types.shape(receiver.type).kind === 'interface';
+  }
+
+  private isData(value: Value): boolean {
+    return leavesOf(value).every((leaf) => leaf.kind !== 'input' || leaf.role !== 'state');
+  }
+
+  /** A chain of calls that cannot be followed is reported once, at its start. */
+  private isOnUnresolved({ receiver }: Call): boolean {
+    const start = (value: Value): Value => (value.kind === 'operation' && value.args[0] ? start(value.args[0]) : value);
+    return (
+      receiver !== undefined &&
+      leavesOf(receiver.value())
+        .map(start)
+        .every((leaf) => leaf.kind === 'source' && leaf.source === 'unresolved')
+    );
+  }
+
+  private isClientCall(call: Call): boolean {
+    const { path, name, receiver, args } = call;
+    const isClient = library.CLIENT_PACKAGE.test(path) && !library.API_PACKAGE.test(path);
+    const takesContext = args.some((arg) => isContext(arg.type()));
+    if (isClient)
+      return (
+        takesContext ||
+        (receiver !== undefined && library.FETCHES.test(name) && (args.length > 0 || name.startsWith('List')))
+      );
+    return receiver !== undefined && !library.isPure(path) && takesContext && library.FETCHES.test(name);
+  }
+
+  /** `GetX()` is the field X. */
+  private getter({ name, args, receiver, position, site, path }: Call): Outcome | undefined {
+    const field = /^Get(\p{Lu}\w*)$/u.exec(name)?.[1];
+    if (!receiver || field === undefined || args.length > 0) return undefined;
+    const { objects, graph } = this.evaluator;
+    if (!library.METADATA_FIELDS.has(field) && field !== 'ObjectMeta' && library.CLIENT_PACKAGE.test(path))
+      return undefined;
+    const read = (): Value => {
+      const value = objects.field(
+        graph.map(receiver.value(), (leaf) => (isOpaque(leaf) ? this.inputs.typed(leaf, receiver.type) : leaf)),
+        field,
+        position,
+      );
+      this.evaluator.domain.noticed(value, site, position);
+      return value;
+    };
+    return yielding(this.evaluator, once(read));
+  }
+
+  /** `Unmarshal(data, &v)`: the fields of `v` become inputs of their own. */
+  private decoding(call: Call): Outcome | undefined {
+    if (!library.DECODES.test(call.name) || call.args.length === 0 || call.name.endsWith('String')) return undefined;
+    const { graph, objects, types } = this.evaluator;
+    const data = once(() =>
+      graph.operation(
+        'decoded',
+        call.receiver && call.args.length === 1 ? call.receiver.value() : argument(this.evaluator, call, 0),
+      ),
+    );
+    const decoded = (pointer: Value): Value => {
+      const type = objects.typeOf(pointer) ?? UNKNOWN;
+      if (types.shape(type).kind !== 'struct' && !this.inputs.dataTypes.classify(type)) return data();
+      if (!call.position.frame.isWiring) return this.inputs.object(types.nameOf(type), data(), type);
+      return this.inputs.config(type);
+    };
+    const targets = (): Value[] =>
+      (call.args.length === 1 ? call.args : call.args.slice(1))
+        .flatMap((arg) => leavesOf(arg.value()))
+        .filter(({ kind }) => kind === 'pointer');
+    return {
+      result: () => graph.operation('result', data()),
+      writes: () => targets().map((pointer) => ({ pointer, value: () => decoded(pointer) })),
+    };
+  }
+
+  /** A function of its arguments. A method that is called for its effect changes its receiver. */
+  private pure(call: Call): Outcome {
+    const { evaluator } = this;
+    const { graph, memory, places } = evaluator;
+    const { receiver, step, position, args } = call;
+    const isConversion =
+      !receiver &&
+      args.length === 1 &&
+      (/\/types$|^time$|^net$/.test(call.path) || library.API_PACKAGE.test(call.path)) &&
+      this.namesType(call);
+    if (isConversion) return { result: () => args[0]?.value() ?? graph.nil };
+    return this.callingBack(call, (returned) => {
+      const operands = (): Value[] => [
+        ...(receiver ? [memory.content(receiver.value(), position)] : []),
+        ...dataArguments(evaluator, call),
+        ...returned(),
+      ];
+      const value = once(() => graph.operation(callName(call), ...operands()));
+      const changed =
+        step.callee.kind === 'select' && step.callee.base.kind === 'local'
+          ? step.callee.base
+          : /^Fprint/.test(call.name)
+            ? step.args[0]
+            : undefined;
+      const writes = (): Write[] => {
+        const isOwn =
+          changed && step.discarded && !(changed.kind === 'local' && changed.variable.initial.kind === 'parameter');
+        if (!isOwn) return [];
+        const held = evaluator.value(changed, position.frame);
+        return [
+          { pointer: held.kind === 'pointer' || held.kind === 'map' ? held : places.address(changed, position), value },
+        ];
+      };
+      return { ...yielding(evaluator, value), writes };
+    });
+  }
+
+  private namesType({ path, name, site }: Call): boolean {
+    if (!library.CONSTANT_PACKAGE.test(path))
+      return !/^(?:Parse|New|Get|Is|Lookup|Split|Join|Sleep|After|Until|Since|Unix|Set)/.test(name);
+    return this.evaluator.types.program.load({ path, name, from: site.file })?.kind === 'type';
+  }
+
+  unresolved(call: Call, why: string): Outcome {
+    const { evaluator } = this;
+    const { graph } = evaluator;
+    const { declaration, path, receiver, name } = call;
+    const owner = [
+      likelyName(declaration?.file.pkg.importPath ?? path),
+      declaration ? '' : hintOf(receiver?.type).split('.')[0],
+    ];
+    const full = [...owner, declaration ? shortName(declaration) : name].filter(Boolean).join('.');
+    return this.callingBack(call, (returned) => {
+      const held = (): Value[] =>
+        receiver && !declaration
+          ? leavesOf(receiver.value()).filter((leaf) => isOpaque(leaf) && this.isData(leaf))
+          : [];
+      const value = once(() =>
+        graph.unresolved(full, why, call.site, () => [...held(), ...dataArguments(evaluator, call), ...returned()]),
+      );
+      const filled = (): Value[] =>
+        pointerArguments(call).filter((pointer) => pointer.kind === 'pointer' && pointer.cell.born !== undefined);
+      return { ...yielding(evaluator, value), writes: () => filled().map((pointer) => ({ pointer, value })) };
+    });
+  }
+
+  /** Runs the functions that a call is handed. `outcome` can depend on what they return. */
+  private callingBack(call: Call, outcome: (returned: () => Value[]) => Outcome): Outcome {
+    const { evaluator } = this;
+    const { graph, calls, types } = evaluator;
+    const functions = call.args
+      .filter((arg) => types.underlying(arg.type()).kind === 'func')
+      .flatMap((arg) => leavesOf(arg.value()));
+    const given = (): Value =>
+      library.isPure(call.path) ? graph.operation('passed', ...dataArguments(evaluator, call)) : plain.result(0);
+    const callbacks = functions.flatMap((callee) => calls.callBack(call, callee, given));
+    const plain: Outcome = outcome(() => []);
+    if (callbacks.length === 0) return plain;
+    return {
+      ...outcome(() =>
+        callbacks.flatMap((frame) => frame.routine.results.map((_, index) => calls.returned(frame, index))),
+      ),
+      callbacks,
+    };
+  }
+
+  /** A call that changes something outside the process is part of what a decision does. */
+  private acting(call: Call, outcome: Outcome): Outcome {
+    const { evaluator } = this;
+    const { graph } = evaluator;
+    const isOutside = call.receiver !== undefined && !library.isPure(call.path);
+    if (call.position.frame.isWiring || !isOutside || !library.ACTS.test(call.name)) return outcome;
+    const value = (before: () => Value): Value =>
+      graph.operation('effect', before(), graph.constant(call.name), ...dataArguments(evaluator, call));
+    return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
+  }
+}
