@@ -4,6 +4,7 @@ import type { Slice } from './slice.js';
 
 const NOT_THE_VALUE =
   /^(?:len|which|position|is|has|more|result|implementation|[-+*/%<]|==|strings\.(?:Index|Count|Compare)\w*)$/;
+const LOOKS_INTO = /^(?:input|get|has|item|key|more|len|is|list|among|passed)$/;
 const FIRST_IS_THE_VALUE = /^(?:get|item|key|slice|format|str(?:ings|conv)\.\w+)$/;
 
 /** Reads from a slice the literals that its inputs are compared with, and which nodes those inputs are. */
@@ -89,4 +90,15 @@ export function fallbackOf({ nodes }: Slice, live: Iterable<number>, setting: nu
     if (fallback?.op === 'constant' && isUsed) return String(fallback.value ?? '');
   }
   return undefined;
+}
+
+/** The nodes that are handed whole to something, as opposed to being looked into or tested for being there. */
+export function usedWhole({ nodes, outputs }: Slice, live: Iterable<number>): Set<number> {
+  const whole = new Set(outputs);
+  for (const index of live) {
+    const { op = '', args = [] } = nodes[index] ?? {};
+    const isPresence = op === '==' && nodes[args[1] ?? -1]?.op === 'constant';
+    if (!isPresence && !LOOKS_INTO.test(op)) for (const arg of args) whole.add(arg);
+  }
+  return whole;
 }

@@ -60,7 +60,7 @@ function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): V
   const { receiver, parameters, body } = frame.routine;
   const world = places.placeOf(domain.world);
   const written = body.steps.flatMap((step) => (world ? [...places.footprint(step, frame, world)] : []));
-  const outside = written.filter(([cell]) => !cell.born && cell !== world?.cell);
+  const outside = written.filter(([cell]) => (cell.born?.frame.isWiring ?? true) && cell !== world?.cell);
   if (outside.length === 0) return [];
   const given = [...(receiver ? [receiver] : []), ...parameters].flatMap((variable) => {
     const value = frame.values.get(variable.initial);

@@ -2,7 +2,7 @@ import { groupBy, unique } from '../core/values.js';
 import type { Site } from '../go/file.js';
 import { lineage } from '../go/frames.js';
 import { textOf, type Value } from '../go/values.js';
-import { comparisons, fallbackOf, reachedWithoutKeys } from './compared.js';
+import { comparisons, fallbackOf, reachedWithoutKeys, usedWhole } from './compared.js';
 import type { ControllerDomain, Reading } from './models/controller-domain.js';
 import { Naming, type Name } from './naming.js';
 import { precedence } from './precedence.js';
@@ -62,11 +62,16 @@ export class SymbolReader {
       argsOf: (index) => naming.of(index).args,
       isReadBefore: (first, second) => isEarlier(this.moment(first), this.moment(second)),
     });
+    const whole = usedWhole(slice, live);
     const isGuard = ({ nodes }: Found): boolean => [...nodes].every((index) => naming.of(index).isGuard);
     const guarded = (guard: Found): boolean =>
       ordered.some((each) => each !== guard && each.kind === guard.kind && each.object === guard.object);
     const telling = ordered.filter((symbol) => !isGuard(symbol) || !guarded(symbol));
-    return withIds(withoutContainers(telling).map((symbol) => this.describe(symbol, live)));
+    return withIds(
+      withoutContainers(telling, (symbol) => [...symbol.nodes].some((index) => whole.has(index))).map((symbol) =>
+        this.describe(symbol, live),
+      ),
+    );
   }
 
   private reach(starts: readonly number[], intoQuestions = false): Set<number> {
@@ -196,15 +201,15 @@ function whereNamed({ site, position }: Reading, { kind, name }: Name): Site {
   return found;
 }
 
-/** A field gives its place in the order to those inside it. */
-function withoutContainers(ordered: readonly Found[]): Found[] {
+/** A field that is only a way to others gives them its place in the order. */
+function withoutContainers(ordered: readonly Found[], isUsedWhole: (symbol: Found) => boolean): Found[] {
   const contains = (outer: Found, inner: Found): boolean =>
     outer.kind === 'field' &&
     (inner.kind === 'field'
       ? /^[.[]/.test(inner.name.slice(outer.name.length)) && inner.name.startsWith(outer.name)
       : inner.object !== undefined && `${inner.object}.metadata.`.startsWith(`${outer.name.replace(/\[\]$/, '')}.`));
   const innermost = ordered.filter(
-    (outer) => !ordered.some((inner) => contains(outer, inner) && (outer.values.size === 0 || inner.kind === 'field')),
+    (outer) => (outer.name.includes('.') && isUsedWhole(outer)) || !ordered.some((inner) => contains(outer, inner)),
   );
   const heirOf = (symbol: Found): Found[] =>
     innermost.includes(symbol)

@@ -228,10 +228,10 @@ export class Calls {
     return new Frame(routine.body.region, { lexical, from: position, call: step, argument });
   }
 
-  /** Runs a function that is handed to code which is not at hand, with `given` for every parameter. */
-  callBack(call: Call, callee: Value, given: () => Value): Frame[] {
+  /** Runs a function that is handed to code which is not at hand, with `given` for its parameters. */
+  callBack(call: Call, callee: Value, given: (index: number) => Value): Frame[] {
     const count = callee.kind === 'function' ? callee.routine.parameters.length : 3;
-    const args = Array.from({ length: count }, () => ({ type: () => UNKNOWN, value: given }));
+    const args = Array.from({ length: count }, (_, index) => ({ type: () => UNKNOWN, value: () => given(index) }));
     return this.invoke({ ...call, receiver: undefined, args }, callee).flatMap(({ run }) =>
       'region' in run ? [run] : [],
     );

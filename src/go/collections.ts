@@ -27,7 +27,7 @@ export class Collections {
   visited(content: Value): Entry[] {
     const { graph } = this;
     const entries = this.entries(content);
-    const deletions = entries.filter(({ item }) => item.deletes);
+    const deletions = entries.filter(({ item }) => item.deletes === true || item.replaces);
     return entries.flatMap((entry, index) => {
       if (entry.item.deletes) return [];
       const guard = deletions
@@ -47,6 +47,11 @@ export class Collections {
       entries.push({ item: { key: () => key, value: () => item.value() }, guard });
     }
     return graph.make({ kind: 'list', keyed: false, entries });
+  }
+
+  reversed(slice: Value): Value {
+    const entries = this.entries(slice).toReversed();
+    return this.append(this.graph.nil, this.graph.make({ kind: 'list', keyed: false, entries }));
   }
 
   with(content: Value, item: Item, keyed: boolean): Value {

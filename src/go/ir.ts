@@ -39,8 +39,6 @@ export interface Variable {
   shared?: boolean;
   /** A part of it is assigned, or a method is called on it, which changes it unless it is a reference. */
   touched?: boolean;
-  /** A method is called on it for the effect alone. */
-  prodded?: boolean;
 }
 
 /** A function, a function literal, or the initial value of a package-level name as a function's result. */

@@ -107,10 +107,11 @@ export class ExpressionLowerer {
     const call = this.builder.add({ kind: 'call', ...this.builder.span, ...parts, discarded });
     this.builder.lowered.calls.push(call);
     const receiver = parts.callee.kind === 'select' ? rootOf(parts.callee) : undefined;
-    if (receiver?.kind === 'local') {
-      receiver.variable.touched = true;
-      receiver.variable.prodded ||= discarded;
-    }
+    if (receiver?.kind === 'local') receiver.variable.touched = true;
+    const [first] = parts.args;
+    // A slice may be sorted in place.
+    if (discarded && first?.kind === 'local' && parts.args.some(({ kind }) => kind === 'closure' || kind === 'global'))
+      first.variable.touched = true;
     return { kind: 'result', call, index: 0, at: parts.at };
   }
 
@@ -118,6 +119,8 @@ export class ExpressionLowerer {
     const { builder } = this;
     const variable = builder.lookUp(name);
     if (variable) return builder.load(variable, at);
+    // Where the grammar expects a type, as in `new(true)`, it takes these for names.
+    if (name === 'true' || name === 'false') return constant(name === 'true', at);
     const type = builder.typeNames.get(name);
     if (type) return { kind: 'type', type: () => type, at };
     return this.global(builder.declaration.file.pkg.importPath, name, false, at);

@@ -6,7 +6,7 @@ import type { ExpressionLowerer } from './lower-expression.js';
 import { lowerLoop } from './lower-loop.js';
 import { lowerSwitch } from './lower-switch.js';
 import type { Syntax } from './syntax.js';
-import { UNKNOWN } from './types.js';
+import { isError, UNKNOWN } from './types.js';
 
 interface Target {
   verb: 'return' | 'break' | 'continue' | 'goto';
@@ -15,7 +15,7 @@ interface Target {
 }
 
 const NEVER_RETURNS = /^(?:panic|os\.Exit|[\w.()]+\.(?:Fatal|Panic)(?:f|ln)?|k?g?log\.Exit(?:f|ln)?)$/;
-const MAKES_ERROR = /^(?:\w*[eE]rr\w*$|fmt\.Errorf|\w*errors\.)/;
+const MAKES_ERROR = /^(?:[\w.]*[eE]rr\w*$|fmt\.Errorf|\w*errors\.)/;
 
 /** Lowers the statements of one function. */
 export class StatementLowerer {
@@ -176,7 +176,9 @@ export class StatementLowerer {
       if (result) builder.set(builder.load(result, at), value);
     });
     const isConditional = builder.block !== this.targets[0]?.scope.body;
-    this.jump('return', undefined, at, isConditional && MAKES_ERROR.test(list.at(-1)?.text ?? ''));
+    const fails =
+      isConditional && MAKES_ERROR.test(list.at(-1)?.text ?? '') && isError(results.at(-1)?.type?.() ?? UNKNOWN);
+    this.jump('return', undefined, at, fails);
   }
 
   private switch(syntax: Syntax, label: string | undefined): void {

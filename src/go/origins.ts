@@ -36,9 +36,26 @@ export class Origins {
 
   /** A frame for a routine whose caller is not known: its parameters are whatever any caller gives. */
   open(routine: Routine, isWiring: boolean, lexical?: Frame, from?: Position): Frame {
+    const { graph, typing, types } = this.evaluator;
     const known = new Map<number, Value>();
+    const shapes = (): string[] => routine.parameters.map((each) => types.shape(typing.ofVariable(each)).kind);
+    // The wiring takes all objects of a kind for one, but two parameters may come from an old and a new one.
+    const distinct = (index: number, value: Value): Value => {
+      const mayRepeat =
+        !isWiring && index > 0 && (value.kind === 'input' || value.kind === 'operation' || value.kind === 'choice');
+      const isRepeat =
+        mayRepeat &&
+        shapes().some(
+          (shape, other, all) =>
+            other < index && shape === all[index] && this.evaluator.aside(() => argument(other)) === value,
+        );
+      if (!isRepeat) return value;
+      return value.kind === 'input'
+        ? graph.make({ ...value, ordinal: index })
+        : graph.operation('another', value, graph.constant(index));
+    };
     const argument = (index: number): Value =>
-      remember(known, index, () => this.parameter(routine, index, isWiring), this.evaluator.graph.never);
+      remember(known, index, () => distinct(index, this.parameter(routine, index, isWiring)), graph.never);
     return new Frame(routine.body.region, { isWiring, lexical, from, argument });
   }
 

@@ -1,12 +1,15 @@
+import { unique } from '../core/values.js';
 import type { Evaluator } from './evaluator.js';
 import { PairMap, type Cell, type Frame, type Place, type Position } from './frames.js';
-import { blocksOf, type SetStep, type Step, type Term } from './ir.js';
+import { blocksOf, type Point, type SetStep, type Step, type Term, type TermOf } from './ir.js';
 import { Reach } from './reach.js';
-import { isOpaque, leavesOf, type Value } from './values.js';
+import { isOpaque, leavesOf, once, type Value } from './values.js';
 import type { Write } from './domain.js';
 
 /** The paths that are assigned in each cell. */
-type Footprint = Map<Cell, (readonly string[])[]>;
+type Footprint = ReadonlyMap<Cell, (readonly string[])[]>;
+
+const NOTHING: Footprint = new Map();
 
 /** Works out where steps write. */
 export class Places {
@@ -29,8 +32,10 @@ export class Places {
     if (term.kind === 'deref') return this.evaluator.value(term.base, frame);
     const global = term.kind === 'global' ? typing.declarationOf(term) : undefined;
     if (global) return pointer(origins.global(global));
-    if (term.kind !== 'select')
-      return objects.allocate(typing.of(term), () => this.evaluator.value(term, frame), position);
+    if (term.kind !== 'select') {
+      const value = (): Value => this.evaluator.value(term, frame);
+      return term.kind === 'index' && isOpaque(value()) ? value() : objects.allocate(typing.of(term), value, position);
+    }
     const base = this.holder(term.base, position);
     return graph.map(base, (leaf) =>
       graph.map(
@@ -63,38 +68,57 @@ export class Places {
   }
 
   assignment(step: SetStep, frame: Frame): Write[] {
-    return this.assignments.get(
-      frame,
-      step,
-      () => [this.write(step.target, () => this.evaluator.value(step.value, frame), { frame, point: step.before })],
-      [],
-    );
+    const value = (): Value => this.evaluator.value(step.value, frame);
+    return this.assignments.get(frame, step, () => this.writes(step.target, value, { frame, point: step.before }), []);
   }
 
   /** In the wiring, only the writes to `place` are sure to be there. */
   footprint(step: Step, frame: Frame, place: Place): Footprint {
-    if (!frame.isWiring) return this.footprints.get(frame, step, () => this.gather(step, frame, place), new Map());
+    if (!frame.isWiring) return this.footprints.get(frame, step, () => this.gather(step, frame, place), NOTHING);
     const searches = this.searches.row(place.cell);
     const key = place.path.join();
     const search = searches.get(key) ?? { reach: new Reach(this.evaluator, place), footprints: new PairMap() };
     searches.set(key, search);
-    const gather = (): Footprint =>
-      search.reach.isWithin(step, frame) ? this.gather(step, frame, place) : new Map<Cell, never>();
-    return search.footprints.get(frame, step, gather, new Map());
+    const gather = (): Footprint => (search.reach.isWithin(step, frame) ? this.gather(step, frame, place) : NOTHING);
+    return search.footprints.get(frame, step, gather, NOTHING);
   }
 
-  private write(target: Term, value: () => Value, position: Position): Write {
-    if (target.kind !== 'index') return { pointer: this.address(target, position), value };
+  private writes(target: Term, value: () => Value, position: Position): Write[] {
     const { collections, types, typing } = this.evaluator;
-    const item = { key: () => this.evaluator.value(target.key, position.frame), value };
+    if (target.kind !== 'index') {
+      const own = { pointer: this.address(target, position), value };
+      return target.kind === 'select' ? [own, ...this.elementWrites(target, value, position)] : [own];
+    }
     const keyed = types.shape(typing.of(target.base)).kind !== 'slice';
-    return { pointer: this.holder(target.base, position), value: (before) => collections.with(before(), item, keyed) };
+    const item = { key: () => this.evaluator.value(target.key, position.frame), value, replaces: !keyed };
+    return [
+      { pointer: this.holder(target.base, position), value: (before) => collections.with(before(), item, keyed) },
+    ];
+  }
+
+  /** An element of a slice has no storage of its own, so `s[i].f = v` replaces the element. */
+  private elementWrites({ base, name }: TermOf<'select'>, value: () => Value, position: Position): Write[] {
+    const { graph, objects, types, typing } = this.evaluator;
+    const element = elementAt(base, position.point);
+    if (!element || types.underlying(typing.of(element)).kind !== 'struct') return [];
+    const before = this.evaluator.value(element, position.frame);
+    if (leavesOf(before).every(isOpaque)) return [];
+    const changed = (): Value =>
+      graph.make({
+        kind: 'struct',
+        type: typing.of(element),
+        origin: 'decision',
+        names: () =>
+          unique([...leavesOf(before).flatMap((leaf) => (leaf.kind === 'struct' ? leaf.names() : [])), name]),
+        field: (field) => (field === name ? value() : objects.part(before, field)),
+      });
+    return this.writes(element, once(changed), position);
   }
 
   private gather(step: Step, frame: Frame, wanted: Place): Footprint {
     const { calls, loops, memory, budget } = this.evaluator;
     budget.spend();
-    const footprint: Footprint = new Map();
+    const footprint = new Map<Cell, (readonly string[])[]>();
     const add = (written: Cell, paths: (readonly string[])[]): void => {
       const known = footprint.get(written);
       footprint.set(
@@ -122,6 +146,19 @@ export class Places {
     } else {
       for (const block of blocksOf(step)) addSteps(block.steps, frame);
     }
-    return footprint;
+    budget.spend(footprint.size / 4);
+    return footprint.size > 0 ? footprint : NOTHING;
   }
+}
+
+/** The element, or part of one, that a term denotes or points to, as it is at `point`. */
+function elementAt(term: Term, point: Point): Term | undefined {
+  if (term.kind === 'select') return elementAt(term.base, point) && term;
+  if (term.kind === 'index') return term;
+  const initial = term.kind === 'local' && !term.variable.assigned ? term.variable.initial : undefined;
+  const element = initial?.kind === 'address' && initial.base.kind === 'index' ? initial.base : undefined;
+  const isNear = element?.point.block.region === point.block.region;
+  return element && isNear && 'point' in element.base
+    ? { ...element, point, base: { ...element.base, point } }
+    : undefined;
 }

@@ -102,7 +102,7 @@ export class Stores {
       step.kind === 'call'
         ? !(step.callee.kind === 'select' && step.callee.base === target)
         : step.kind === 'composite';
-    const pointer = isWhole ? places.address(target, position) : places.holder(target, position);
+    const pointer = isWhole || !isMap ? places.address(target, position) : places.holder(target, position);
     return graph.map(pointer, (leaf) => {
       const place = places.placeOf(leaf);
       if (!place) return graph.never;

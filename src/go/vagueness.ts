@@ -44,7 +44,8 @@ function isObject({ kind }: Value): boolean {
 
 function isUnexplained(value: Value): boolean {
   if (value.kind === 'input') return value.role === 'state';
-  if (value.kind === 'operation') return value.name === 'recursion' || value.name === 'context value';
+  if (value.kind === 'operation')
+    return /^(?:recursion|context value|\.(?:Store|Add|Put|Insert|Swap))$/.test(value.name);
   return value.kind === 'source' && (value.source === 'lookup' || value.source === 'unresolved');
 }
 

@@ -10,6 +10,8 @@ export interface Item {
   value(): Value;
   /** It takes its key out of a map. */
   deletes?: boolean;
+  /** It takes the place of an element of a slice. */
+  replaces?: boolean;
 }
 
 export interface Entry {

@@ -18,17 +18,19 @@ type Namespace struct { ObjectMeta \`json:"metadata"\` }
 
 const IMPORTS = `import (
 	"cmp"; "context"; "encoding/json"; "errors"; "flag"; "fmt"; "log"; "maps"; "os"; "reflect"; "regexp"; "slices"; "sort"
-	"strconv"; "strings"; "sync"; "time"
+	"strconv"; "strings"; "sync"; "sync/atomic"; "time"
 	"example.com/c/api"
 	"example.org/outside"
 	"github.com/alecthomas/kingpin/v2"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"github.com/urfave/cli/v2"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	corelisters "k8s.io/client-go/listers/core/v1"
 	"k8s.io/component-base/featuregate"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 )`;
 
 export function sourceOf(files, id = undefined) {

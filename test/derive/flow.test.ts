@@ -185,7 +185,11 @@ describe('statements', () => {
       keys('a'),
     ],
     ['a panic', `if ${get('a')} == "x" { panic("no") }; return "y"`, keys('a[x]')],
-    ['new with a value', `p := new(${get('a')}); q := new("x"); r := new(string); *r = *p + *q; return *r`, keys('a')],
+    [
+      'new with a value',
+      `p := new(${get('a')}); q := new("x"); r := new(string); if *new(true) { *r = "" }; *r = *p + *q; return *r`,
+      keys('a'),
+    ],
     [
       'elements of a slice',
       `for _, p := range svc.Spec.Ports { if p.Protocol == "UDP" && p.Number == 53 { return "dns" } }; return ""`,
@@ -201,6 +205,27 @@ describe('statements', () => {
       `var v string; h := struct{ out *string }{&v}; *h.out = ${get('a')}; return v`,
       keys('a'),
     ],
+    ['a field of an element', `r := []struct{ v string }{{"x"}}; r[0].v = ${get('a')}; return r[0].v`, keys('a')],
+    [
+      'a pointer to an element',
+      `r := []struct{ v string }{{"x"}}; for i := range r { p := &r[i]; p.v = ${get('a')} }; for _, e := range r { return e.v }; return ""`,
+      keys('a'),
+    ],
+    [
+      'what a slice is sorted by',
+      `r := []string{"a", "b"}; sort.Slice(r, func(i, j int) bool { return svc.Annotations[r[i]] < svc.Annotations[r[j]] }); return r[0]`,
+      keys('b', 'a'),
+    ],
+    [
+      'a field that is used whole beside one of its parts',
+      `if svc.Spec.Type == "x" { return fmt.Sprint(svc.Spec) }; return ""`,
+      ['field:Service.spec.type[x]', 'field:Service.spec'],
+    ],
+    [
+      'a range over a number',
+      `all := []string{"a", "b"}; v := ""; for i := range 2 { v += svc.Annotations[all[i]] }; return v`,
+      keys('b', 'a'),
+    ],
     [
       'a string builder',
       `var b strings.Builder; b.WriteString("p/"); b.WriteString("a"); return svc.Annotations[b.String()]`,
@@ -215,6 +240,11 @@ describe('statements', () => {
 
   test('what a function writes through a pointer is its decision', async () => {
     const code = `type plan struct{ Mode string }\nfunc decide(svc *api.Service, p *plan) { p.Mode = ${get('a')} }`;
+    expect(await inputsOf(code)).toEqual(keys('a'));
+  });
+
+  test('so is what it puts into a map that it is given', async () => {
+    const code = `func decide(svc *api.Service, all map[string]bool) { all[${get('a')}] = true }\nfunc main() { decide(nil, map[string]bool{}) }`;
     expect(await inputsOf(code)).toEqual(keys('a'));
   });
 
@@ -301,6 +331,26 @@ describe('keys and values', () => {
     );
     expect(await inputsOf(code)).toEqual(['field:opts.mode', ...keys('a')]);
   });
+});
+
+test.each([
+  [
+    'an event',
+    `func decide(e event.UpdateEvent) bool { return e.ObjectOld.(*api.Service).Labels["a"] != e.ObjectNew.(*api.Service).Labels["a"] }`,
+  ],
+  [
+    'two maps',
+    `func decide(a, b map[string]string) bool { return a["a"] != b["a"] }\nfunc update(old, new *api.Service) { decide(old.Labels, new.Labels) }`,
+  ],
+  [
+    'two values',
+    `func decide(a, b string) bool { return a != b }\nfunc update(old, new *api.Service) { decide(old.Labels["a"], new.Labels["a"]) }`,
+  ],
+])('an old and a new object stay apart in %s', async (_, code) => expect(await inputsOf(code)).toEqual(['label:a']));
+
+test('a field of an unstructured object is named by its path', async () => {
+  const code = `func decide(u *unstructured.Unstructured) bool { v, _, _ := unstructured.NestedString(u.Object, "spec", "mode"); return v == "x" }`;
+  expect(await inputsOf(code)).toEqual(['field:Object.spec.mode[x]']);
 });
 
 describe('what cannot be followed is said', () => {

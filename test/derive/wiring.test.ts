@@ -201,6 +201,16 @@ describe('instances', () => {
     expect(await inputsOf(code)).toEqual(['field:Options.Strict']);
   });
 
+  test('so is what the program keeps in a library type', async () => {
+    const code = `type ctrl struct{ synced atomic.Bool }\nfunc (c *ctrl) run() { c.synced.Store(true) }\nfunc (c *ctrl) decide() bool { return c.synced.Load() }`;
+    expect(await inputsOf(code)).toEqual(['field:ctrl.synced']);
+  });
+
+  test('a result whose name looks like an error is a result', async () => {
+    const pick = `func pick(override string) string { if override != "" { return override }; return "a" }`;
+    expect(await inputsOf(wired(`newCtrl(pick(os.Getenv("MODE")))`, pick))).toEqual(['env:MODE=a']);
+  });
+
   test('state that the program changes is an input', async () => {
     const code = `type ctrl struct{ synced bool }\nfunc (c *ctrl) run() { c.synced = true }\nfunc (c *ctrl) decide() bool { return c.synced }`;
     expect(await inputsOf(code)).toEqual(['field:ctrl.synced']);

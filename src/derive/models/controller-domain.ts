@@ -140,7 +140,7 @@ export class ControllerDomain implements Domain {
   private onlyObserves({ path, receiver, declaration, step, args }: Call): boolean {
     const { typing, types } = this.evaluator;
     if (!library.OBSERVER_PACKAGE.test(path) && !library.OBSERVER_TYPE.test(hintOf(receiver?.type))) return false;
-    if (!declaration) return true;
+    if (!declaration) return !library.API_PACKAGE.test(path);
     // A package of the source may decide something, whatever it is called.
     const givesData = typing
       .results(step)

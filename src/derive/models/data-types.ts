@@ -10,7 +10,7 @@ import {
   type Types,
 } from '../../go/types.js';
 import type { ValueOf } from '../../go/values.js';
-import { ANY_OBJECT, API_PACKAGE, CONSTANT_PACKAGE, METADATA_FIELDS, NAME_TAGS } from './library.js';
+import { ANY_OBJECT, API_PACKAGE, CONSTANT_PACKAGE, ENVELOPE, METADATA_FIELDS, NAME_TAGS } from './library.js';
 
 type Role = ValueOf<'input'>['role'];
 
@@ -93,6 +93,7 @@ export class DataTypes {
   }
 
   private findRole(type: NamedType): Role | undefined {
+    if (ENVELOPE.test(`${type.path}.${type.name}`)) return 'carrier';
     const isApi = API_PACKAGE.test(type.path);
     if (!type.declaration && (!isApi || /^(?:Time|MicroTime|Duration)$/.test(type.name))) return undefined;
     if (!type.declaration && !MAY_BE_STRING.test(type.name)) return 'object';

@@ -1,3 +1,4 @@
+import { unique } from '../../core/values.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Variable } from '../../go/ir.js';
 import { fieldsOf, localType } from '../../go/members.js';
@@ -17,6 +18,7 @@ const MAKES_DEFAULTS = /default|^new/i;
 /** Makes the values that stand for objects, config files and their fields. */
 export class Inputs {
   readonly dataTypes: DataTypes;
+  private readonly places = new Map<string, string[]>();
 
   constructor(private readonly evaluator: Evaluator) {
     this.dataTypes = new DataTypes(evaluator.types, () => evaluator.isInWiring);
@@ -77,11 +79,12 @@ export class Inputs {
     if (!found || found.role === 'carrier' || value.kind === 'external') return value;
     const input = this.inputOf(value);
     if (!input) return found.role === 'object' ? (this.root(type, 0, value) ?? value) : value;
-    const isUntyped = input.root === 'Object' || pointee(input.type).kind === 'unknown' || input.role === 'state';
-    const isRoot = input.path.length === 0 || input.role === 'state';
-    return isUntyped && isRoot && found.root !== 'Object'
-      ? (this.root(type, input.ordinal, input.via) ?? value)
-      : value;
+    const isUnknown = pointee(input.type).kind === 'unknown';
+    if (input.role === 'state' || (input.role === 'carrier' && isUnknown)) {
+      return this.root(type, this.ordinalOf(found.root, input), input.via) ?? value;
+    }
+    const isUntyped = input.path.length === 0 && (input.root === 'Object' || isUnknown) && found.root !== 'Object';
+    return isUntyped ? (this.root(type, input.ordinal, input.via) ?? value) : value;
   }
 
   member(holder: Value, name: string): Value {
@@ -180,6 +183,13 @@ export class Inputs {
       default: another === undefined ? only : undefined,
       via: via.length > 1 ? graph.operation('among', ...via) : via[0],
     };
+  }
+
+  /** Numbers the places that objects of a kind come from, such as the old and the new one of an event. */
+  private ordinalOf(kind: string, { root, path }: Input): number {
+    const places = unique([...(this.places.get(kind) ?? []), [root, ...path].join()]);
+    this.places.set(kind, places);
+    return places.indexOf([root, ...path].join());
   }
 
   private make(input: Input): Value {

@@ -11,6 +11,10 @@ export const CONSTANT_PACKAGE = /^k8s\.io\/api\/|^k8s\.io\/apimachinery\/pkg\/ap
 export const ANY_OBJECT =
   /^(?:k8s\.io\/apimachinery\/pkg\/(?:apis\/meta\/v1\.(?:Object|ObjectMeta|PartialObjectMetadata)|apis\/meta\/v1\/unstructured\.Unstructured|runtime\.Object)|sigs\.k8s\.io\/controller-runtime(?:\/pkg\/client)?\.(?:Object|ObjectMeta))$/;
 
+/** Requests and events, which only lead to objects. */
+export const ENVELOPE =
+  /^sigs\.k8s\.io\/controller-runtime(?:\/pkg\/(?:reconcile|webhook\/admission|webhook|event))?\.\w*(?:Request|Event)$/;
+
 /** The JSON names of the fields of ObjectMeta. */
 export const METADATA_FIELDS: ReadonlyMap<string, string> = new Map([
   ...'Name GenerateName Namespace ResourceVersion Generation CreationTimestamp DeletionTimestamp DeletionGracePeriodSeconds Labels Annotations OwnerReferences Finalizers ManagedFields'
@@ -50,8 +54,13 @@ export const OUTSIDE_FUNCTION =
 const PURE_PACKAGE =
   /^k8s\.io\/(?:apimachinery|api|utils)\/|^k8s\.io\/client-go\/util\/retry$|^k8s\.io\/component-base\/cli\/flag$|^golang\.org\/x\/|^google\.golang\.org\/protobuf\/|\/(?:uuid|go\.uuid|semver|go-version|yaml|lo|cmp|errors|multierr|go-multierror|glob|cast|types|smithy-go|xxhash)(?:[./]v\d+)?$|controller-runtime\/pkg\/(?:reconcile|webhook\/admission)$/;
 
+export const PURE_FUNCTION =
+  /^(?:k8s\.io\/client-go\/tools\/cache|sigs\.k8s\.io\/controller-runtime\/pkg\/client)\.(?!New)/;
+
 export const INSPECTS = /^(?:reflect\.(?:ValueOf|Indirect)|unsafe\.\w+|plugin\.Open)$/;
 
+export const SORTS = /^(?:sort\.Slice(?:Stable)?|slices\.Sort(?:Stable)?Func)$/;
+export const STORES = /^(?:Store|Add|Put|Insert|Swap)$/;
 export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured|As)$/;
 
 /** Functions that turn a value into a pointer or back, by package and name. */

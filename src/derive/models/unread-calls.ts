@@ -3,7 +3,7 @@ import type { Evaluator } from '../../go/evaluator.js';
 import { shortName } from '../../go/file.js';
 import { likelyName } from '../../go/program.js';
 import { UNKNOWN } from '../../go/types.js';
-import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
+import { isOpaque, leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { argument, callName, dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
 import type { Inputs } from './inputs.js';
@@ -29,7 +29,7 @@ export class UnreadCalls {
 
   outcome(call: Call): Outcome {
     const { path, name, receiver } = call;
-    const known = this.getter(call) ?? computation(this.evaluator, call) ?? this.decoding(call);
+    const known = this.getter(call) ?? computation(this.evaluator, call) ?? this.decoding(call) ?? this.nested(call);
     if (known) return known;
     if (library.OUTSIDE_FUNCTION.test(`${path}.${name}`) && !receiver) return this.lookups.outcome(call);
     if (this.isClientCall(call))
@@ -45,7 +45,7 @@ export class UnreadCalls {
       isOnData ||
       this.isOnUnresolved(call) ||
       library.isPure(path) ||
-      (receiver && library.CLIENT_PACKAGE.test(path))
+      (receiver ? library.CLIENT_PACKAGE.test(path) : library.PURE_FUNCTION.test(`${path}.${name}`))
     )
       return this.acting(call, this.pure(call));
     return this.acting(
@@ -85,7 +85,9 @@ export class UnreadCalls {
         takesContext ||
         (receiver !== undefined && library.FETCHES.test(name) && (args.length > 0 || name.startsWith('List')))
       );
-    return receiver !== undefined && !library.isPure(path) && takesContext && library.FETCHES.test(name);
+    const isBlind =
+      this.isLocal(call) && args.length > 0 && args.every((arg) => !this.inputs.dataTypes.classify(arg.type()));
+    return receiver !== undefined && !library.isPure(path) && (takesContext || isBlind) && library.FETCHES.test(name);
   }
 
   /** `GetX()` is the field X. */
@@ -133,11 +135,11 @@ export class UnreadCalls {
     };
   }
 
-  /** A function of its arguments. A method that is called for its effect changes its receiver. */
+  /** A function of its arguments. */
   private pure(call: Call): Outcome {
     const { evaluator } = this;
-    const { graph, memory, places } = evaluator;
-    const { receiver, step, position, args } = call;
+    const { graph, memory } = evaluator;
+    const { receiver, position, args } = call;
     const isConversion =
       !receiver &&
       args.length === 1 &&
@@ -151,23 +153,43 @@ export class UnreadCalls {
         ...returned(),
       ];
       const value = once(() => graph.operation(callName(call), ...operands()));
-      const changed =
-        step.callee.kind === 'select' && step.callee.base.kind === 'local'
-          ? step.callee.base
-          : /^Fprint/.test(call.name)
-            ? step.args[0]
-            : undefined;
-      const writes = (): Write[] => {
-        const isOwn =
-          changed && step.discarded && !(changed.kind === 'local' && changed.variable.initial.kind === 'parameter');
-        if (!isOwn) return [];
-        const held = evaluator.value(changed, position.frame);
-        return [
-          { pointer: held.kind === 'pointer' || held.kind === 'map' ? held : places.address(changed, position), value },
-        ];
-      };
-      return { ...yielding(evaluator, value), writes };
+      return { ...yielding(evaluator, value), writes: () => this.changes(call, value, returned) };
     });
+  }
+
+  /** A call that is made for its effect changes its receiver, or what it sorts or prints into. */
+  private changes(call: Call, value: () => Value, returned: () => Value[]): Write[] {
+    const { graph, places, collections } = this.evaluator;
+    const { step, position, receiver, name } = call;
+    const isSort = library.SORTS.test(callName(call));
+    const ownReceiver = receiver && step.callee.kind === 'select' ? step.callee.base : undefined;
+    const target = isSort || name.startsWith('Fprint') ? step.args[0] : ownReceiver;
+    const isOwn =
+      target?.kind === 'local'
+        ? isSort || target.variable.initial.kind !== 'parameter'
+        : isSort || library.STORES.test(name);
+    if (!target || !isOwn || !step.discarded || target.kind === 'result') return [];
+    const sorted = (before: () => Value): Value =>
+      graph.choose(graph.operation('sorted', ...returned()), before(), collections.reversed(before()));
+    if (isSort) return returned().length > 0 ? [{ pointer: places.address(target, position), value: sorted }] : [];
+    const held =
+      target.kind === 'local' || target.kind === 'address' ? this.evaluator.value(target, position.frame) : undefined;
+    return [
+      { pointer: held?.kind === 'pointer' || held?.kind === 'map' ? held : places.address(target, position), value },
+    ];
+  }
+
+  /** `unstructured.NestedString(u.Object, "spec", "mode")`. */
+  private nested(call: Call): Outcome | undefined {
+    if (!callName(call).startsWith('unstructured.Nested') || call.step.spread) return undefined;
+    const { evaluator, inputs } = this;
+    const [holder, ...names] = call.args.map((_, index) => argument(evaluator, call, index));
+    const path = names.flatMap((name) => textOf(name) ?? []);
+    if (holder?.kind !== 'input' || path.length < names.length) return undefined;
+    const start = holder.path.join() === 'object' ? inputs.object(holder.root, holder.via) : holder;
+    const value = path.reduce((part, name) => inputs.member(part, name), start);
+    evaluator.domain.noticed(value, call.site, call.position);
+    return yielding(evaluator, () => value);
   }
 
   private namesType({ path, name, site }: Call): boolean {
@@ -206,8 +228,12 @@ export class UnreadCalls {
     const functions = call.args
       .filter((arg) => types.underlying(arg.type()).kind === 'func')
       .flatMap((arg) => leavesOf(arg.value()));
-    const given = (): Value =>
-      library.isPure(call.path) ? graph.operation('passed', ...dataArguments(evaluator, call)) : plain.result(0);
+    const given = (index: number): Value =>
+      graph.operation(
+        'passed',
+        graph.constant(index),
+        ...(library.isPure(call.path) ? dataArguments(evaluator, call) : [plain.result(0)]),
+      );
     const callbacks = functions.flatMap((callee) => calls.callBack(call, callee, given));
     const plain: Outcome = outcome(() => []);
     if (callbacks.length === 0) return plain;
