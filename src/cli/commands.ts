@@ -19,6 +19,17 @@ const rangeOptions = [
 
 export const commands: CommandSpec[] = [
   {
+    usage: 'init [dir]',
+    summary: 'Find the pins, policies and tests, write a first configuration and sync it',
+    options: [
+      { flags: '--chart <name>', description: 'set up this chart, whatever the policies mention', repeatable: true },
+      { flags: '--source <source>', description: "the controller's git URL or path, where its chart does not tell" },
+      { flags: '--no-presets', description: 'propose deciding functions even for a known controller' },
+    ],
+    examples: ['pinledger init', 'pinledger init --chart tollgate --source https://git.example.com/tollgate'],
+    load: () => import('./commands/init.js'),
+  },
+  {
     usage: 'check [dir]',
     summary: 'Hold the pins, the ledger, the policies and their tests against each other',
     options: [

@@ -1,0 +1,53 @@
+import type { Watch } from '../config/load.js';
+import { CONFIG_FILE } from '../config/load.js';
+import { watchSchema } from '../config/schema.js';
+import type { Preset } from '../derive/presets.js';
+
+/** A function of the controller that decides with keys which the policies mention. */
+export interface Proposal {
+  /** A name for the decision. */
+  name: string;
+  entry: string;
+  keys: string[];
+  /** Whether it is in the configuration, or only offered there in a comment. */
+  chosen: boolean;
+}
+
+/** One ledger of the configuration that is being written. */
+export interface Draft {
+  name: string;
+  chart: string;
+  preset?: Preset;
+  /** As it is to be written. With a preset, only where it is another than the preset's. */
+  source?: string;
+  proposals: Proposal[];
+  /** Stand-ins, without which the chart does not render. */
+  values: Record<string, unknown>;
+  policies: string[];
+  tests: string[];
+}
+
+/** What the gate needs to fetch, render and derive for a draft, before there is a file to load it from. */
+export function watchOf({ name, chart, preset, values }: Draft, source = ''): Watch {
+  return {
+    ...watchSchema.parse({ values, tag: preset?.tag, container: preset?.container, opaque: preset?.opaque }),
+    name,
+    chart,
+    source,
+    decisions: preset?.decisions ?? {},
+    presetStamp: undefined,
+    placeOf: () => ({ file: CONFIG_FILE }),
+  };
+}
+
+/** A name that the configuration accepts, with a number added if need be. */
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  const base =
+    wanted
+      .replace(/[^\w.-]/g, '-')
+      .replace(/^[^A-Za-z]+/, '')
+      .slice(0, 58) || 'main';
+  let name = base;
+  for (let number = 2; isTaken(name); number++) name = `${base}-${number}`;
+  return name;
+}

@@ -1,0 +1,136 @@
+import { CONFIG_FILE, requireConfig } from '../config/load.js';
+import { CannotRun } from '../core/cannot-run.js';
+import type { Finding } from '../core/finding.js';
+import { groupBy, unique } from '../core/values.js';
+import { listed } from '../core/words.js';
+import { loadPresets } from '../derive/presets.js';
+import type { Outcome, Report } from '../gate/report.js';
+import { sync } from '../gate/sync.js';
+import type { Host } from '../host/host.js';
+import { ledgerPath } from '../ledger/file.js';
+import { findPins } from '../pins/find-pins.js';
+import type { Pin, PinScan } from '../pins/pin.js';
+import { mentionedKeys } from '../policy/evidence.js';
+import { withEdits } from '../tree/memory-tree.js';
+import type { Tree } from '../tree/tree.js';
+import { configText } from './config-text.js';
+import { completeDraft, type Surroundings } from './draft-ledger.js';
+import { freeName, type Draft, type Proposal } from './draft.js';
+import { likelyCharts } from './likely-charts.js';
+import { findCatalog, patternsFor } from './policies.js';
+import { suggestReads, type Suggestion } from './suggestions.js';
+
+interface InitOptions {
+  presets: boolean;
+  /** Without it: those with a preset, and those that the policies seem to be about. */
+  charts?: readonly string[];
+  /** The controller's repository, for a single chart. */
+  source?: string;
+}
+
+export interface InitReport extends Report {
+  proposals: (Proposal & { ledger: string })[];
+  suggestions: Suggestion[];
+}
+
+/** Writes a first configuration and syncs it. Every edit creates a file, and every symbol is left undecided. */
+export async function init(tree: Tree, host: Host, options: InitOptions): Promise<Outcome & { report: InitReport }> {
+  await refuseToOverwrite(tree);
+  const scan = await findPins(tree, { charts: options.charts });
+  const catalog = await findCatalog(tree, host);
+  const pins = groupBy(scan.pins, ({ chart }) => chart);
+  const starts = startDrafts(chartsOf(scan, options), mentionedKeys(catalog.policies), await tree.list(), options);
+  const { drafts, findings } = await completeAll(starts, pins, { host, catalog, directory: tree.directory ?? '.' });
+
+  // A preset's chart that no policy is about would only be noise, unless it was asked for or is all there is.
+  const concerned = drafts.filter(({ policies }) => policies.length > 0);
+  const kept = options.charts || concerned.length === 0 ? drafts : concerned;
+  const config = { path: CONFIG_FILE, after: configText(kept) };
+  const synced = await sync(withEdits(tree, [config]), host);
+  const edits = [config, ...synced.edits];
+  const after = withEdits(tree, edits);
+
+  const others = [...pins.keys()].filter((chart) => !kept.some((draft) => draft.chart === chart));
+  const report: InitReport = {
+    ...synced.report,
+    findings: [...catalog.findings, ...findings, ...synced.report.findings],
+    notes: others.length === 0 ? [] : [`Also pinned, and not watched: ${listed(others)}.`],
+    proposals: kept.flatMap(({ name, proposals }) => proposals.map((proposal) => ({ ledger: name, ...proposal }))),
+    suggestions: await suggestReads(after, host, await requireConfig(after)),
+  };
+  return { report, edits };
+}
+
+async function refuseToOverwrite(tree: Tree): Promise<void> {
+  for (const file of [CONFIG_FILE, CONFIG_FILE.replace(/yml$/, 'yaml')]) {
+    if (!(await tree.read(file))) continue;
+    throw new CannotRun(
+      'usage',
+      `${file} already exists, and init never overwrites. Edit it and run \`pinledger sync\`.`,
+      { file },
+    );
+  }
+}
+
+function chartsOf({ pins, findings }: PinScan, { charts }: InitOptions): string[] {
+  const pinned = unique(pins.map(({ chart }) => chart));
+  const missing = charts?.find((chart) => !pinned.includes(chart));
+  if (missing === undefined && pinned.length > 0) return pinned;
+  const [unreadable] = findings;
+  if (unreadable) throw new CannotRun(unreadable.code, unreadable.message, unreadable);
+  const message =
+    `No pin of ${missing === undefined ? 'any chart' : `the chart ${missing}`} was found. Run init in the root of the ` +
+    'repository, where `pinledger pins` lists the charts; for another format, write the configuration with `pins`.';
+  throw new CannotRun('pin-not-found', message);
+}
+
+function startDrafts(pinned: string[], keys: string[], files: readonly string[], options: InitOptions): Draft[] {
+  const presets = options.presets ? loadPresets() : [];
+  const presetFor = (name: string): Draft['preset'] => presets.find(({ chart }) => chart === name);
+  const likely = likelyCharts(pinned, keys);
+  const charts =
+    options.charts || pinned.length === 1
+      ? pinned
+      : pinned.filter((chart) => presetFor(chart) ?? likely.includes(chart));
+  if (charts.length === 0 || (options.source !== undefined && charts.length > 1)) {
+    const problem =
+      charts.length === 0 ? 'No pinned chart seems to be what the policies mirror' : '--source is for one chart';
+    throw new CannotRun('usage', `${problem}. Choose with --chart from ${listed(pinned, 30)}.`);
+  }
+  return charts.map((chart) => ({
+    name: freeName(chart, (name) => files.includes(ledgerPath(name))),
+    chart,
+    preset: presetFor(chart),
+    source: options.source,
+    proposals: [],
+    values: {},
+    policies: [],
+    tests: [],
+  }));
+}
+
+/** A chart that cannot be set up is a warning, unless none can. */
+async function completeAll(
+  starts: readonly Draft[],
+  pinned: ReadonlyMap<string, [Pin, ...Pin[]]>,
+  around: Surroundings,
+): Promise<{ drafts: Draft[]; findings: Finding[] }> {
+  const drafts: Draft[] = [];
+  const failures: CannotRun[] = [];
+  for (const start of starts) {
+    const pins = pinned.get(start.chart);
+    try {
+      if (pins) drafts.push(await completeDraft(start, pins, around));
+    } catch (error) {
+      if (!(error instanceof CannotRun)) throw error;
+      // A preset is enough to write its ledger down. The sync meets the same fault, and reports it.
+      if (start.preset) drafts.push({ ...start, ...patternsFor(around.catalog.policies, around.catalog) });
+      else failures.push(error);
+    }
+  }
+  const [first] = failures;
+  if (first && drafts.length === 0) {
+    throw new CannotRun(first.code, failures.map(({ message }) => message).join('\n\n'), first);
+  }
+  return { drafts, findings: failures.map((failure) => ({ ...failure.toFinding(), severity: 'warning' })) };
+}

@@ -1,0 +1,37 @@
+import { listAt, unique, valueAt } from '../core/values.js';
+import { parseYaml } from '../yaml/document.js';
+
+const ON_A_FORGE =
+  /https?:\/\/(?:www\.)?(github\.com|raw\.githubusercontent\.com|gitlab\.com|codeberg\.org|bitbucket\.org)\/([\w.-]+)\/([\w.-]*[\w-])/g;
+const HOLDS_CHARTS = /\/[^/]*(?:charts?|helm)[^/]*$/;
+
+/**
+ * The repositories that may hold a chart's controller, likeliest first. `sources` often names only the repository
+ * of the chart itself, so a repository that the README or the values link to counts too, if it bears the chart's name.
+ */
+export function sourceCandidates(chart: string, metadata: string, everything: string): string[] {
+  const value = parseYaml(metadata, 'Chart.yaml')[0]?.value;
+  const sources = listAt(value, 'sources').filter((source) => typeof source === 'string');
+  const declared = [
+    ...sources.flatMap((source) => {
+      const known = repositoriesIn(source);
+      // A chart is a stranger's, so it may not name a local path.
+      return known.length > 0 ? known : /^https?:\/\/\S+$/.test(source) ? [source] : [];
+    }),
+    ...repositoriesIn(String(valueAt(value, 'home'))),
+  ];
+  const namesake = (url: string): boolean => url.toLowerCase().endsWith(`/${chart.toLowerCase()}`);
+  return unique([
+    ...declared.filter(namesake),
+    ...declared.filter((url) => !HOLDS_CHARTS.test(url)),
+    ...repositoriesIn(everything).filter(namesake),
+    ...declared,
+  ]);
+}
+
+function repositoriesIn(text: string): string[] {
+  return Array.from(text.matchAll(ON_A_FORGE), ([, host = '', owner = '', name = '']) => {
+    const forge = host.startsWith('raw.') ? 'github.com' : host;
+    return `https://${forge}/${owner}/${name.replace(/\.git$/, '')}`;
+  });
+}
