@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { listed } from '../core/words.js';
 import { ledgerPath } from '../ledger/file.js';
 import { emitYaml } from '../yaml/emit.js';
@@ -37,7 +38,10 @@ function ledgerLines(draft: Draft): string[] {
 
 function decisionLines(proposals: readonly Proposal[]): string[] {
   const linesOf = ({ name, entry, keys }: Proposal): string[] => [
-    `# Decides with ${listed(keys, 3).replace(/\s+/g, ' ')}.`,
+    `# Decides with ${listed(
+      keys.map((key) => posix.basename(key)),
+      3,
+    )}.`,
     ...yaml({ [name]: entry }),
   ];
   const others = proposals.filter(({ chosen }) => !chosen);

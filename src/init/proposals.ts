@@ -1,6 +1,6 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { listed } from '../core/words.js';
-import { proposeEntries } from '../derive/propose.js';
+import { proposeEntries, type Proposal as Ranked } from '../derive/propose.js';
 import type { Installation } from '../gate/installations.js';
 import type { Host } from '../host/host.js';
 import { openCommit, resolveRevision } from '../source/source.js';
@@ -11,8 +11,6 @@ import { sourceCandidates } from './sources.js';
 const MAX_SOURCES = 3;
 const MAX_CHOSEN = 5;
 const MAX_PROPOSED = 10;
-
-type Ranked = Pick<Proposal, 'entry' | 'keys'>;
 
 /** The source that has functions which decide with `keys`, and those functions. */
 export async function propose(
@@ -41,18 +39,15 @@ export async function propose(
   throw new CannotRun('entry-not-found', [...reasons, remedy].join('\n'), pin);
 }
 
-/** A function is chosen if it accounts for a key that no likelier one does. */
+/** Those that score at least half of the best are chosen, and the next ones only offered. */
 export function choose(ranked: readonly Ranked[]): Proposal[] {
-  const covered = new Set<string>();
-  const proposals: Proposal[] = [];
-  for (const { entry, keys } of ranked.slice(0, MAX_PROPOSED)) {
-    const isFull = proposals.filter(({ chosen }) => chosen).length >= MAX_CHOSEN;
-    const chosen = !isFull && keys.some((key) => !covered.has(key));
-    if (chosen) for (const key of keys) covered.add(key);
-    const name = freeName(decisionName(entry), (taken) => proposals.some((other) => other.name === taken));
-    proposals.push({ name, entry, keys: [...keys], chosen });
-  }
-  return proposals;
+  const names = new Set<string>();
+  const best = ranked[0]?.score ?? 0;
+  return ranked.slice(0, MAX_PROPOSED).map(({ entry, keys, score }, rank) => {
+    const name = freeName(decisionName(entry), (taken) => names.has(taken));
+    names.add(name);
+    return { name, entry, keys, chosen: rank < MAX_CHOSEN && score >= best / 2 };
+  });
 }
 
 /** `pkg/service:task.buildLoadBalancerScheme` is service-load-balancer-scheme. */
