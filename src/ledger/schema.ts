@@ -7,7 +7,10 @@ export type Status = (typeof statuses)[number];
 
 const kinds = ['annotation', 'label', 'field', 'flag', 'env', 'gate', 'lookup', 'unresolved'] as const;
 
-const truth = z.preprocess((text) => (text === 'true' || text === 'false' ? text === 'true' : text), z.boolean());
+const truth = z.preprocess(
+  (text) => (typeof text === 'string' && /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : text),
+  z.boolean(),
+);
 const texts = z.array(z.string());
 const commit = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'a commit is written in full, in hexadecimal');
 

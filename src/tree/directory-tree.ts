@@ -1,4 +1,14 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, realpathSync, statSync, constants } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  constants,
+  type Dirent,
+} from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
 import { insidePath } from './paths.js';
@@ -15,12 +25,20 @@ export function directoryTree(directory: string): Tree {
   let regularFiles = new Set<string>();
   let listing: string[] | undefined;
 
+  function entriesIn(folder: string): Dirent[] {
+    try {
+      return readdirSync(join(root, folder), { withFileTypes: true });
+    } catch (error) {
+      throw unreadable(folder || './', error);
+    }
+  }
+
   function list(): string[] {
     const paths: string[] = [];
     const regular = new Set<string>();
     const folders = [''];
     for (const folder of folders) {
-      for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      for (const entry of entriesIn(folder)) {
         if (SKIPPED_FOLDERS.has(entry.name)) continue;
         const path = folder + entry.name;
         if (entry.isDirectory()) folders.push(`${path}/`);
@@ -51,7 +69,7 @@ export function directoryTree(directory: string): Tree {
     } catch (error) {
       if (error instanceof CannotRun) throw error;
       if (ABSENT.has(systemCode(error) ?? '')) return undefined;
-      throw new CannotRun('invalid-file', `${path} cannot be read: ${messageOf(error)}.`, { file: path });
+      throw unreadable(path, error);
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
@@ -64,4 +82,8 @@ export function directoryTree(directory: string): Tree {
     readMany: (paths) => readEach(tree, paths),
   };
   return tree;
+}
+
+function unreadable(path: string, error: unknown): CannotRun {
+  return new CannotRun('invalid-file', `${path} cannot be read: ${messageOf(error)}.`, { file: path });
 }

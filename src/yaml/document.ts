@@ -29,7 +29,7 @@ const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 /** Every document of a YAML or JSON text. Empty ones have the value null. */
 export function parseYaml(text: string, file: string, options: YamlOptions = {}): YamlDocument[] {
   const { code = 'invalid-file', schema = DEFAULT_SCHEMA, allowDuplicateKeys = false } = options;
-  return refusingBadSyntax(file, code, () => {
+  return refusingBadSyntax(text, file, code, () => {
     const parsed = parseAsKubernetesDoes(text);
     const roots = boundedNodes(parsed, file);
     const values = constructFromEvents(parsed.events, { source: parsed.source, schema, json: allowDuplicateKeys });
@@ -46,7 +46,7 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
 
 /** The syntax of every document, for a reader that gives scalars their meaning itself. */
 export function parseNodes(text: string, file: string): YamlNode[] {
-  return refusingBadSyntax(file, 'invalid-file', () => boundedNodes(parseAsKubernetesDoes(text), file));
+  return refusingBadSyntax(text, file, 'invalid-file', () => boundedNodes(parseAsKubernetesDoes(text), file));
 }
 
 function boundedNodes(parsed: Parsed, file: string): YamlNode[] {
@@ -58,11 +58,17 @@ function boundedNodes(parsed: Parsed, file: string): YamlNode[] {
   return roots;
 }
 
-function refusingBadSyntax<T>(file: string, code: Code, parse: () => T): T {
+function refusingBadSyntax<T>(text: string, file: string, code: Code, parse: () => T): T {
   try {
     return parse();
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
+    // The parser's own complaint is then about a later line, and the cause cannot be seen.
+    const unseen = text.search(/^[ -]*(?:[\w./-]+:)?\u00a0/m);
+    if (unseen >= 0) {
+      const message = `${file} is not valid YAML: it has a no-break space. Put a plain space in its place.`;
+      throw new CannotRun(code, message, { file, line: lineFinder(text)(unseen) });
+    }
     const line = error.mark && error.mark.line + 1;
     throw new CannotRun(code, `${file} is not valid YAML: ${error.reason}. Correct it.`, { file, line });
   }

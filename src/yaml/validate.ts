@@ -26,8 +26,7 @@ export function validated<T>(document: YamlDocument, schema: z.ZodType<T>, code:
   const value = structuredClone(document.value);
   let result = schema.safeParse(value);
   if (!result.success) {
-    // An unquoted `1.10` was meant as text wherever the schema wants text.
-    for (const issue of result.error.issues) if (wantsText(issue)) restoreText(value, pathOf(issue), document);
+    for (const issue of result.error.issues) retype(value, issue, document);
     result = schema.safeParse(value);
   }
   if (result.success) return result.data;
@@ -45,14 +44,20 @@ function pathOf(issue: z.core.$ZodIssue): Path {
   return issue.path.map((step) => (typeof step === 'number' ? step : String(step)));
 }
 
-function wantsText(issue: z.core.$ZodIssue): boolean {
-  return issue.code === 'invalid_type' && issue.expected === 'string';
+/** Quotes do not decide the type: an unquoted `1.10` is text where the schema wants text, and `"3"` a number likewise. */
+function retype(value: unknown, issue: z.core.$ZodIssue, document: YamlDocument): void {
+  const path = pathOf(issue);
+  const [parent, found] = [valueAt(value, ...path.slice(0, -1)), valueAt(value, ...path)];
+  if (!(isRecord(parent) || Array.isArray(parent))) return;
+  const key = path.at(-1) ?? '';
+  const wanted = wantedType(issue);
+  if (wanted === 'string' && typeof found === 'number') Reflect.set(parent, key, document.textOf(path));
+  if (wanted === 'number' && typeof found === 'string' && /^\d+$/.test(found)) Reflect.set(parent, key, Number(found));
 }
 
-function restoreText(value: unknown, path: Path, document: YamlDocument): void {
-  const parent = valueAt(value, ...path.slice(0, -1));
-  if (typeof valueAt(value, ...path) !== 'number' || !(isRecord(parent) || Array.isArray(parent))) return;
-  Reflect.set(parent, path.at(-1) ?? '', document.textOf(path));
+function wantedType(issue: z.core.$ZodIssue): string | undefined {
+  if (issue.code === 'invalid_value') return typeof issue.values[0];
+  return issue.code === 'invalid_type' ? issue.expected : undefined;
 }
 
 const TYPE_NAMES: Partial<Record<string, string>> = {

@@ -47,6 +47,10 @@ test('an unquoted version keeps its last zero', async () => {
   expect([config.kyverno, config.ledgers[0].kubeVersion]).toEqual(['1.20', '1.30']);
 });
 
+test('a quoted number is a number', async () => {
+  expect(await load(`${text.replace('1', '"1"')}    minTests: '12'\n`)).toMatchObject({ ledgers: [{ minTests: 12 }] });
+});
+
 test.each([
   [
     'a misspelt key',
@@ -65,6 +69,7 @@ test.each([
   ['a later format', text.replace('1', '2'), 1, /one of: 1/],
   ['no ledgers', 'version: 1\nledgers: {}\n', 2, /nothing would be checked/],
   ['an empty file', '# nothing\n', 1, /empty/],
+  ['a no-break space', text.replace('chart: ', 'chart:\u00a0'), 4, /no-break space/],
   ['a tab', text.replace('    chart', '\tchart'), 4, /not valid YAML/],
 ])('refuses %s on its line', async (_, config, line, message) => {
   await expect(load(config)).rejects.toMatchObject({

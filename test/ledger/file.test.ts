@@ -16,6 +16,11 @@ test('format 1 opens whole, and every scalar keeps its text', () => {
   expect(parseLedger('x', editLedger('x', undefined, file.ledger)[0].after).ledger).toEqual(file.ledger);
 });
 
+test('true may be written in any case', () => {
+  const { ledger } = parseLedger('x', text.replaceAll('retired: true', 'retired: True'));
+  expect(ledger.decisions.former.retired).toBe(true);
+});
+
 test('a key left blank is no key', () => {
   const { ledger } = parseLedger('x', text.replace('reason: Never set in production.', 'reason:'));
   expect(ledger.decisions.exposure.symbols['flag:open'].reason).toBeUndefined();
