@@ -48,6 +48,10 @@ function misuse(message: string): CannotRun {
   return new CannotRun('usage', message);
 }
 
+function unlessBlank(text: string | undefined): string | undefined {
+  return text?.trim() ? text : undefined;
+}
+
 function checkExcuses(matches: readonly Listed[], status: Status, { excuse = [], reason }: Ruling): void {
   if (excuse.length === 0) return;
   if (status !== 'read') throw misuse('Only a read symbol has values to excuse. Decide it as read.');
@@ -63,7 +67,7 @@ function checkExcuses(matches: readonly Listed[], status: Status, { excuse = [],
 
 function record({ id, symbol }: Listed, status: Status, ruling: Ruling): void {
   const { excuse = [], evidence = symbol.evidence, policy = symbol.policy, rule = symbol.rule } = ruling;
-  const given = ruling.reason?.trim() ? ruling.reason : undefined;
+  const given = unlessBlank(ruling.reason);
   // A reason that was written for another status does not justify this one.
   if (
     (status === 'unread' || status === 'plumbing') &&
@@ -79,7 +83,9 @@ function record({ id, symbol }: Listed, status: Status, ruling: Ruling): void {
   const decided: LedgerSymbol = {
     status,
     reason: excuse.length > 0 ? symbol.reason : (given ?? symbol.reason),
-    ...{ evidence, policy, rule },
+    evidence: unlessBlank(evidence),
+    policy: unlessBlank(policy),
+    rule: unlessBlank(rule),
     excused: excuses.length > 0 ? { ...symbol.excused, ...Object.fromEntries(excuses) } : symbol.excused,
   };
   Object.assign(symbol, decided);

@@ -77,9 +77,12 @@ function inWatch(before: Watch, after: Watch): Loosening[] {
     tag: changes('tag'),
     container: changes('container'),
     values: changes('values'),
+    kubeVersion: changes('kubeVersion'),
+    apiVersions: changes('apiVersions'),
     decisions: dropped.length > 0 && `drops or repoints ${listed(dropped)} ${of}`,
     opaque: hidden.length > 0 && `hides ${listed(hidden)} from the analysis ${of}`,
-    pins: drops('pins'),
+    // A first pointer stands in for every pin of the chart that cannot be read.
+    pins: before.pins.length === 0 ? changes('pins') : drops('pins'),
     assert: drops('assert'),
     policies: narrows('policies'),
     tests: narrows('tests'),

@@ -26,6 +26,12 @@ test('puts the reason under the status, and touches no other line', async () => 
   expect(report.undecided.map(({ id }) => id)).toEqual(['lookup:ListGateways', 'flag:open']);
 });
 
+test('an empty policy or rule unties the evidence', async () => {
+  const { exposure } = decisionsAfter(await decide(tree, { id: 'example.com/exposure', status: 'read', rule: '' }));
+  const { policy, rule } = exposure.symbols['annotation:example.com/exposure'];
+  expect([policy, rule]).toEqual(['owners', undefined]);
+});
+
 test('a whole name beats the longer names that contain it', async () => {
   const { report, edits } = await decide(tree, { id: 'example.com/exposure', status: 'read' });
   expect(report.notes).toEqual(['annotation:example.com/exposure is now read in exposure.']);

@@ -38,6 +38,8 @@ test.each([
   [{ changes: { tag: 'old-{version}' } }, '`tag`'],
   [{ changes: { container: 'sidecar' } }, '`container`'],
   [{ changes: { values: { image: { tag: 'v1' } } } }, '`values`'],
+  [{ changes: { kubeVersion: '1.20' } }, '`kubeVersion`'],
+  [{ changes: { apiVersions: ['example.com/v1'] } }, '`apiVersions`'],
   [{ changes: { opaque: ['gateway:helper'] } }, 'hides gateway:helper'],
   [{ changes: { pins: [] } }, '`pins`'],
   [{ changes: { assert: [] } }, '`assert`'],
@@ -47,6 +49,10 @@ test.each([
   [{ analyser: 0 }, "another analyser's"],
 ])('%j loosens the gate', async (head, message) => {
   expect(await messages(treeWith(), treeWith(head))).toEqual([expect.stringContaining(message)]);
+});
+
+test('so does a first pointer, which excuses the pins that cannot be read', async () => {
+  expect(await messages(treeWith({ changes: { pins: [] } }), treeWith())).toEqual([expect.stringContaining('`pins`')]);
 });
 
 test('so does deleting the configuration', async () => {
