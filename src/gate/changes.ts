@@ -10,13 +10,15 @@ import type { Change } from './report.js';
 
 type Located = Omit<Change, 'ledger' | 'decision'>;
 
-/** The part of a comparison that only `accept` settles. A new input is not in it: that needs a status instead. */
+/** The part of a comparison that only `accept` settles. */
 export function toReview({ since, after, found }: Comparison): UnreviewedChange[] {
   if (!found) {
     const detail = `cannot be compared with ${since.ref}, whose accepted commit is gone from the source or no longer derives`;
     return [{ code: 'logic-changed', subject: after.entry, detail }];
   }
-  const { removed, changed, logic } = found.difference;
+  const { added, removed, changed, logic } = found.difference;
+  // A new input shows in the code that reads it. It must wait even where no code does, as it may come with an old status.
+  const unexplained = logic.length === 0 ? added : [];
   const change = (code: UnreviewedChange['code'], subject: string, detail: string): UnreviewedChange => ({
     code,
     subject,
@@ -26,6 +28,7 @@ export function toReview({ since, after, found }: Comparison): UnreviewedChange[
     ...removed.map(({ id }) => change('symbol-removed', id, `is no longer consulted, as it was at ${since.ref}`)),
     ...changed.map((pair) => change('symbol-changed', pair.after.id, describeChange(pair.before, pair.after))),
     ...logic.map((each) => change('logic-changed', each.function, `changed since ${since.ref}`)),
+    ...unexplained.map(({ id }) => change('logic-changed', id, `became an input since ${since.ref}`)),
     ...(found.before.called && !after.called ? [change('entry-unused', after.entry, 'has lost all its callers')] : []),
   ];
 }

@@ -1,8 +1,9 @@
-import { requireConfig, type Config } from '../config/load.js';
+import { requireConfig, type Config, type Watch } from '../config/load.js';
 import type { Finding } from '../core/finding.js';
 import { unique } from '../core/values.js';
 import type { Host } from '../host/host.js';
 import { afterEdits, editLedger, isFromNewerTool, ledgerPath, readLedger, type LedgerFile } from '../ledger/file.js';
+import type { Ledger } from '../ledger/schema.js';
 import { openQuestions } from '../ledger/verdicts.js';
 import type { Tree } from '../tree/tree.js';
 import { evidenceFindings } from './evidence.js';
@@ -13,7 +14,7 @@ import { orCouldNotRun, type Outcome } from './report.js';
 import { movedUpstream, stalenessAgainst, stalenessInTree, type Staleness } from './staleness.js';
 import { locateIn, summarise, undecidedIn } from './summary.js';
 import type { Survey } from './survey.js';
-import { forgivingNewSight, presetChanged, toolChanged } from './upgrade.js';
+import { forgivingNewSight, isFromUpgrade, toolChanged } from './upgrade.js';
 
 export interface CheckOptions {
   /** Judges by the tree alone: nothing is fetched, rendered or derived. */
@@ -48,27 +49,28 @@ async function checkLedger(
   const stale = file ? staleness(pinned, file, live) : [];
   const locate = locateIn(file, live && (stale.find(({ cause }) => cause === 'bump') ?? pins[0]));
 
-  let judged = ledger ? [...openQuestions(ledger, locate), ...evidenceFindings(ledger, tested.policies, locate)] : [];
-  if (live && file && toolChanged(watch, file.ledger)) judged = forgivingNewSight(judged, file.ledger, live);
+  const judge = (each: Ledger): Finding[] => [
+    ...openQuestions(each, locate),
+    ...evidenceFindings(each, tested.policies, locate),
+  ];
+  let judged = ledger ? judge(ledger) : [];
+  if (live && file && toolChanged(watch, file.ledger)) {
+    judged = forgivingNewSight(judged, { ledger: file.ledger, findings: judge(file.ledger) }, live);
+  }
   if (ledger && watch.prove && !tested.findings.some(({ severity }) => severity === 'error')) {
     const { proveLedger } = await import('./prove.js');
     judged.push(...(await proveLedger(tree, host, watch, ledger, locate)).findings);
   }
 
-  const quietBump = live !== undefined && isQuietBump(stale, live);
-  const tolerated: Record<Staleness['cause'], boolean> = {
-    bump: config.quietBumps === 'pass' && (offline || quietBump),
-    upstream: false,
-    decisions: file !== undefined && presetChanged(watch, file.ledger),
-    facts: file !== undefined && toolChanged(watch, file.ledger),
-  };
+  const quietBump = file && live ? await isQuietBump(host, watch, file.ledger, live, stale) : false;
+  const bumpPasses = config.quietBumps === 'pass' && (offline || quietBump);
   const edits = live && !isFromNewerTool(file) ? editLedger(watch.name, file, live.ledger) : [];
   const synced = afterEdits(watch.name, file, edits);
   const versions = live ? Object.keys(live.ledger.versions) : unique(pins.map(pinText));
   return {
     summary: { ...summarise(watch, file?.ledger, ledger, versions), tests: tested.evaluated, quietBump },
     findings: [
-      ...(file ? stale.map((each) => staleFinding(each, tolerated[each.cause])) : [noLedger(pinned)]),
+      ...(file ? staleFindings(watch, file.ledger, stale, bumpPasses) : [noLedger(pinned)]),
       ...judged,
       ...(live?.findings ?? []),
       ...tested.findings,
@@ -93,15 +95,25 @@ function staleness(pinned: Pinned, file: LedgerFile, live: Survey | undefined): 
     : stalenessAgainst(live.ledger, pinned, file);
 }
 
-function isQuietBump(stale: readonly Staleness[], { changes }: Survey): boolean {
-  return (
-    stale.length > 0 && stale.every(({ cause }) => cause === 'bump') && changes.every(({ kind }) => kind === 'moved')
-  );
+async function isQuietBump(
+  host: Host,
+  watch: Watch,
+  recorded: Ledger,
+  live: Survey,
+  stale: readonly Staleness[],
+): Promise<boolean> {
+  const moved = stale.filter(({ cause }) => !isFromUpgrade(cause, watch, recorded));
+  if (moved.length === 0 || moved.some(({ cause }) => cause !== 'bump')) return false;
+  const { changesNothing } = await import('./quiet-bump.js');
+  return changesNothing(host, watch, recorded, live);
 }
 
-function staleFinding({ message, file, line }: Staleness, tolerated: boolean): Finding {
-  const severity = tolerated ? 'warning' : 'error';
-  return { code: 'stale-ledger', severity, message: `${message} Run \`pinledger sync\`.`, file, line };
+function staleFindings(watch: Watch, recorded: Ledger, stale: readonly Staleness[], bumpPasses: boolean): Finding[] {
+  return stale.map(({ cause, message, file, line }) => {
+    const tolerated = cause === 'bump' ? bumpPasses : isFromUpgrade(cause, watch, recorded);
+    const severity = tolerated ? 'warning' : 'error';
+    return { code: 'stale-ledger', severity, message: `${message} Run \`pinledger sync\`.`, file, line };
+  });
 }
 
 function noLedger({ watch }: Pinned): Finding {

@@ -1,10 +1,13 @@
 import type { Watch } from '../config/load.js';
 import { CannotRun } from '../core/cannot-run.js';
+import type { Code } from '../core/codes.js';
 import { groupBy, own, unique } from '../core/values.js';
+import { isChanged } from '../derive/compare.js';
 import { derive, diff } from '../derive/derive.js';
 import type { Decision, Difference } from '../derive/types.js';
 import type { Host } from '../host/host.js';
 import type { Acceptance, Ledger, LedgerDecision } from '../ledger/schema.js';
+import { isAccepted } from '../ledger/versions.js';
 import { openCommit } from '../source/source.js';
 import type { Release } from './releases.js';
 
@@ -22,6 +25,9 @@ interface Question {
   since: Required<Acceptance>;
 }
 
+/** Rewritten upstream history must leave a way forward: a review without a diff. */
+const BASELINE_GONE: readonly Code[] = ['ref-not-found', 'entry-not-found', 'derivation-failed'];
+
 /** By decision. A decision that is new, or whose commit is accepted already, has nothing to be compared with. */
 export async function compareRelease(
   host: Host,
@@ -31,28 +37,44 @@ export async function compareRelease(
 ): Promise<Map<string, Comparison>> {
   const questions = [...release.decisions].flatMap(([name, after]) => {
     const recorded = own(ledger?.decisions, name);
-    if (!ledger || !recorded || recorded.accepted.some(({ commit }) => commit === release.commit)) return [];
-    return baselines(ledger, recorded, release).map((since) => ({
-      name,
-      after,
-      since: { ...since, entry: since.entry ?? recorded.entry },
-    }));
+    if (!ledger || !recorded || isAccepted(recorded, release.commit)) return [];
+    return baselines(ledger, recorded, release).map((since) => question(name, after, recorded, since));
   });
   const comparisons = new Map<string, Comparison>();
   for (const group of groupBy(questions, ({ since }) => since.commit).values()) {
-    const [first, ...others] = group.filter(({ name }) => !isQuiet(comparisons.get(name)));
-    if (!first) continue;
-    for (const [name, comparison] of await compareWith(host, watch, release, [first, ...others])) {
+    const open = group.filter(({ name }) => !isQuiet(comparisons.get(name)));
+    for (const [name, comparison] of await compareWith(host, watch, release, open)) {
       if (!comparisons.get(name)?.found || isQuiet(comparison)) comparisons.set(name, comparison);
     }
   }
   return comparisons;
 }
 
-export function isQuiet(comparison: Comparison | undefined): boolean {
-  if (!comparison?.found) return false;
-  const { added, removed, changed, logic } = comparison.found.difference;
-  return added.length + removed.length + changed.length + logic.length === 0;
+/** Whether each decision of a release that the ledger knows is the same as at another commit, which is accepted. */
+export async function decidesAsAt(
+  host: Host,
+  watch: Watch,
+  ledger: Ledger,
+  release: Release,
+  commit: string,
+): Promise<boolean> {
+  const questions: Question[] = [];
+  for (const [name, after] of release.decisions) {
+    const recorded = own(ledger.decisions, name);
+    if (!recorded) continue;
+    const since = recorded.accepted.find((each) => each.commit === commit);
+    if (!since) return false;
+    questions.push(question(name, after, recorded, since));
+  }
+  return (await compareWith(host, watch, release, questions)).every(([, comparison]) => isQuiet(comparison));
+}
+
+function question(name: string, after: Decision, recorded: LedgerDecision, since: Acceptance): Question {
+  return { name, after, since: { ...since, entry: since.entry ?? recorded.entry } };
+}
+
+function isQuiet(comparison: Comparison | undefined): boolean {
+  return comparison?.found !== undefined && !isChanged(comparison.found.difference);
 }
 
 /**
@@ -70,12 +92,14 @@ function baselines(ledger: Ledger, { accepted, unreviewed }: LedgerDecision, rel
   return inUse.length > 0 ? inUse : accepted.slice(-1);
 }
 
+/** The questions share their accepted commit. */
 async function compareWith(
   host: Host,
   watch: Watch,
   release: Release,
-  questions: [Question, ...Question[]],
+  questions: readonly Question[],
 ): Promise<[string, Comparison][]> {
+  if (!questions[0]) return [];
   let befores: Decision[] = [];
   let differences: Difference[] = [];
   try {
@@ -90,9 +114,7 @@ async function compareWith(
     );
     differences = await diff(host, source, release.source, entries, options);
   } catch (error) {
-    // Rewritten upstream history must leave a way forward: a review without a diff.
-    const gone = error instanceof CannotRun && (error.code === 'ref-not-found' || error.code === 'entry-not-found');
-    if (!gone) throw error;
+    if (!(error instanceof CannotRun && BASELINE_GONE.includes(error.code))) throw error;
   }
   return questions.map(({ name, since, after }, index) => {
     const [before, difference] = [befores[index], differences[index]];

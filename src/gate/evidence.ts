@@ -56,5 +56,6 @@ function evidenceFinding(listedSymbol: Listed, policies: readonly Policy[]): Omi
   const message =
     `The controller compares ${id} with ${listed(lacking.map(quoted))}, which is not in ${scope}. Handle it there, ` +
     `or run \`pinledger decide ${shellWord(id)} read --excuse ${shellWord(lacking[0])} --reason <why>\`.`;
-  return { code: 'missing-value', message, ...find(evidence[0] ?? '')[0] };
+  const [place] = evidence.flatMap(find);
+  return { code: 'missing-value', message, file: place?.file, line: place?.line };
 }

@@ -53,10 +53,6 @@ export async function install(host: Host, watch: Watch, pin: Pin): Promise<Insta
   });
 }
 
-export function chartVersionOf(label: string): string {
-  return label.replace(/ \(.*/, '');
-}
-
 function namingUnknownValues(error: unknown, unknown: readonly string[]): Error {
   if (!(error instanceof CannotRun) || error.code !== 'render-failed' || unknown.length === 0) return error as Error;
   return new CannotRun(error.code, `${error.message}\nOnly the cluster knows ${listed(unknown)}.`, error);

@@ -9,8 +9,9 @@ import type { Pin } from '../pins/pin.js';
 import type { Tree } from '../tree/tree.js';
 import { evidenceFindings } from './evidence.js';
 import { combine, type LedgerOutcome } from './ledger-outcome.js';
-import { findPinned, type Pinned } from './pinned.js';
+import { findPinned, type Pinned, type PinnedCharts } from './pinned.js';
 import { policiesOf } from './policies.js';
+import { changesNothing } from './quiet-bump.js';
 import { orCouldNotRun, type Outcome } from './report.js';
 import { locateIn, summarise, undecidedIn } from './summary.js';
 import { survey } from './survey.js';
@@ -26,9 +27,23 @@ export function lookAhead(tree: Tree, host: Host): Promise<Outcome> {
       for (const pin of others) bumped.push(await bump(host, pin));
       if (bumped.some((pin) => !pins.includes(pin))) outcomes.push(await foresee(tree, host, { watch, pins: bumped }));
     }
-    const notes = outcomes.length === 0 ? ['Every watched chart is pinned at its newest version.'] : undefined;
+    const notes = notesOn(scan, outcomes);
     return { report: { ...combine(outcomes, scan).report, notes }, edits: [] };
   });
+}
+
+/** Says what was not looked at, so that silence about a chart means that it is at its newest. */
+function notesOn({ pinned, complete }: PinnedCharts, outcomes: readonly LedgerOutcome[]): string[] | undefined {
+  const tags = pinned.flatMap(({ watch, pins }) =>
+    pins
+      .filter(({ repository }) => repository === '')
+      .map(
+        ({ version }) =>
+          `${watch.name} is pinned at the source tag ${version}, which has no chart repository to ask for a newer one.`,
+      ),
+  );
+  if (tags.length > 0) return tags;
+  return complete && outcomes.length === 0 ? ['Every watched chart is pinned at its newest version.'] : undefined;
 }
 
 /** The same pin where there is nothing newer to move to. A bare source tag has no repository to ask. */
@@ -43,14 +58,15 @@ async function bump(host: Host, pin: Pin): Promise<Pin> {
 async function foresee(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOutcome> {
   const { watch, pins } = pinned;
   const file = await readLedger(tree, watch.name);
-  const { ledger, changes, findings } = await survey(host, pinned, file?.ledger);
+  const live = await survey(host, pinned, file?.ledger);
+  const { ledger, changes, findings } = live;
   const synced = afterEdits(watch.name, file, isFromNewerTool(file) ? [] : editLedger(watch.name, file, ledger));
   const locate = locateIn(file, pins[0]);
   const policies = await policiesOf(tree, host, watch);
   return {
     summary: {
       ...summarise(watch, file?.ledger, ledger, Object.keys(ledger.versions)),
-      quietBump: changes.length === 0,
+      quietBump: file !== undefined && (await changesNothing(host, watch, file.ledger, live)),
     },
     findings: [...openQuestions(ledger, locate), ...evidenceFindings(ledger, policies, locate), ...findings],
     changes,

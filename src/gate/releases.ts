@@ -6,6 +6,7 @@ import { derive } from '../derive/derive.js';
 import type { Decision } from '../derive/types.js';
 import type { Host } from '../host/host.js';
 import { withoutLogins } from '../host/urls.js';
+import { compareLabels } from '../ledger/versions.js';
 import { openCommit, resolveRevision } from '../source/source.js';
 import type { Revision, SourceFiles } from '../source/files.js';
 import { install, type Installation } from './installations.js';
@@ -33,7 +34,7 @@ export async function deriveReleases(host: Host, { watch, pins }: Pinned): Promi
     const decisions = await deriveDecisions(host, watch, source, revision.ref);
     releases.push({ ...revision, label, digest, installations: group, source, decisions });
   }
-  return releases.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
+  return releases.sort((a, b) => compareLabels(a.label, b.label));
 }
 
 /** Two repositories may publish different charts under one name and version. */

@@ -1,50 +1,72 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Watch } from '../config/load.js';
 import type { Place } from '../core/finding.js';
 import { sameSet } from '../core/order.js';
 import { own, unique } from '../core/values.js';
 import { listed } from '../core/words.js';
 import type { LedgerFile } from '../ledger/file.js';
-import type { Ledger, LedgerDecision } from '../ledger/schema.js';
+import type { Ledger, LedgerDecision, LedgerVersion } from '../ledger/schema.js';
 import { liveDecisions } from '../ledger/symbols.js';
+import { versionRunBy } from '../ledger/versions.js';
 import { pinText, type Pinned } from './pinned.js';
 
 /** One way in which the ledger's file is behind. */
 export interface Staleness extends Place {
-  /** What moved: the pinned version, the things published under an unchanged version, or what is derived from them. */
-  cause: 'bump' | 'upstream' | 'decisions' | 'facts';
+  /** A pinned version, the list of decisions, what is derived and rendered, or something that is never excused. */
+  cause: 'bump' | 'decisions' | 'facts' | 'other';
   message: string;
 }
 
-function recordedPins({ versions }: Ledger): string[] {
-  return unique(Object.entries(versions).flatMap(([label, { pinnedAs }]) => pinnedAs ?? [label]));
+function pinsOf(label: string, { pinnedAs }: LedgerVersion): string[] {
+  return pinnedAs ?? [label];
 }
 
 /** What the tree alone shows. */
-export function stalenessInTree({ watch, pins }: Pinned, file: LedgerFile): Staleness[] {
-  const { ledger, path } = file;
+export function stalenessInTree(pinned: Pinned, file: LedgerFile): Staleness[] {
+  const { watch } = pinned;
+  const { ledger } = file;
   if (ledger.chart !== watch.chart) {
     const message = `The ledger describes the chart ${ledger.chart}, not ${watch.chart}.`;
-    return [{ cause: 'upstream', message, ...watch.placeOf('chart') }];
+    return [{ cause: 'other', message, ...watch.placeOf('chart') }];
   }
-  const recorded = recordedPins(ledger);
-  const stale = pins
-    .filter((pin) => !recorded.includes(pinText(pin)))
-    .map((pin): Staleness => {
-      const message = `${watch.chart} is pinned at ${pinText(pin)} for ${pin.environment}, but the ledger describes ${listed(recorded) || 'no version'}.`;
-      return { cause: 'bump', message, file: pin.file, line: pin.line };
-    });
+  return [...movedPins(pinned, file), ...changedDecisions(watch, file)];
+}
+
+function movedPins({ pins }: Pinned, file: LedgerFile): Staleness[] {
+  const { ledger, path } = file;
+  const recorded = unique(Object.entries(ledger.versions).flatMap(([label, version]) => pinsOf(label, version)));
+  const moved = pins.flatMap((pin): Staleness[] => {
+    const ran = versionRunBy(ledger, pin.environment);
+    const described = ran ? pinsOf(ran.label, ran) : recorded;
+    if (described.includes(pinText(pin))) return [];
+    const message = `${ledger.chart} is pinned at ${pinText(pin)} for ${pin.environment}, but the ledger describes ${listed(described) || 'no version'}.`;
+    return [{ cause: 'bump', message, file: pin.file, line: pin.line }];
+  });
   const unpinned = recorded.filter((version) => !pins.map(pinText).includes(version));
-  if (stale.length === 0 && unpinned.length > 0) {
-    const message = `The ledger describes ${watch.chart} ${listed(unpinned)}, which is no longer pinned.`;
-    stale.push({ cause: 'bump', message, file: path, line: file.lineOf(['versions']) });
-  }
-  const entries = Object.fromEntries(liveDecisions(ledger).map(([name, { entry }]) => [name, entry]));
-  const differing = keysThatDiffer(entries, watch.decisions);
+  if (moved.length > 0 || unpinned.length === 0) return moved;
+  const message = `The ledger describes ${ledger.chart} ${listed(unpinned)}, which is no longer pinned.`;
+  return [{ cause: 'bump', message, file: path, line: file.lineOf(['versions']) }];
+}
+
+function changedDecisions(watch: Watch, file: LedgerFile): Staleness[] {
+  const decisions = liveDecisions(file.ledger);
+  const differing = keysThatDiffer(
+    Object.fromEntries(decisions.map(([name, { entry }]) => [name, entry])),
+    watch.decisions,
+  );
   if (differing.length > 0) {
     const message = `The configuration and the ledger disagree on ${listed(differing)}.`;
-    stale.push({ cause: 'decisions', message, ...watch.placeOf('decisions') });
+    return [{ cause: 'decisions', message, ...watch.placeOf('decisions') }];
   }
-  return stale;
+  // No derivation is empty, so this was done by hand, and would leave nothing to check.
+  return decisions
+    .filter(([, { symbols }]) => Object.values(symbols).every(({ retired }) => retired))
+    .map(([name]) => ({
+      cause: 'other',
+      message: `The ledger lists no input of ${name}.`,
+      file: file.path,
+      line: file.lineOf(['decisions', name]),
+    }));
 }
 
 /** What only fetching, rendering and deriving show, given that the pins are as recorded. */
@@ -73,7 +95,7 @@ export function movedUpstream(live: Ledger, file: LedgerFile): Staleness[] {
     return (['digest', 'commit'] as const)
       .filter((key) => then[key] !== now[key])
       .map((key): Staleness => ({
-        cause: 'upstream',
+        cause: 'other',
         message: messages[key],
         file: file.path,
         line: file.lineOf(['versions', label, key]),

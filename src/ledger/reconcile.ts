@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mergeOrders, sameSet } from '../core/order.js';
-import { own, unique } from '../core/values.js';
+import { own } from '../core/values.js';
 import { ANALYSER_REVISION } from '../derive/revision.js';
 import type { InputSymbol } from '../derive/types.js';
 import type { DecisionFacts, Facts, VersionFacts } from './facts.js';
@@ -12,29 +12,29 @@ import {
   type LedgerSymbol,
   type LedgerVersion,
 } from './schema.js';
-import { reviewedValues } from './symbols.js';
-import { allOf, condense, textFor } from './varying.js';
+import { stillReviewed } from './still-reviewed.js';
+import { allOf, condense } from './varying.js';
+import { isReturn } from './versions.js';
 
 /** One decision at one pinned version. */
 interface Sighting extends DecisionFacts {
   version: VersionFacts;
 }
 
-/** Whether an environment runs the version that the ledger had for it. */
-type Stayed = (environment: string, label: string) => boolean;
+/** Whether an environment came to its version by a promotion or a rollback. */
+type Returned = (environment: string, version: VersionFacts) => boolean;
 
 /** The ledger with today's facts in it, and with everything that people wrote still there. */
 export function reconcile(previous: Ledger | undefined, facts: Facts): Ledger {
-  const stayed: Stayed = (environment, label) => {
-    const recorded = own(previous?.versions, label);
-    return recorded !== undefined && (recorded.environments?.includes(environment) ?? true);
-  };
   const live = Object.entries(facts.entries).map(([name, entry]): [string, LedgerDecision] => {
     const sightings = facts.versions.flatMap((version) => {
       const decision = version.decisions[name];
       return decision ? [{ ...decision, version }] : [];
     });
-    return [name, reconcileDecision(own(previous?.decisions, name), entry, sightings, stayed)];
+    const recorded = own(previous?.decisions, name);
+    const returned: Returned = (environment, version) =>
+      previous !== undefined && recorded !== undefined && isReturn(previous, recorded, environment, version);
+    return [name, reconcileDecision(recorded, entry, sightings, returned)];
   });
   const retired = Object.entries(previous?.decisions ?? {})
     .filter(([name]) => !Object.hasOwn(facts.entries, name))
@@ -69,7 +69,7 @@ function reconcileDecision(
   previous: LedgerDecision | undefined,
   entry: string,
   sightings: Sighting[],
-  stayed: Stayed,
+  returned: Returned,
 ): LedgerDecision {
   const idsOf = ({ symbols }: Sighting): string[] => symbols.map(({ id }) => id);
   const ids = mergeOrders(...sightings.toReversed().map(idsOf), Object.keys(previous?.symbols ?? {}));
@@ -93,12 +93,14 @@ function reconcileDecision(
     accepted: acceptances(previous, entry, sightings),
     unreviewed: unreviewed.size > 0 ? [...unreviewed.values()] : undefined,
     order: otherOrders.length > 0 ? Object.fromEntries(otherOrders) : undefined,
-    symbols: Object.fromEntries(ids.map((id) => [id, reconcileSymbol(previous?.symbols[id], id, sightings, stayed)])),
+    symbols: Object.fromEntries(ids.map((id) => [id, reconcileSymbol(previous?.symbols[id], id, sightings, returned)])),
   };
 }
 
 /** Each keeps where the entry stood at its commit, because the configured entry may be changed later. */
 function acceptances(previous: LedgerDecision | undefined, entry: string, sightings: Sighting[]): Acceptance[] {
+  // Where a person has taken every acceptance out, there is nothing to carry forward.
+  if (previous?.accepted.length === 0) return [];
   const byCommit = new Map(
     previous?.accepted.map((each) => [each.commit, { ...each, entry: each.entry ?? previous.entry }]),
   );
@@ -114,7 +116,7 @@ function reconcileSymbol(
   previous: LedgerSymbol | undefined,
   id: string,
   sightings: Sighting[],
-  stayed: Stayed,
+  returned: Returned,
 ): LedgerSymbol {
   const found = sightings.flatMap(({ version, symbols }) =>
     symbols.filter((symbol) => symbol.id === id).map((symbol) => ({ version, symbol })),
@@ -123,11 +125,15 @@ function reconcileSymbol(
 
   const fact = <T extends string | string[]>(of: (symbol: InputSymbol) => T | undefined) =>
     condense(found.map(({ version, symbol }) => [version.label, of(symbol)]));
-  const settings = found.flatMap(({ version: { label, environments } }) =>
-    environments.map(({ name, settings }) => ({ name, value: settings.get(id), stayed: stayed(name, label) })),
+  const settings = found.flatMap(({ version }) =>
+    version.environments.map(({ name, settings }) => ({
+      environment: name,
+      value: settings.get(id),
+      returned: returned(name, version),
+    })),
   );
-  const value = condense(settings.map(({ name, value }) => [name, value]));
-  const reviewed = previous?.value === undefined ? allOf(value) : stillReviewed(previous, settings);
+  const value = condense(settings.map(({ environment, value }) => [environment, value]));
+  const reviewed = previous ? stillReviewed(previous, settings) : allOf(value);
   const { status = 'undecided', reason, evidence, policy, rule, excused } = previous ?? {};
   return {
     ...{ status, reason, evidence, policy, rule, excused },
@@ -139,20 +145,4 @@ function reconcileSymbol(
     value,
     acceptedValues: sameSet(reviewed, allOf(value)) ? undefined : reviewed,
   };
-}
-
-/**
- * A value that was reviewed once may come back with a promotion or a rollback. Where an environment switches to it by
- * its values alone, the policy was not written for that, so it needs a new review.
- */
-function stillReviewed(
-  previous: LedgerSymbol,
-  settings: { name: string; value?: string; stayed: boolean }[],
-): string[] {
-  const reviewed = reviewedValues(previous);
-  const switchedTo = settings.flatMap(({ name, value, stayed }) => {
-    const before = textFor(previous.value, name);
-    return stayed && before !== undefined && before !== value && reviewed.includes(before) ? [value] : [];
-  });
-  return unique(reviewed.filter((value) => !switchedTo.includes(value)));
 }

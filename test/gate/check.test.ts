@@ -159,6 +159,20 @@ describe('with quietBumps: pass', () => {
     catalog.pin(version, { values });
     expect((await catalog.run('check')).errors).toContain('stale-ledger');
   });
+
+  test.each([
+    ['changes nothing passes', '1.0.1', {}, []],
+    ['brings other logic needs a sync, and no review', '1.1.0', {}, ['stale-ledger']],
+    ['brings another value needs a sync, and no review', '1.0.1', { defaultExposure: 'public' }, ['stale-ledger']],
+  ])('a promotion that %s', async (_, version, values, errors) => {
+    const catalog = lenient();
+    catalog.pin(version, { file: 'apps/staging.yaml', name: 'staging', values });
+    await catalog.run('sync');
+    await catalog.run('decide', CDN_ORIGIN, 'unread', '--reason', 'We have no CDN.');
+    await catalog.run('accept');
+    catalog.pin(version, { values });
+    expect(await catalog.run('check')).toMatchObject({ errors, ledgers: [{ quietBump: errors.length === 0 }] });
+  });
 });
 
 describe('after an upgrade of pinledger', () => {
@@ -170,6 +184,12 @@ describe('after an upgrade of pinledger', () => {
     expect(await catalog.run('check')).toMatchObject({ exit: 0, warnings: ['stale-ledger', 'undecided-symbol'] });
     await catalog.run('sync');
     expect((await catalog.run('check')).errors).toEqual(['undecided-symbol']);
+  });
+
+  test("a newer analyser's ledger is checked, and no patch is offered", async () => {
+    const catalog = checkout({ ...green, [LEDGER]: green[LEDGER].replace(/analyser: \d+/, 'analyser: 99') });
+    const { exit, patch } = await catalog.run('check');
+    expect([exit, patch]).toEqual([0, undefined]);
   });
 
   test('what a bump adds is still an error', async () => {
@@ -191,4 +211,11 @@ test('--latest says what the newest chart will ask for', async () => {
   });
   catalog.pin('1.2.0');
   expect(await catalog.run('check', '--latest')).toMatchObject({ exit: 0, ledgers: [] });
+});
+
+test('--latest does not call a bare source tag the newest', async () => {
+  const catalog = checkout({ ...green, 'images.yaml': 'tollgate: v1.0.0\n' });
+  rmSync(join(catalog.directory, PIN));
+  catalog.edit(CONFIG, (text) => `${text}    pins: [{ file: images.yaml, path: tollgate }]\n`);
+  expect((await catalog.run('check', '--latest')).notes).toEqual([expect.stringContaining('no chart repository')]);
 });

@@ -27,6 +27,13 @@ test('a moved tag is stale even where quiet bumps pass', async () => {
   ]);
 });
 
+test('a moved tag is seen behind a quiet bump in another environment', async () => {
+  catalog.edit(CONFIG, (text) => `${text}quietBumps: pass\n`);
+  catalog.pin('1.0.1', { file: 'apps/staging.yaml', name: 'staging' });
+  git(upstream.source, 'tag', '-f', 'v1.0.0', 'v1.0.1');
+  expect((await catalog.run('check')).errors).toEqual(['stale-ledger', 'stale-ledger']);
+});
+
 test('a republished chart is stale', async () => {
   upstream.publish('1.0.0', '1.0.0');
   expect((await catalog.run('check')).findings).toMatchObject([
@@ -39,7 +46,9 @@ test('a range is followed as it floats', async () => {
   expect((await catalog.run('sync')).exit).toBe(0);
   upstream.publish('1.0.2', 'v1.1.0');
   expect((await catalog.run('check', '--offline')).exit).toBe(0);
-  expect((await catalog.run('check')).errors).toEqual(['stale-ledger', 'undecided-symbol', 'logic-changed']);
+  const { errors, findings } = await catalog.run('check');
+  expect(errors).toEqual(['stale-ledger', 'undecided-symbol', 'logic-changed']);
+  expect(findings[0].message).toContain('now installs tollgate 1.0.2');
 });
 
 test('a changed default stays red after sync, whatever the status', async () => {
@@ -55,6 +64,7 @@ test('a changed default stays red after sync, whatever the status', async () => 
 
 test('an entry that loses its callers is an error, and a warning once that is accepted', async () => {
   release('2.0.0', 'main.go', (text) => text.replace('planner.Exposure(&services[i])', 'planner'));
+  expect(await catalog.run('check')).toMatchObject({ ledgers: [{ quietBump: false }] });
   expect((await catalog.run('sync')).errors).toContain('entry-unused');
   await catalog.run('accept');
   expect((await catalog.run('check')).warnings).toEqual(['entry-unused']);

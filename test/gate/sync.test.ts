@@ -97,6 +97,27 @@ test('a release that returns to abandoned logic is a change', async () => {
   expect(await syncErrors(catalog, '1.0.1')).toEqual(['symbol-removed', 'logic-changed']);
 });
 
+test('a second bump before accept is held against the version that ran, not the last one accepted', async () => {
+  const catalog = await reviewedAt('1.1.0');
+  await syncErrors(catalog, '1.0.0');
+  await syncErrors(catalog, '1.2.0');
+  expect(await syncErrors(catalog, '1.0.1')).toEqual([]);
+});
+
+test('a change is described against the version of its own environment', async () => {
+  const catalog = checkout(green);
+  await review(catalog, '1.1.0', STAGING);
+  catalog.pin('1.2.0');
+  expect((await catalog.run('sync')).findings).toMatchObject([{ message: expect.stringContaining('since v1.0.0') }]);
+});
+
+test('a decision that returns to the configuration is held against its last review', async () => {
+  const catalog = checkout({ ...green, [CONFIG]: green[CONFIG].replace('service-exposure', 'renamed') });
+  await syncErrors(catalog, '1.1.0');
+  catalog.write(CONFIG, green[CONFIG]);
+  expect((await catalog.run('sync')).errors).toEqual(['undecided-symbol', 'logic-changed']);
+});
+
 test('lists every pinned version, says where they differ, and promotes without a question', async () => {
   const catalog = checkout(green);
   await review(catalog, '1.1.0', STAGING);

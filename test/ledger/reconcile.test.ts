@@ -1,0 +1,95 @@
+import { acceptDecision } from '../../src/ledger/accept.js';
+import { reconcile } from '../../src/ledger/reconcile.js';
+import { asked, commitOf, ENTRY, FLAG, KEY, reviewed, symbolsOf, synced, version } from '../support/ledger.js';
+
+const changed = { unreviewed: { since: commitOf(1), changes: [] } };
+const without = (id) => ({ symbols: { [id]: undefined } });
+
+test('keeps all that a person wrote while a symbol is retired, and when it is back', () => {
+  const written = { status: 'read', reason: 'r', evidence: 'e', policy: 'p', rule: 'u', excused: { open: 'x' } };
+  const first = reviewed(undefined, version('1.0'));
+  Object.assign(symbolsOf(first)[KEY], written);
+  const gone = synced(first, version('2.0', undefined, without(KEY)));
+  expect(symbolsOf(gone)[KEY]).toEqual({ ...written, retired: true });
+  expect(symbolsOf(synced(gone, version('1.0')))[KEY]).toEqual(written);
+});
+
+test('an accepted commit keeps where its entry stood when the configuration names another', () => {
+  const facts = { chart: 'tollgate', entries: { exposure: 'router:Exposure' }, versions: [version('2.0')] };
+  expect(reconcile(reviewed(undefined, version('1.0')), facts).decisions.exposure.accepted).toEqual([
+    { ref: 'v1.0', commit: commitOf(1), entry: ENTRY },
+    { ref: 'v2.0', commit: commitOf(2) },
+  ]);
+});
+
+test('does not bring back acceptances that were all taken out by hand', () => {
+  const ledger = reviewed(undefined, version('1.0'));
+  ledger.decisions.exposure.accepted = [];
+  expect(asked(synced(ledger, version('1.0')))).toEqual(['logic-changed']);
+});
+
+test('two charts of one commit are accepted once', () => {
+  const first = reviewed(undefined, version('1.0'));
+  const ledger = reviewed(first, version('2.0', { a: 'private' }, changed), version('2.1', { b: 'private' }, changed));
+  expect(ledger.decisions.exposure.accepted.map(({ ref }) => ref)).toEqual(['v1.0', 'v2.0']);
+});
+
+describe('a value that was reviewed, and then replaced', () => {
+  const at = (label, value) => version(label, { production: value });
+  const history = (...versions) => versions.reduce((ledger, each) => reviewed(ledger, each), undefined);
+  const nowPublic = () => history(at('1.0', 'private'), at('2.0', 'public'));
+
+  test.each([
+    ['a rollback', [at('1.0', 'private')]],
+    ['a rollback and a roll forward', [at('1.0', 'private'), at('2.0', 'public')]],
+    ['a change that is undone', [at('2.0', 'other'), at('2.0', 'public')]],
+    ['a change that is undone after a rollback', [at('1.0', 'private'), at('1.0', 'other'), at('1.0', 'private')]],
+  ])('needs no review after %s', (_, steps) => {
+    expect(asked(steps.reduce((ledger, step) => synced(ledger, step), nowPublic()))).toEqual([]);
+  });
+
+  test.each([
+    ['the values alone', [at('2.0', 'private')]],
+    ['a bump to a new release', [at('3.0', 'private')]],
+    ['a new chart of the same source', [at('2.1', 'private')]],
+    ['way of a value that was never accepted', [at('2.0', 'other'), at('2.0', 'private')]],
+    ['a new environment', [version('2.0', { production: 'public', staging: 'private' })]],
+  ])('needs a review when it comes back by %s, however often it is synced', (_, steps) => {
+    const ledger = steps.reduce((previous, step) => synced(previous, step), nowPublic());
+    expect(asked(ledger)).toEqual(['value-drift']);
+    expect(synced(ledger, steps.at(-1))).toEqual(ledger);
+  });
+
+  test('comes back with a rollback over several releases, or to an older chart of the same source', () => {
+    const ledger = history(at('1.0', 'a'), at('2.0', 'b'), at('3.0', 'c'), at('3.1', 'd'));
+    expect(asked(synced(ledger, at('1.0', 'a')))).toEqual([]);
+    expect(asked(synced(ledger, at('3.0', 'c')))).toEqual([]);
+  });
+});
+
+describe('with two environments', () => {
+  const apart = (label) =>
+    reviewed(undefined, version('1.0', { production: 'private' }), version(label, { staging: 'public' }));
+
+  test.each(['2.0', '1.1'])('promoting %s brings its value along', (label) => {
+    expect(asked(synced(apart(label), version(label, { production: 'public', staging: 'public' })))).toEqual([]);
+  });
+
+  test('renaming one asks nothing', () => {
+    const renamed = [version('1.0', { production: 'private' }), version('2.0', { canary: 'public' })];
+    expect(asked(synced(apart('2.0'), ...renamed))).toEqual([]);
+  });
+});
+
+test('a value that was deleted by hand is not accepted by the next sync', () => {
+  const ledger = reviewed(undefined, version('1.0'));
+  symbolsOf(ledger)[FLAG].value = undefined;
+  expect(asked(synced(ledger, version('1.0', { production: 'public' })))).toEqual(['value-drift']);
+});
+
+test('accept does not settle the value of a retired symbol, which nobody was shown', () => {
+  const drifted = synced(reviewed(undefined, version('1.0')), version('1.0', { production: 'public' }));
+  const gone = synced(drifted, version('2.0', undefined, without(FLAG)));
+  expect(acceptDecision(gone, gone.decisions.exposure)).toEqual([]);
+  expect(asked(synced(gone, version('1.0', { production: 'public' })))).toEqual(['value-drift']);
+});
