@@ -2,8 +2,9 @@ import type { Code } from '../core/codes.js';
 import type { Finding } from '../core/finding.js';
 import { unique } from '../core/values.js';
 import { listed, quoted } from '../core/words.js';
+import { isBorrowed } from './borrowed.js';
 import type { Answer } from './kyverno-output.js';
-import { effectOf, hasRules, namesOfRule, type Policy } from './policy.js';
+import { effectOf, hasRules, namesOfRule, patchesTargets, type Policy } from './policy.js';
 import { generates, questionsOf, type Answers, type Question } from './questions.js';
 import { isNamed, isOfKind, labelOf, qualifiedName, resourceOf, type Resource } from './resources.js';
 import type { Row } from './row.js';
@@ -31,7 +32,8 @@ export function judgeRows(hearing: Hearing): Row[] {
 function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Question, index: number): Row[] {
   const { expectation, subject, policies } = question;
   const { line, policy, rule, result: expected } = expectation;
-  const { file } = hearing.suite;
+  const { suite, answers } = hearing;
+  const { file } = suite;
   const row = { file, line, policy, policyFile: policies[0]?.file, ...(rule !== '' && { rule }), expected };
   const error = (code: Code, message: string): Finding => ({ code, severity: 'error', message, file, line });
   const resources = all.filter((resource) => isNamed(resource, subject) && isOfKind(resource, subject));
@@ -39,16 +41,18 @@ function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Que
   // The cause is reported, not the symptom.
   const cause =
     policies.map((each) => hearing.rejected.get(each)).find(Boolean) ??
-    (policies.length === 0 ? error('test-failed', unknownPolicy(hearing.suite, policy)) : undefined) ??
+    (policies.length === 0 ? error('test-failed', unknownPolicy(suite, policy)) : undefined) ??
     (namesRule(question, hearing.version) ? undefined : error('unknown-rule', unknownRule(question))) ??
-    (resources.length === 0 ? error('unknown-resource', unknownResource(question, all)) : undefined);
+    (resources.length === 0 ? error('unknown-resource', unknownResource(suite, question, all)) : undefined);
   if (cause) return [{ ...row, resource: subject.name, evaluated: false, finding: cause }];
 
   // A row without names also covers other kinds, and a bare name other namespaces, but only where the rule has a result.
-  const verdicts = (subject.name === undefined ? all : resources).map((resource) => ({
-    resource,
-    ...verdictOn(expectation, testimonyOn(hearing.answers, question, index, resource)),
-  }));
+  const verdicts = (subject.name === undefined ? coveredWithoutNames(answers, question, all) : resources).map(
+    (resource) => ({
+      resource,
+      ...verdictOn(expectation, testimonyOn(answers, question, index, resource)),
+    }),
+  );
   const nameIsAnswered = subject.name !== undefined && verdicts.some(({ actual }) => actual !== undefined);
   return verdicts
     .filter(({ resource, actual }) => actual !== undefined || (isOfKind(resource, subject) && !nameIsAnswered))
@@ -59,22 +63,36 @@ function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Que
     });
 }
 
+/** The expected object of a rule that patches targets is a target's, and never a trigger's. */
+function coveredWithoutNames(answers: Answers, question: Question, all: readonly Resource[]): readonly Resource[] {
+  const { rule, comparesObject } = question.expectation;
+  if (!comparesObject || !question.policies.some((policy) => patchesTargets(policy, rule))) return all;
+  const targets = all.filter(({ id }) => answers.patchedTargets.some(({ resource }) => resource === id));
+  return targets.some((target) => isOfKind(target, question.subject)) ? targets : all;
+}
+
 function testimonyOn(answers: Answers, question: Question, index: number, resource: Resource): Testimony {
   const isTrigger = isOfKind(resource, question.subject);
   const about = (answer: Answer): boolean =>
     answer.resource === resource.id || (isTrigger && isGenerated(answer, answers));
   const asWritten = answers.asWritten(index).filter(about);
   const statusOnly = answers.statusOnly(index).filter(about);
+  if (isBorrowed(answers, question, index, resource)) {
+    return { asWritten: asWritten.map((answer) => ({ ...answer, reason: 'Excluded', failed: false })), statusOnly: [] };
+  }
   if (!generates(question)) return { asWritten, statusOnly };
   const { policy, rule } = question.expectation;
+  const isCel = !question.policies.some(hasRules);
   const response = answers.statuses.find(
     (answer) =>
       answer.policy === policy &&
       answer.resource === [resource.namespace, resource.kind, resource.name].join('/') &&
-      (answer.rule === rule || !question.policies.some(hasRules)),
+      (answer.rule === rule || isCel),
   );
   const made = [...asWritten, ...statusOnly].some((answer) => isGenerated(answer, answers));
-  return { asWritten, statusOnly, generation: { made, status: response?.status } };
+  // A GeneratingPolicy whose match conditions are false passes, where every other type of policy is skipped.
+  const isPassedOver = isCel && !made && response?.status === 'pass';
+  return { asWritten, statusOnly, generation: { made, status: isPassedOver ? 'skip' : response?.status } };
 }
 
 /** An answer about a generated object bears that object's name, and not its trigger's. */
@@ -113,13 +131,15 @@ function unknownRule({ policies, expectation: { policy, rule } }: Question): str
   return `${problem}, so the row checks nothing. Name one of its rules: ${listed(policies.flatMap((p) => p.rules))}.`;
 }
 
-function unknownResource({ subject }: Question, all: readonly Resource[]): string {
+function unknownResource({ references }: Suite, { subject }: Question, all: readonly Resource[]): string {
   const wanted = `${subject.kind || 'resource'}${subject.name === undefined ? '' : ` named ${quoted(subject.name)}`}`;
   const namesakes = all.filter((resource) => isNamed(resource, subject));
   const others = namesakes.length > 0 ? namesakes : all;
   const known = others.length > 0 ? ` It has ${listed(others.map(labelOf), 5)}.` : '';
   const remedy = namesakes.length > 0 ? "Correct the row's `kind`" : 'Correct the name, or add the resource';
-  return `The test has no ${wanted}.${known} ${remedy}.`;
+  const hasTargets = references.some(({ field }) => field === 'targetResources');
+  const targets = hasTargets ? ' A target counts only once a rule has changed it.' : '';
+  return `The test has no ${wanted}.${known}${targets} ${remedy}.`;
 }
 
 function judgeCheck({ file, policies }: Suite, line: number, answers: readonly Answer[]): Row {

@@ -1,5 +1,6 @@
 import { listAt, stringAt, valueAt } from '../core/values.js';
 import type { YamlDocument } from '../yaml/document.js';
+import { childOf } from '../yaml/nodes.js';
 
 export interface Policy {
   name: string;
@@ -23,13 +24,40 @@ export function mayHoldPolicies(text: string): boolean {
 }
 
 export function policiesIn(documents: readonly YamlDocument[]): Policy[] {
-  return documents.flatMap((document) => {
+  return documents.flatMap(objectsOf).flatMap((document) => {
     const { value, file } = document;
     const kind = stringAt(value, 'kind') ?? '';
     if (!POLICY_KIND.test(kind) || !POLICY_GROUP.test(stringAt(value, 'apiVersion') ?? '')) return [];
     const rules = listAt(value, 'spec', 'rules').map((rule) => stringAt(rule, 'name') ?? '');
     return [{ name: stringAt(value, 'metadata', 'name') ?? '', kind, file, rules, rendered: false, document }];
   });
+}
+
+/** The document, or each item of a `List`. */
+export function objectsOf(document: YamlDocument): YamlDocument[] {
+  const { file, value, root } = document;
+  if (stringAt(value, 'kind') !== 'List') return [document];
+  const items = childOf(root, 'items')?.value ?? root;
+  return listAt(value, 'items').map((item, index) => ({
+    file,
+    value: item,
+    root: childOf(items, index)?.value ?? root,
+    lineOf: (path) => document.lineOf(['items', index, ...path]),
+    textOf: (path) => document.textOf(['items', index, ...path]),
+  }));
+}
+
+/** Whether it is meant for a policy, with a slip in `apiVersion` or `kind` that makes Kyverno pass over it. */
+export function isMisnamedPolicy({ value }: YamlDocument): boolean {
+  const kind = stringAt(value, 'kind') ?? '';
+  const apiVersion = stringAt(value, 'apiVersion') ?? '';
+  if (POLICY_GROUP.test(apiVersion)) return !POLICY_KIND.test(kind) && !isCompanion(kind);
+  return POLICY_KIND.test(kind) && (kind !== 'Policy' || apiVersion.includes('kyverno'));
+}
+
+/** Whether a file of policies may hold this kind beside them, or instead of them. */
+export function isCompanion(kind: string): boolean {
+  return /PolicyBinding$|^PolicyException$|^GlobalContextEntry$/.test(kind);
 }
 
 export function hasRules({ kind }: Policy): boolean {
@@ -52,7 +80,15 @@ export function namesOfRule(rule: string): string[] {
 export function effectOf(policy: Policy, rule: string): 'mutate' | 'generate' | undefined {
   if (policy.kind.includes('Mutating')) return 'mutate';
   if (policy.kind.includes('Generating')) return 'generate';
-  const index = policy.rules.findIndex((name) => namesOfRule(name).includes(rule));
-  const body = valueAt(policy.document.value, 'spec', 'rules', index);
-  return (['mutate', 'generate'] as const).find((effect) => valueAt(body, effect) !== undefined);
+  return (['mutate', 'generate'] as const).find((effect) => valueAt(bodyOf(policy, rule), effect) !== undefined);
+}
+
+/** Whether a rule changes existing objects, and not the one that triggers it. */
+export function patchesTargets(policy: Policy, rule: string): boolean {
+  return listAt(bodyOf(policy, rule), 'mutate', 'targets').length > 0;
+}
+
+function bodyOf({ rules, document }: Policy, rule: string): unknown {
+  const index = rules.findIndex((name) => namesOfRule(name).includes(rule));
+  return valueAt(document.value, 'spec', 'rules', index);
 }

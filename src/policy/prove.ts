@@ -6,7 +6,7 @@ import { findEvidence } from './evidence.js';
 import { formatManifests, parseManifests, type Files } from './manifests.js';
 import { mutationsFor, type Input, type Mutation } from './mutants.js';
 import { loadPolicies } from './policies.js';
-import { isPolicy, type Policy } from './policy.js';
+import { isPolicy, objectsOf, type Policy } from './policy.js';
 import type { Row } from './row.js';
 import { runSuites, type SuiteResult } from './run-suites.js';
 import { DEFAULT_TEST_FILE, loadSuites, type Suite } from './suites.js';
@@ -74,10 +74,12 @@ function withPolicies(files: Files, policies: readonly Policy[], values: readonl
   const edited = new Map(files);
   for (const [file, content] of files) {
     if (!policies.some((policy) => policy.file === file)) continue;
-    const documents = parseManifests(content, file).map(({ root, value }) => {
-      const index = policies.findIndex((policy) => policy.file === file && policy.document.root.start === root.start);
-      return values[index] ?? value;
-    });
+    const documents = parseManifests(content, file)
+      .flatMap(objectsOf)
+      .map(({ root, value }) => {
+        const index = policies.findIndex((policy) => policy.file === file && policy.document.root.start === root.start);
+        return values[index] ?? value;
+      });
     edited.set(file, formatManifests(documents));
   }
   return edited;
@@ -124,8 +126,9 @@ function compare(original: SuiteResult, mutant: SuiteResult): { failed: Row[]; d
   return { failed, doubt: broken[0]?.finding && `The changed policy only errors. ${broken[0].finding.message}` };
 }
 
-/** Kyverno swallows the error of a generate rule, which then passes and makes nothing. */
 function isError({ actual, expected, finding }: Row): boolean {
+  // A rule whose CEL errors denies the resource. A generate rule that errors passes, and makes nothing.
+  if (actual === 'fail') return /\nKyverno says: expression '.*' resulted in error: /s.test(finding?.message ?? '');
   return actual === 'error' || (actual === 'pass' && expected === 'pass' && finding?.code === 'expectation-not-met');
 }
 

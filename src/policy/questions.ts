@@ -22,14 +22,19 @@ export interface Answers {
   asWritten(question: number): Answer[];
   /** To the row without its expected object and with its policy's type, either of which can hide the status. */
   statusOnly(question: number): Answer[];
+  /** The same, about every resource. Asked only where the test has targets. */
+  everywhere(question: number): Answer[];
   ofPolicy(policy: number): Answer[];
   ofCheck(check: number): Answer[];
   /** Every resource that the engine loaded, and every target that it patched. */
   resources: string[];
+  /** What every row is told of the targets that some rule patched. */
+  patchedTargets: Answer[];
   /** The result of every rule that matched, where the test has generate rows and Kyverno still has `checks`. */
   statuses: (Answer & { status: string })[];
 }
 
+const TYPE_FLAG = /^is(?:(?:Validating|Mutating)(?:Admission)?|Generating|Deleting|ImageValidating)Policy$/i;
 const NOTHING = 'pinledger-probe';
 /** A check that fails for every rule that ran, and so tells its status. It also marks where another check ends. */
 const marker = (index: number): object => ({ assert: { status: `${NOTHING}-${index}` } });
@@ -49,11 +54,12 @@ export function generates({ policies, expectation }: Question): boolean {
 /** The test document that Kyverno is given. */
 export async function testToRun(suite: Suite, version: Promise<string>): Promise<object> {
   const questions = questionsOf(suite);
+  const hasTargets = suite.references.some(({ field }) => field === 'targetResources');
   const probe = (policy: string): object => ({ policy, rule: NOTHING, result: 'skip' });
   const results = [
     // From 1.19 on, a clone's source is found only through the policy's plain name.
     ...suite.expectations.filter(({ fields }) => fields.cloneSourceResource).map(({ fields }) => fields),
-    ...questions.flatMap(rowsFor),
+    ...questions.flatMap((question, index) => rowsFor(question, index, hasTargets)),
     ...suite.policies.map(({ name }, index) => probe(`#p${index}/${name}`)),
     probe(`#all/${NOTHING}`),
   ];
@@ -62,15 +68,24 @@ export async function testToRun(suite: Suite, version: Promise<string>): Promise
   return { ...suite.fields, results, ...(checks.length > 0 && { checks }) };
 }
 
-function rowsFor({ expectation, subject, policies: [policy] }: Question, index: number): object[] {
+function rowsFor({ expectation, subject, policies }: Question, index: number, hasTargets: boolean): object[] {
+  const { fields, comparesObject } = expectation;
+  const without = (row: object, dropped: (field: string) => boolean): object =>
+    Object.fromEntries(Object.entries(row).filter(([field]) => !dropped(field)));
+  const tagged = (tag: string, row: object): object => ({ ...row, policy: `#${tag}${index}/${expectation.policy}` });
+
   const resources = subject.name === undefined ? undefined : [subject.name];
-  const row = { ...expectation.fields, resources, resourceSpecs: undefined };
-  const asWritten = { ...row, policy: `#r${index}/${expectation.policy}` };
-  const flag = policy && typeFlag(policy);
-  if (!expectation.comparesObject && (flag === undefined || expectation.fields[flag] === true)) return [asWritten];
-  const kept = Object.entries(row).filter(([field]) => !OBJECT_FIELDS.includes(field));
-  const statusOnly = { ...Object.fromEntries(kept), policy: `#s${index}/${expectation.policy}` };
-  return [asWritten, flag === undefined ? statusOnly : { ...statusOnly, [flag]: true }];
+  const row = { ...fields, resources, resourceSpecs: undefined };
+  // With a type flag, Kyverno takes any rule's result for the named rule's. Without one, it may find no CEL result.
+  const flag = policies[0] && typeFlag(policies[0]);
+  const written = policies.every(hasRules) ? without(row, (field) => TYPE_FLAG.test(field)) : row;
+  const typed = flag === undefined ? written : { ...written, [flag]: true };
+  const statusOnly = without(typed, (field) => OBJECT_FIELDS.includes(field));
+  return [
+    tagged('r', comparesObject ? typed : written),
+    ...(comparesObject || (flag !== undefined && fields[flag] !== true) ? [tagged('s', statusOnly)] : []),
+    ...(hasTargets ? [tagged('e', { ...statusOnly, resources: undefined })] : []),
+  ];
 }
 
 function typeFlag(policy: Policy): string | undefined {
@@ -92,9 +107,11 @@ export function sortAnswers(answers: readonly Answer[]): Answers {
   return {
     asWritten: (question) => tagged(`r${question}`),
     statusOnly: (question) => tagged(`s${question}`),
+    everywhere: (question) => tagged(`e${question}`),
     ofPolicy: (policy) => tagged(`p${policy}`),
     ofCheck: (check) => checks[check] ?? [],
     resources: [...new Set(tagged('all').map(({ resource }) => resource))].sort(),
+    patchedTargets: tagged('all').filter(({ reason }) => reason === 'Want skip, got pass'),
     statuses,
   };
 }

@@ -13,15 +13,19 @@ import { compareWithCluster } from './version.js';
 
 export type { Row };
 
-export interface TestOptions {
+/** What the configuration says. It changes how a run is reported, and not what runs. */
+export interface TestSettings {
+  /** The cluster's. */
+  kyvernoVersion?: string;
+  warn?: readonly Code[];
+}
+
+interface TestOptions extends TestSettings {
   /** Folders, test files or globs. */
   paths: readonly string[];
   fileName?: string;
   /** As for `kyverno test -t`. */
   selector?: string;
-  /** The cluster's. */
-  kyvernoVersion?: string;
-  warn?: readonly Code[];
 }
 
 export interface TestRun {
@@ -34,7 +38,7 @@ export interface TestRun {
 
 /** Runs Kyverno test suites, and finds every row that `kyverno test` would let pass without checking it. */
 export async function runPolicyTests(tree: Tree, host: Host, options: TestOptions): Promise<TestRun> {
-  const { paths, fileName = DEFAULT_TEST_FILE, warn = [] } = options;
+  const { paths, fileName = DEFAULT_TEST_FILE } = options;
   const selects = parseSelector(options.selector);
   const loaded = await loadSuites(tree, paths, fileName);
   const suites = loaded.suites.filter((suite) => !options.selector || hasSelectedRow(suite, selects));
@@ -50,17 +54,19 @@ export async function runPolicyTests(tree: Tree, host: Host, options: TestOption
   if (rows.length === 0 && !findings.some(({ severity }) => severity === 'error')) {
     findings.push(noTests(loaded.suites.length > 0 ? options.selector : undefined, paths, fileName));
   }
-  if (kyverno !== undefined) findings.push(...compareWithCluster(kyverno, options.kyvernoVersion));
+  const distinct = uniqueBy(findings, (finding) => JSON.stringify(finding)).sort(byPlace);
+  const evaluated = rows.filter((row) => row.evaluated).length;
+  return withSettings({ findings: distinct, rows, evaluated, kyverno }, options);
+}
 
+export function withSettings(run: TestRun, { kyvernoVersion, warn = [] }: TestSettings): TestRun {
+  const mismatch = run.kyverno === undefined ? [] : compareWithCluster(run.kyverno, kyvernoVersion);
   const lowered = (finding: Finding): Finding =>
     warn.includes(finding.code) ? { ...finding, severity: 'warning' } : finding;
   return {
-    findings: uniqueBy(findings, (finding) => JSON.stringify(finding))
-      .sort(byPlace)
-      .map(lowered),
-    rows: rows.map((row) => (row.finding ? { ...row, finding: lowered(row.finding) } : row)),
-    evaluated: rows.filter((row) => row.evaluated).length,
-    kyverno,
+    ...run,
+    findings: [...mismatch, ...run.findings].map(lowered),
+    rows: run.rows.map((row) => (row.finding ? { ...row, finding: lowered(row.finding) } : row)),
   };
 }
 

@@ -6,7 +6,7 @@ import { insidePath, matchFiles } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import type { YamlDocument } from '../yaml/document.js';
 import { parseManifests, textOf, valuesOf, type Files } from './manifests.js';
-import { policiesIn, type Policy } from './policy.js';
+import { isCompanion, isMisnamedPolicy, policiesIn, type Policy } from './policy.js';
 import { readTest, RESOURCE_FIELDS, ROW_PATH_FIELDS, type Reference, type Test } from './test-file.js';
 
 /** A test with everything that it reads. */
@@ -143,9 +143,13 @@ class SuiteLoader {
       return parsed;
     });
     const policies = policiesIn(documents);
-    const companion = /PolicyBinding$|^PolicyException$|^List$/;
-    if (policies.length === 0 && !documents.some(({ value }) => companion.test(stringAt(value, 'kind') ?? ''))) {
+    if (policies.length === 0 && !documents.some(({ value }) => isCompanion(stringAt(value, 'kind') ?? ''))) {
       throw new CannotRun('invalid-policy', `${path} holds no policy. Check its \`apiVersion\` and \`kind\`.`);
+    }
+    for (const document of documents.filter(isMisnamedPolicy)) {
+      const message = 'Kyverno does not take this for a policy, and passes over it. Check its `apiVersion` and `kind`.';
+      const place = { file: document.file, line: document.lineOf(['kind']) };
+      this.findings.push({ code: 'invalid-policy', severity: 'error', message, ...place });
     }
     return policies;
   }

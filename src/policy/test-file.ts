@@ -21,6 +21,7 @@ export interface Expectation {
   line: number;
   /** Without its namespace, which Kyverno ignores. */
   policy: string;
+  namespace: string;
   rule: string;
   result: string;
   subjects: Subject[];
@@ -108,9 +109,11 @@ function expectationOf(row: Record<string, unknown>, names: unknown[], line: num
       return { name, kind: textOf(spec.kind) || kind };
     }),
   ];
+  const [policy = '', namespace = ''] = textOf(row.policy).split('/').reverse();
   return {
     line,
-    policy: textOf(row.policy).replace(/^.*\//s, ''),
+    policy,
+    namespace,
     rule: textOf(row.rule),
     result: textOf(row.result),
     subjects: subjects.length > 0 ? subjects : [{ kind }],

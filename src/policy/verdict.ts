@@ -20,14 +20,19 @@ export interface Verdict {
 const MISMATCH = /^Want .*, got (\w+)$/s;
 const OBJECT_REASONS = ['Resource diff', 'Resource error'];
 const SILENT_REASONS = ['Excluded', 'Not found'];
+/** A rule's CEL that does not compile denies everything, which a row that expects `fail` would take for its own. */
+const NOT_COMPILED = /^compilation error: /;
+/** The heading of a difference that Kyverno shows by colour, and so not at all in JSON. */
+const DIFF_LEGEND = /^Patched resource didn't match.*\n\(only in \w+\)\n/;
 const MAX_QUOTE = 2000;
 
 export function verdictOn(expectation: Expectation, { asWritten, statusOnly, generation }: Testimony): Verdict {
   const expected = expectation.result;
   const written = asWritten.filter(isRuleResult);
   const statuses = statusOnly.length > 0 ? statusOnly.filter(isRuleResult) : written;
-  const results = statuses.map(({ reason }) => MISMATCH.exec(reason)?.[1] ?? expected);
-  const actual = overall(results, expected) ?? generation?.status;
+  const resultOf = ({ reason, message }: Answer): string =>
+    NOT_COMPILED.test(message) ? 'error' : (MISMATCH.exec(reason)?.[1] ?? expected);
+  const actual = overall(statuses.map(resultOf), expected) ?? generation?.status;
   // Kyverno's own failures keep one code, and the rows that it wrongly lets pass another.
   const code = (written.length > 0 ? written : asWritten).some(({ failed }) => failed)
     ? 'test-failed'
@@ -39,14 +44,15 @@ export function verdictOn(expectation: Expectation, { asWritten, statusOnly, gen
     return fails('the rule does not match that resource. Correct the match or the resource, or expect skip.');
   }
   if (actual !== undefined && (actual !== expected || written.some((a) => a.failed && MISMATCH.test(a.reason)))) {
-    const differing = statuses.find(({ reason }) => reason !== 'Ok');
-    const result = MISMATCH.exec(differing?.reason ?? '')?.[1] ?? actual;
+    const differing = statuses.find((answer) => resultOf(answer) !== expected);
+    const result = differing ? resultOf(differing) : actual;
     return fails(`the engine's result is ${result}. Correct the policy or the row.${quote(differing?.message)}`);
   }
   const unequal = written.find(({ reason }) => OBJECT_REASONS.includes(reason));
   if (unequal) {
     const problem = unequal.reason === 'Resource diff' ? 'differs from the result' : 'cannot be read';
-    return fails(`the expected object ${problem}. Correct the policy or that file.${quote(unequal.message)}`);
+    const said = unequal.message.replace(DIFF_LEGEND, '(where the two differ, their texts are run together)');
+    return fails(`the expected object ${problem}. Correct the policy or that file.${quote(said)}`);
   }
   if (generation && !generation.made) {
     const promised = expected === 'pass' && (expectation.comparesObject || written.length === 0);
@@ -62,7 +68,7 @@ export function verdictOn(expectation: Expectation, { asWritten, statusOnly, gen
   return { actual, evaluated: true };
 }
 
-function isRuleResult({ reason }: Answer): boolean {
+export function isRuleResult({ reason }: Answer): boolean {
   if (reason === 'Ok' || MISMATCH.test(reason) || OBJECT_REASONS.includes(reason)) return true;
   if (SILENT_REASONS.includes(reason)) return false;
   throw unrecognised(`the reason "${reason}"`);

@@ -24,7 +24,7 @@ async function runOn(version, options, { answer = () => ({}), prose = '', applie
     ].join('\n');
     return { exitCode: 0, stdout: Buffer.from(edit(stdout)), stderr: '' };
   };
-  const host = { ...testHost(), run, tool: async (name) => name, isolation: async () => undefined };
+  const host = { ...testHost(), run, tool: async () => process.execPath, isolation: async () => undefined };
   const tree = memoryTree(suite('a', { rows: [row('owned', 'pass')], ...options }));
   const result = await runPolicyTests(tree, host, { paths: ['a'] });
   return { ...result, given, codes: result.findings.map(({ code }) => code) };
@@ -55,6 +55,11 @@ test('from 1.18 on, the reason for a broken schema is printed', async () => {
   expect(findings).toMatchObject([
     { code: 'invalid-policy', message: expect.stringMatching(/policy second.*too few/s) },
   ]);
+});
+
+test('from 1.18 on, policies may stand in a List', async () => {
+  const policies = [{ apiVersion: 'v1', kind: 'List', items: [clusterPolicy('owner', ownerRule)] }];
+  expect(await runOn('1.18.2', { policies })).toMatchObject({ codes: [], evaluated: 1 });
 });
 
 test('cleanup policies are not in the count of those applied', async () => {

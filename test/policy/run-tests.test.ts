@@ -37,6 +37,49 @@ const onlyShop = {
   preconditions: { all: [{ key: '{{ request.object.metadata.name }}', operator: 'Equals', value: 'shop' }] },
 };
 
+const secret = (name, labels) => object('Secret', name, { namespace: 'default', labels });
+const patching = (name, kind, target) => ({
+  name,
+  match: matching(kind),
+  mutate: { ...addTier, targets: [{ apiVersion: 'v1', kind: 'Secret', namespace: 'default', name: target }] },
+});
+const existing = (...rows) => ({
+  policies: [
+    clusterPolicy(
+      'owner',
+      patching('first', 'ConfigMap', 'a'),
+      patching('second', 'ConfigMap', 'b'),
+      patching('idle', 'Service', 'a'),
+    ),
+  ],
+  fields: { targetResources: ['targets.yaml'] },
+  files: {
+    'targets.yaml': yaml(secret('a'), secret('b'), secret('c')),
+    'patched.yaml': yaml(secret('a', { tier: 'gold' }), secret('b', { tier: 'gold' })),
+  },
+  rows: rows.map(([rule, name, result = 'pass']) =>
+    row(name, result, { rule, kind: 'Secret', patchedResources: 'patched.yaml' }),
+  ),
+});
+
+const celNote = (text, ...rows) => ({
+  policies: [
+    celPolicy('GeneratingPolicy', 'owner', 'namespaces', {
+      matchConditions: [{ name: 'shop', expression: "object.metadata.name == 'shop'" }],
+      generate: [
+        {
+          expression: `generator.Apply('shop', [{ 'apiVersion': dyn('v1'), 'kind': dyn('ConfigMap'),
+            'metadata': dyn({ 'name': 'note', 'namespace': 'shop' }), 'data': dyn({ 'text': '${text}' }) }])`,
+        },
+      ],
+    }),
+  ],
+  resources: namespaces,
+  files: generated,
+  rows,
+});
+const ownerIn = (namespace) => ({ ...owner, kind: 'Policy', metadata: { name: 'owner', namespace } });
+
 /** By name: the suite, its findings, and what the first of them says. */
 const cases = {
   'a row of the wrong kind': [
@@ -182,6 +225,81 @@ const cases = {
     },
     [`expectation-not-met ${TEST}:6`, `expectation-not-met ${TEST}:7`],
     /generated nothing/,
+  ],
+  'targets that their rules patch': [existing(['first', 'a'], ['second', 'b'], ['idle', 'a', 'skip']), []],
+  'a row without names on a rule that patches targets': [
+    { ...existing(['first']), policies: [clusterPolicy('owner', patching('first', 'ConfigMap', 'a'))] },
+    [],
+  ],
+  'a target that another rule patches': [
+    existing(['idle', 'a'], ['second', 'a']),
+    [`expectation-not-met ${TEST}:6`, `expectation-not-met ${TEST}:7`],
+    /does not match/,
+  ],
+  'a target that no rule patches': [existing(['first', 'c']), [`unknown-resource ${TEST}:6`], /has changed it/],
+  'a GeneratingPolicy that makes an object, and whose conditions pass over another trigger': [
+    celNote('hello', generateRow('shop', 'pass'), generateRow('other', 'skip')),
+    [],
+  ],
+  'a GeneratingPolicy that makes another object, and none': [
+    celNote('goodbye', generateRow('shop', 'pass'), generateRow('other', 'pass')),
+    [`test-failed ${TEST}:6`, `expectation-not-met ${TEST}:7`],
+    /expected object differs.*run together\)\nobject:/s,
+  ],
+  'a type flag that lends a rule the result of another': [
+    {
+      policies: [clusterPolicy('owner', ownerRule, { ...ownerRule, name: 'idle', match: matching('Service') })],
+      rows: [row('orphan', 'fail', { rule: 'idle', isValidatingPolicy: true })],
+    },
+    [`expectation-not-met ${TEST}:6`],
+    /does not match/,
+  ],
+  'policies of one name in two namespaces': [
+    {
+      policies: [ownerIn('a'), ownerIn('b')],
+      resources: [object('ConfigMap', 'orphan', { namespace: 'b' })],
+      rows: [row('orphan', 'fail', { policy: 'a/owner' }), row('orphan', 'fail', { policy: 'b/owner' })],
+    },
+    [`expectation-not-met ${TEST}:6`],
+    /does not match/,
+  ],
+  'a rule that denies everything because its CEL does not compile': [
+    {
+      policies: [
+        clusterPolicy('owner', { ...ownerRule, validate: { cel: { expressions: [{ expression: 'object.(' }] } } }),
+      ],
+      rows: [row('orphan', 'fail')],
+    },
+    [`expectation-not-met ${TEST}:6`],
+    /result is error.*Syntax error/s,
+  ],
+  'a misspelt kind and group beside a good policy': [
+    {
+      policies: [
+        { kind: 'Clusterpolicy', apiVersion: owner.apiVersion },
+        { ...owner, apiVersion: 'kyverno/v1' },
+        owner,
+      ],
+    },
+    ['invalid-policy policy.yaml:1', 'invalid-policy policy.yaml:5'],
+    /passes over it/,
+  ],
+  'a List of policies, which this Kyverno does not load': [
+    { policies: [{ apiVersion: 'v1', kind: 'List', items: [owner] }] },
+    ['invalid-policy policy.yaml:7'],
+    /rejects the policy owner/,
+  ],
+  'a byte order mark and CRLF': [
+    {
+      files: Object.fromEntries(
+        Object.entries(suite('x', { rows: [row('owned', 'pass'), row('owned', 'fail')] })).map(([path, text]) => [
+          path.slice('x/'.length),
+          `\uFEFF${text.replaceAll('\n', '\r\n')}`,
+        ]),
+      ),
+    },
+    [`expectation-not-met ${TEST}:7`],
+    /result is pass/,
   ],
   'checks that hold, select nothing and fail': [
     {

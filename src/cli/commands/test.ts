@@ -5,7 +5,7 @@ import { count } from '../../core/words.js';
 import { reportOf } from '../../gate/report.js';
 import { renderJunit } from '../../policy/junit.js';
 import { locateTests, withSlashes } from '../../policy/locate.js';
-import { runPolicyTests, type Row, type TestOptions, type TestRun } from '../../policy/run-tests.js';
+import { runPolicyTests, withSettings, type Row, type TestRun, type TestSettings } from '../../policy/run-tests.js';
 import { DEFAULT_TEST_FILE } from '../../policy/suites.js';
 import { renderFindings } from '../../report/text.js';
 import { directoryTree } from '../../tree/directory-tree.js';
@@ -24,7 +24,11 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
   const runs: TestRun[] = [];
   for (const [root, paths] of await locateTests(cwd, folders, fileName)) {
     const tree = directoryTree(root);
-    const run = await runPolicyTests(tree, terminal.host, { paths, fileName, selector, ...(await settingsOf(tree)) });
+    const running = runPolicyTests(tree, terminal.host, { paths, fileName, selector });
+    const settings = settingsOf(tree);
+    // Neither fails until both have ended, so that no process is left behind.
+    await Promise.allSettled([running, settings]);
+    const run = withSettings(await running, await settings);
     runs.push(withPaths(run, (file) => withSlashes(relative(cwd, join(root, file)))));
   }
 
@@ -44,8 +48,8 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
   return exitCodes[report.conclusion];
 }
 
-/** Loading the schema would be a large part of a small run, so it waits until there is a configuration. */
-async function settingsOf(tree: Tree): Promise<Pick<TestOptions, 'kyvernoVersion' | 'warn'>> {
+/** Loading the schema would be a large part of a small run, so it is done only if need be, and while Kyverno works. */
+async function settingsOf(tree: Tree): Promise<TestSettings> {
   if (!(await tree.read('.github/pinledger.yml'))) return {};
   const { requireConfig } = await import('../../config/load.js');
   const { kyverno, warn } = await requireConfig(tree);
