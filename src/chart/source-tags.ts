@@ -16,7 +16,7 @@ interface TagOptions {
 interface SourceTags {
   /** Candidates for `resolveRevision`, the likeliest first. */
   refs: string[];
-  /** Set where the values choose another image than the chart's, so that `refs` follow it. */
+  /** Set where the image is not a build of the chart's `appVersion`, whoever chose it. */
   imageTag?: string;
 }
 
@@ -25,54 +25,73 @@ const VARIANTS = [
   /[-_.](distroless|debug|fips|static|slim|nonroot|chroot|linux|amd64|arm64|ubi\d*|alpine[\d.]*)$/,
   /-(eksbuild\.\d+|gke\.\d+|debian-\d+-r\d+)$/,
 ];
+const RELEASE = /^v?\d+\.\d+\.\d+/;
 
 /** The git tags under which to look for the source of what runs. */
-export function sourceTags(chart: Release, controller: Image | undefined, options: TagOptions): SourceTags {
-  const imageTag = controller && overridingTag(chart, controller, options.values.flatMap(scalarsIn));
-  return imageTag === undefined
-    ? { refs: chartRefs(chart, controller, options.template) }
-    : { refs: imageRefs(chart, imageTag, options.template), imageTag };
+export function sourceTags(chart: Release, image: Image | undefined, { values, template }: TagOptions): SourceTags {
+  const written = values.flatMap(scalarsIn);
+  const tag = image?.tag;
+  const isOwn = tag === undefined || formsOf(tag).includes(chart.appVersion ?? '');
+  const isChosen = tag !== undefined && written.some((text) => givesTag(text, tag));
+  if (image) refuseUnmappable(chart, image, written, { isOwn, isChosen });
+  if (isOwn) return { refs: chartRefs(chart, template) };
+  return { refs: isChosen ? imageRefs(chart, tag, template) : defaultImageRefs(chart, tag, template), imageTag: tag };
 }
 
-function chartRefs(chart: Release, controller: Image | undefined, template: string | undefined): string[] {
+function refuseUnmappable(
+  chart: Release,
+  { image, tag, digest }: Image,
+  written: readonly string[],
+  { isOwn, isChosen }: { isOwn: boolean; isChosen: boolean },
+): void {
+  const hex = digest?.replace(/^\w+:/, '');
+  const givesDigest = hex !== undefined && written.some((text) => text.endsWith(hex));
+  if (isChosen ? !namesVersion(tag) : givesDigest || written.includes(image)) {
+    throw cannotMap(chart, image, 'Give the image its release tag in the values, beside any digest.');
+  }
+  // A digest decides what runs, whatever tag stands in front of it.
+  if (isChosen && !isOwn && hex !== undefined && !givesDigest) {
+    throw cannotMap(chart, image, "The chart's own digest overrules your tag: set or clear the digest in the values.");
+  }
+}
+
+function chartRefs(chart: Release, template: string | undefined): string[] {
   if (template !== undefined && !template.includes('{appVersion}')) return fill(chart, '', template);
-  const stated = [chart.appVersion, controller?.tag].find(namesVersion);
-  if (stated) return unique(withoutVariants(stated).flatMap((version) => fill(chart, version, template)));
+  if (namesVersion(chart.appVersion)) return versionRefs(chart, chart.appVersion, [template]);
   const message = `${chart.name} ${chart.version} does not say what it runs. Set \`tag\`, as in "v{version}".`;
   throw new CannotRun('ref-not-found', message);
+}
+
+/** For an image that no value names. Its tag beats `appVersion` where it is a release, since it is what runs. */
+function defaultImageRefs(chart: Release, tag: string, template: string | undefined): string[] {
+  const release = RELEASE.exec(tag)?.[0];
+  const hasAppVersion = namesVersion(chart.appVersion);
+  const isTelling = hasAppVersion ? release !== undefined : namesVersion(tag);
+  if (!isTelling || (template !== undefined && !template.includes('{appVersion}'))) return chartRefs(chart, template);
+  // A template is how to say that the image is numbered apart from its source.
+  const versions = [tag, release, template !== undefined && hasAppVersion ? chart.appVersion : undefined];
+  return unique(versions.flatMap((version) => (version ? versionRefs(chart, version, [template]) : [])));
 }
 
 function imageRefs(chart: Release, tag: string, template: string | undefined): string[] {
   // The chart's version says nothing of an image that the chart did not choose.
   const templates = template?.includes('{appVersion}') && !template.includes('{version}') ? [template] : [];
-  const refs = withoutVariants(tag).flatMap((version) =>
-    [...templates, undefined].flatMap((each) => fill(chart, version, each)),
-  );
   const commit = /^(?:sha|git|commit)-([0-9a-f]{7,40})$/.exec(tag)?.[1];
-  return unique(commit ? [...refs, commit] : refs);
+  return [...versionRefs(chart, tag, [...templates, undefined]), ...(commit ? [commit] : [])];
 }
 
-/** The image's tag, if the values chose it and it is not the chart's own release. */
-function overridingTag(chart: Release, { image, tag, digest }: Image, written: readonly string[]): string | undefined {
-  if (tag !== undefined && written.some((text) => givesTag(text, tag))) {
-    if (!namesVersion(tag)) throw cannotMap(chart, image);
-    return withoutVariants(tag)
-      .flatMap(spellings)
-      .includes(chart.appVersion ?? '')
-      ? undefined
-      : tag;
-  }
-  // A digest decides what runs, whatever tag the chart puts in front of it.
-  const hex = digest?.replace(/^\w+:/, '');
-  if (written.some((text) => text === image || (hex && text.endsWith(hex)))) throw cannotMap(chart, image);
-  return undefined;
+function versionRefs(chart: Release, version: string, templates: readonly (string | undefined)[]): string[] {
+  return unique(withoutVariants(version).flatMap((each) => templates.flatMap((form) => fill(chart, each, form))));
 }
 
-/** Whether a value is the tag, an image with that tag, or the version that a template makes the tag from. */
+/** Whether a value is the tag, an image with that tag, or a part that a template makes the tag from. */
 function givesTag(text: string, tag: string): boolean {
-  const version = text.replace(/@.*/s, '').replace(/^.*:/s, '');
-  const forms = withoutVariants(tag).flatMap(spellings);
-  return forms.includes(version) || (/\d\.\d+\.\d/.test(version) && tag.includes(version));
+  const part = text.replace(/@.*/s, '').replace(/^.*:/s, '');
+  if (formsOf(tag).includes(part)) return true;
+  const suffix = part.replace(/^[-_]/, '');
+  // A build of the same source changes nothing, and a short word or number could be anything.
+  const isSuffix = /^[a-z].{2}/i.test(suffix) && withoutVariants(tag).at(-1)?.endsWith(`-${suffix}`) === true;
+  return isSuffix || (RELEASE.test(part) && tag.includes(part));
 }
 
 function scalarsIn(value: unknown): string[] {
@@ -80,13 +99,18 @@ function scalarsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(scalarsIn) : [];
 }
 
-function cannotMap(chart: Release, image: string): CannotRun {
+function cannotMap(chart: Release, image: string, remedy: string): CannotRun {
   const problem = `The values make ${chart.name} run ${image}, which cannot be mapped to a version of its source`;
-  return new CannotRun('ref-not-found', `${problem}. Give the image its release tag in the values, beside any digest.`);
+  return new CannotRun('ref-not-found', `${problem}. ${remedy}`);
 }
 
-function namesVersion(tag: string | undefined): boolean {
+function namesVersion(tag: string | undefined): tag is string {
   return /\d/.test(withoutVariants(tag ?? '').at(-1) ?? '');
+}
+
+/** The versions of which a tag is a build. */
+function formsOf(tag: string): string[] {
+  return withoutVariants(tag).flatMap(spellings);
 }
 
 function withoutVariants(tag: string): string[] {

@@ -13,19 +13,29 @@ test.each([
   [{ template: 'controller-v{appVersion}' }, ['controller-v1.2.0']],
   [{ template: 'v{appVersion}', appVersion: 'v1.2.0' }, ['v1.2.0']],
   [{ template: 'chart/{version}', appVersion: undefined }, ['chart/0.5.0']],
-  [{ image: 'r/app:build-77' }, ['1.2.0', 'v1.2.0']],
-  [{ image: 'r/app:latest' }, ['1.2.0', 'v1.2.0']],
   [{ image: 'r/app@sha256:abcd' }, ['1.2.0', 'v1.2.0']],
-  [{ image: 'mirror/app:build-77', values: { image: { repository: 'mirror/app' }, replicas: 7 } }, ['1.2.0', 'v1.2.0']],
   [{ image: 'r/app:v1.2.0', values: { sidecar: { tag: 'v3.0.0' } } }, ['1.2.0', 'v1.2.0']],
   [{ image: 'r/app:v1.2.0-distroless', values: { tag: 'v1.2.0' }, template: 'chart/{version}' }, ['chart/0.5.0']],
-  [{ image: 'r/app:v3.0.0', appVersion: undefined }, ['v3.0.0', '3.0.0']],
-  [{ image: 'r/app:v3.0.0', appVersion: 'latest' }, ['v3.0.0', '3.0.0']],
 ])("the chart's own release: %j gives %j", (input, refs) => {
   expect(tagsOf(input)).toEqual({ refs });
 });
 
 test.each([
+  [{ image: 'r/app:v1.3.0' }, ['v1.3.0', '1.3.0']],
+  [{ image: 'r/app:v1.3.0', values: { channel: 'fast' } }, ['v1.3.0', '1.3.0']],
+  [{ image: 'r/app:1.2.0-r3' }, ['1.2.0-r3', 'v1.2.0-r3', '1.2.0', 'v1.2.0']],
+  [{ image: 'r/app:v1.3.0', template: 'app-v{appVersion}' }, ['app-v1.3.0', 'app-v1.2.0']],
+  [{ image: 'r/app:v1.3.0', template: 'chart/{version}' }, ['chart/0.5.0']],
+  [{ image: 'r/app:build-77', values: { replicas: 7 } }, ['1.2.0', 'v1.2.0']],
+  [{ image: 'r/app:latest' }, ['1.2.0', 'v1.2.0']],
+  [{ image: 'r/app:v3.0', appVersion: undefined }, ['v3.0', '3.0']],
+  [{ image: 'r/app:v3.0.0', appVersion: 'latest' }, ['v3.0.0', '3.0.0']],
+])('an image that no value names and that is not the appVersion: %j gives %j', (input, refs) => {
+  expect(tagsOf(input)).toEqual({ refs, imageTag: input.image.split(':')[1] });
+});
+
+test.each([
+  ['v1.2.0-patched', { suffix: '-patched' }, ['v1.2.0-patched', '1.2.0-patched']],
   ['v1.3.0', { image: { tag: 'v1.3.0' } }, ['v1.3.0', '1.3.0']],
   ['v1.3.0', { version: '1.3.0' }, ['v1.3.0', '1.3.0']],
   ['1.3', { tag: 1.3 }, ['1.3', 'v1.3']],
@@ -57,6 +67,12 @@ test.each([
   ['r/app:v1.2.0@sha256:abcd', { digest: 'sha256:abcd' }],
 ])('%s from %j cannot be mapped', (image, values) => {
   expect(() => tagsOf({ image, values })).toThrow(/cannot be mapped.*Give the image its release tag/);
+});
+
+test("a new tag in front of the chart's own digest is not what runs", () => {
+  const values = { image: { tag: 'v1.3.0' } };
+  expect(() => tagsOf({ image: 'r/app:v1.3.0@sha256:abcd', values })).toThrow('set or clear the digest');
+  expect(tagsOf({ image: 'r/app:v1.2.0@sha256:abcd', values: { tag: 'v1.2.0' } }).refs).toEqual(['1.2.0', 'v1.2.0']);
 });
 
 test('a chart that names no version asks for a template', () => {
