@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
-import { isRecord, listAt, stringAt, valueAt } from '../core/values.js';
+import { isRecord, listAt, stringAt, unique, valueAt } from '../core/values.js';
 import { parseYaml } from '../yaml/document.js';
 import { commandLineOf, flagValues } from './command-line.js';
 import type { Controller } from './controller.js';
@@ -10,6 +10,7 @@ import { environmentOf, isWhollyUnknown, renderedObject, textOf, unknownIn, type
 export type Setting = { value: string } | { unknown: string };
 
 const GATES_FLAG = /feature[-_]?gates?$/i;
+const SWITCH = /^(true|false)$/i;
 const TRUTH: Readonly<Record<string, string>> = { '1': 'true', t: 'true', '0': 'false', f: 'false' };
 
 /** What the rendered controller is told. Undefined where it is told nothing, so that the source's default holds. */
@@ -27,8 +28,12 @@ function asSetting(text: string | undefined): Setting | undefined {
   return origin === undefined ? { value: text } : { unknown: origin };
 }
 
+/** A repeated flag may replace its earlier values or add to them, so they are kept in sight. A switch only replaces. */
 function flagOf(words: readonly string[], name: string): string | undefined {
-  return flagValues(words, (flag) => flag === name).at(-1);
+  const values = flagValues(words, (flag) => flag === name);
+  const last = values.at(-1);
+  if (last === undefined || unique(values).length === 1 || values.every((value) => SWITCH.test(value))) return last;
+  return `${last} (after ${values.slice(0, -1).join(', ')})`;
 }
 
 /** An argument that is wholly unknown could be any flag, unless it is the value of the one before it. */
