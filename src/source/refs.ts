@@ -7,22 +7,27 @@ import type { Revision } from './files.js';
 import { inRepository, localDirectory } from './location.js';
 import { nearby } from './nearby.js';
 
+/** The commits that a name stands for: as a tag, and as anything else. */
+interface Meanings {
+  ref: string;
+  tag?: string;
+  other?: string;
+}
+
 const TAGS = 'refs/tags/';
 
 export function isCommitHash(text: string): boolean {
   return /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(text);
 }
 
-/** The first of `refs` that exists. It is asked live, so that a moved tag is seen. A tag beats a branch of its name. */
+/** The first of `refs` that is a tag, else the first that exists. It is asked live, so that a moved tag is seen. */
 export async function resolveRevision(host: Host, location: string, refs: readonly string[]): Promise<Revision> {
   const directory = localDirectory(host, location);
   const candidates = refs.filter((ref) => /^[^\s\0]+$/.test(ref));
-  const commits = await (directory
-    ? findLocally(host, directory, candidates)
-    : findRemotely(host, location, candidates));
-  for (const [index, ref] of candidates.entries()) {
-    const commit = commits[index];
-    if (commit) return { ref, commit };
+  const found = await (directory ? findLocally(host, directory, candidates) : findRemotely(host, location, candidates));
+  // A release branch such as 1.2.0 runs ahead of its tag v1.2.0.
+  for (const kind of ['tag', 'other'] as const) {
+    for (const { ref, [kind]: commit } of found) if (commit) return { ref, commit };
   }
   throw notFound(location, refs, await listTags(host, location));
 }
@@ -32,9 +37,9 @@ export async function listTags(host: Host, location: string): Promise<string[]> 
   return [...advertised.keys()].map((name) => name.slice(TAGS.length));
 }
 
-async function findLocally(host: Host, directory: string, refs: readonly string[]): Promise<(string | undefined)[]> {
-  const spellings = refs.map((ref) => [TAGS + ref, ref, `refs/remotes/origin/${ref}`]);
-  const input = spellings.flatMap((names) => names.map((name) => `${name}^{commit}\n`)).join('');
+async function findLocally(host: Host, directory: string, refs: readonly string[]): Promise<Meanings[]> {
+  const names = refs.flatMap((ref) => [TAGS + ref, ref, `refs/remotes/origin/${ref}`]);
+  const input = names.map((name) => `${name}^{commit}\n`).join('');
   const result = await runGit(host, ['cat-file', '--batch-check=%(objectname)'], { ...inRepository(directory), input });
   if (result.stderr.includes('not a git repository')) {
     const message = `${directory} is not the root of a git repository, so it has no tags or commits. Name the root.`;
@@ -42,18 +47,22 @@ async function findLocally(host: Host, directory: string, refs: readonly string[
   }
   if (result.exitCode !== 0) throw gitFailure(result, directory);
   const answers = result.stdout.toString().split('\n');
-  return spellings.map((names) => answers.splice(0, names.length).find(isCommitHash));
+  return refs.map((ref) => {
+    const [tag, local, remote] = answers.splice(0, 3).map((answer) => (isCommitHash(answer) ? answer : undefined));
+    return { ref, tag, other: local ?? remote };
+  });
 }
 
-async function findRemotely(host: Host, url: string, refs: readonly string[]): Promise<(string | undefined)[]> {
-  if (refs[0] !== undefined && isCommitHash(refs[0])) return [refs[0]];
+async function findRemotely(host: Host, url: string, refs: readonly string[]): Promise<Meanings[]> {
+  if (refs[0] !== undefined && isCommitHash(refs[0])) return [{ ref: refs[0], other: refs[0] }];
   // A forge also advertises every pull request, which can be most of the answer.
   const needsAll = refs.some((ref) => ref === 'HEAD' || ref.startsWith('refs/'));
   const advertised = await advertisedRefs(host, url, needsAll ? [] : ['--tags', '--heads']);
   return refs.map((ref) => {
-    if (isCommitHash(ref)) return ref;
-    const named = advertised.get(TAGS + ref) ?? advertised.get(`refs/heads/${ref}`) ?? advertised.get(ref);
-    return named ?? (isShortHash(ref) ? [...advertised.values()].find((tip) => tip.startsWith(ref)) : undefined);
+    if (isCommitHash(ref)) return { ref, other: ref };
+    const tip = isShortHash(ref) ? [...advertised.values()].find((each) => each.startsWith(ref)) : undefined;
+    const other = advertised.get(`refs/heads/${ref}`) ?? advertised.get(ref) ?? tip;
+    return { ref, tag: advertised.get(TAGS + ref), other };
   });
 }
 

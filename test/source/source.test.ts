@@ -34,6 +34,11 @@ describe.each([
     expect(await listTags(testHost(), location)).toEqual(['v1.0.0', 'v1.10.0']);
   });
 
+  test('a tag beats a branch that is an earlier candidate', async () => {
+    git(directory, 'branch', '1.0.0', second);
+    expect(await resolveRevision(testHost(), location, ['1.0.0', 'v1.0.0'])).toEqual({ ref: 'v1.0.0', commit: first });
+  });
+
   test('tags, branches and commits open', async () => {
     const refs = ['v1.0.0', 'main', 'HEAD', untagged, first.slice(0, 8)];
     const opened = await Promise.all(refs.map((ref) => openSource(testHost(), location, ref)));
