@@ -1,7 +1,9 @@
 import { devNull } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Credential, Environment, Host } from './host.js';
 import type { RunOptions, RunResult } from './process.js';
+import { RETRY_DELAYS_MS } from './settings.js';
 import { basicAuthorization, loginIn, portOf, webUrl, withoutLogins } from './urls.js';
 
 export interface GitOptions extends Pick<RunOptions, 'cwd' | 'input' | 'timeoutMs' | 'maxOutputBytes'> {
@@ -24,21 +26,28 @@ const REDIRECTED = /returned error: 30\d/;
 /** What trying again will not mend: a wrong name, a refused login, and an answer that is not an outage. */
 const LASTING_FAULTS = [
   /not found|not our ref|unadvertised object|couldn't find remote ref|not (appear to be )?a git repository/i,
+  /no such remote ref|invalid refspec|does not support shallow|not valid: is this a git/i,
   /authentication failed|could not read (username|password)|permission denied|host key|certificate|not allowed/i,
-  /returned error: (3|40[0-7]|41)/,
+  /returned error: (3|40[0-79]|41|42[0-8]|451)/,
 ];
 
-/** Runs git without prompts. A non-zero exit is a result, whose `stderr` holds no secret. */
+/** Runs git without prompts, again after a remote's passing fault. A non-zero exit is a result, whose `stderr` holds no secret. */
 export async function runGit(host: Host, args: readonly string[], options: GitOptions = {}): Promise<RunResult> {
   const { url } = options;
   if (url === undefined) return spawnGit(host, args, { ...options, env: { GIT_ALLOW_PROTOCOL: '', ...options.env } });
   const remote = webUrl(url);
-  if (remote) return runOverHttp(host, args, remote, options);
-  if (host.confined) {
+  if (!remote && host.confined) {
     const message = `The App does not fetch ${withoutLogins(url)}. Give the repository's https URL.`;
     throw new CannotRun('not-allowed', message);
   }
-  return spawnGit(host, args, options);
+  const attempt = (): Promise<RunResult> =>
+    remote ? runOverHttp(host, args, remote, options) : spawnGit(host, args, options);
+  for (const delayMs of RETRY_DELAYS_MS) {
+    const result = await attempt();
+    if (result.exitCode === 0 || !isPassing(result)) return result;
+    await sleep(delayMs);
+  }
+  return attempt();
 }
 
 /** The standard output of a command that must succeed. */
@@ -48,7 +57,8 @@ export async function gitOutput(host: Host, args: readonly string[], options: Gi
   return result.stdout;
 }
 
-export function gitFailure({ stderr }: RunResult, url?: string): CannotRun {
+export function gitFailure(result: RunResult, url?: string): CannotRun {
+  const { stderr } = result;
   const lines = stderr.trim().split('\n');
   const reason = (lines.find((line) => /^(fatal|error|ssh):/.test(line)) ?? lines.at(-1) ?? '')
     .replace(/^(fatal|error): |\.?\s*$/g, '')
@@ -57,8 +67,12 @@ export function gitFailure({ stderr }: RunResult, url?: string): CannotRun {
   const remedy = REDIRECTED.test(stderr)
     ? 'It redirects elsewhere: give the URL that it has now.'
     : 'Check the URL, the network and your access to it.';
-  const transient = !LASTING_FAULTS.some((fault) => fault.test(stderr));
+  const transient = isPassing(result);
   return new CannotRun('fetch-failed', `git cannot read ${withoutLogins(url)}: ${reason}. ${remedy}`, { transient });
+}
+
+function isPassing({ stderr }: RunResult): boolean {
+  return !LASTING_FAULTS.some((fault) => fault.test(stderr));
 }
 
 async function runOverHttp(host: Host, args: readonly string[], remote: URL, options: GitOptions): Promise<RunResult> {

@@ -2,14 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
 import type { Host, HttpRequest, HttpResponse } from './host.js';
 import { exchange } from './http-exchange.js';
-import { timeoutMsOf } from './settings.js';
+import { RETRY_DELAYS_MS, timeoutMsOf } from './settings.js';
 import { basicAuthorization, loginIn, shownUrl, webUrl, withoutLogins } from './urls.js';
 
 type Network = Pick<Host, 'env' | 'addressesFor'>;
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 const MAX_REDIRECTS = 10;
-const RETRY_DELAYS_MS = [200, 800];
 const LONGEST_RETRY_AFTER_MS = 10_000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const LASTING_FAULT = /CERT|SELF_SIGNED|UNABLE_TO_|EPROTO|ERR_SSL|ERR_INVALID/;

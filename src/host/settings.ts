@@ -4,6 +4,9 @@ import { CannotRun } from '../core/cannot-run.js';
 import type { Credential, Environment } from './host.js';
 import { isLoopback, webUrl } from './urls.js';
 
+/** The waits before the second and the third try of a request that met a passing fault. */
+export const RETRY_DELAYS_MS = [200, 800];
+
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
 /** PINLEDGER_TIMEOUT, which replaces the time limit of every program and download. */

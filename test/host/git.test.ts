@@ -69,8 +69,19 @@ describe('for a user', () => {
   });
 
   test('an outage is told from a refusal', async () => {
-    const { url } = await serve((_, response) => response.writeHead(502).end());
-    await expect(list(testHost(), url)).rejects.toMatchObject({ code: 'fetch-failed', transient: true });
+    const outage = await serve((_, response) => response.writeHead(502).end());
+    const refusal = await serve((_, response) => response.writeHead(404).end());
+    await expect(list(testHost(), outage.url)).rejects.toMatchObject({ code: 'fetch-failed', transient: true });
+    await expect(list(testHost(), refusal.url)).rejects.toMatchObject({ code: 'fetch-failed', transient: false });
+    expect([outage.requests.length, refusal.requests.length]).toEqual([3, 1]);
+  });
+
+  test('a passing fault is outlasted', async () => {
+    const { origin } = await gitServer(repository);
+    const flaky = await serve(({ url }, response) =>
+      response.writeHead(flaky.requests.length === 1 ? 503 : 302, { location: origin + url }).end(),
+    );
+    expect(await list(testHost(), `${flaky.url}/repo.git`)).toContain(head);
   });
 });
 
