@@ -1,5 +1,5 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { findJson, storeJson } from '../host/cache.js';
+import { renewedJson } from '../host/cache.js';
 import type { Host, HttpResponse } from '../host/host.js';
 import { basicAuthorization, shownUrl, webUrl } from '../host/urls.js';
 import { MAX_ARCHIVE_BYTES } from './archive.js';
@@ -76,14 +76,14 @@ async function currentEntries(
   chart: string,
   get: (headers: Headers) => Promise<HttpResponse>,
 ): Promise<IndexEntry[]> {
-  const key = ['index', url.href, chart] as const;
-  const cached = await findJson<CachedIndex>(host, key);
-  const response = await get({ 'accept-encoding': 'gzip', ...cached?.validators });
-  const unchanged = cached !== undefined && response.status === 304;
-  host.onCacheLookup?.('index', unchanged);
-  if (unchanged) return cached.entries;
-  const entries = indexEntries(bodyOf(response, host.confined), chart, shownUrl(url));
-  await storeJson(host, key, { validators: validatorsOf(response), entries } satisfies CachedIndex);
+  const { entries } = await renewedJson<CachedIndex>(host, ['index', url.href, chart], async (cached) => {
+    const response = await get({ 'accept-encoding': 'gzip', ...cached?.validators });
+    const unchanged = cached !== undefined && response.status === 304;
+    host.onCacheLookup?.('index', unchanged);
+    if (unchanged) return cached;
+    const index = bodyOf(response, host.confined);
+    return { validators: validatorsOf(response), entries: indexEntries(index, chart, shownUrl(url)) };
+  });
   return entries;
 }
 

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { lstatSync, readdirSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
 import { withLock } from './cache-lock.js';
 import { removeEntry, SCRATCH_SUFFIX } from './cache-prune.js';
@@ -68,6 +69,22 @@ export async function cachedJson<T>(cache: Cache, key: CacheKey, build: () => Pr
   );
 }
 
+/** A value that every run renews from the one before. Runs that ask at the same time share one renewal. */
+export async function renewedJson<T>(cache: Cache, key: CacheKey, renew: (old?: T) => Promise<T>): Promise<T> {
+  const path = entryPath(cache, key, 'json');
+  const find = (): Promise<{ edition: string; content: T } | undefined> => findJson(cache, key);
+  const seen = (await find())?.edition;
+  return writing(path, () =>
+    withLock(path, async () => {
+      const stored = await find();
+      if (stored && stored.edition !== seen) return stored.content;
+      const content = await renew(stored?.content);
+      await storeJson(cache, key, { edition: randomUUID(), content });
+      return content;
+    }),
+  );
+}
+
 /** What `storeJson` or `cachedJson` last stored under `key`. */
 export async function findJson<T>(cache: Cache, key: CacheKey): Promise<T | undefined> {
   return (await readValue(entryPath(cache, key, 'json')))?.value as T | undefined;
@@ -112,12 +129,12 @@ async function isIntact(directory: string): Promise<boolean> {
   return true;
 }
 
-/** Sizes and times show a lost, cut or overwritten file without the cost of reading it. */
+/** By content, since a crash can leave a file of the right size and time full of zeros, and a copy changes times. */
 function inventory(directory: string): string {
   const files = readdirSync(directory, { recursive: true, encoding: 'utf8' }).filter((name) => name !== SEAL);
   const rows = files.sort().map((name) => {
-    const stats = lstatSync(join(directory, name));
-    return stats.isFile() ? `${name} ${stats.size} ${Math.floor(stats.mtimeMs)}` : name;
+    const path = join(directory, name);
+    return lstatSync(path).isFile() ? `${name} ${crc32(readFileSync(path))}` : name;
   });
   return rows.join('\n');
 }

@@ -33,6 +33,13 @@ test('a cached index is revalidated, so that a republished chart is seen', async
   await expect(fetchApp(repository, '1.0.0', host)).rejects.toMatchObject({ transient: true });
 });
 
+test('the pins of several environments share one download of the index', async () => {
+  const repository = await chartRepository([app('1.0.0'), app('2.0.0')]);
+  const host = testHost();
+  await Promise.all(['1.0.0', '2.0.0', '1.x'].map((version) => fetchApp(repository, version, host)));
+  expect(paths(repository).filter((path) => path === '/index.yaml')).toHaveLength(1);
+});
+
 test('an index without digests still gives one, of what was downloaded', async () => {
   const repository = await chartRepository();
   const digest = repository.publish({ name: 'app', version: '1.0.0' }, { digest: undefined });

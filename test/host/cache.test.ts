@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachedDirectory, cachedJson, findJson, pruneCache, storeJson } from '../../src/host/cache.js';
 import { scratch } from '../support/scratch.js';
@@ -10,6 +10,12 @@ const contentOf = (directory) => readFileSync(join(directory, 'file'), 'utf8');
 const entriesOf = ({ cacheDir }, kind) =>
   readdirSync(join(cacheDir, 'v1', kind)).map((name) => join(cacheDir, 'v1', kind, name));
 const age = (path, hours) => utimesSync(path, new Date(), new Date(Date.now() - hours * 3_600_000));
+
+function zero(file) {
+  const { size, atimeMs, mtimeMs } = statSync(file);
+  writeFileSync(file, Buffer.alloc(size));
+  utimesSync(file, atimeMs / 1000, mtimeMs / 1000);
+}
 
 /** Another process that has begun to build the entry ['kind'], and finishes when its input ends. */
 async function builder(cacheDir) {
@@ -70,11 +76,18 @@ describe('cache entries', () => {
   test.each([
     ['lost', (file) => rmSync(file)],
     ['cut short', (file) => writeFileSync(file, 'fi')],
-    ['overwritten', (file) => age(file, -1)],
+    ['zeroed, keeping its size and time', zero],
   ])('are built again when a file is %s', async (_, damage) => {
     const cache = { cacheDir: scratch() };
     damage(join(await cachedDirectory(cache, ['kind'], filling('first')), 'file'));
     expect(contentOf(await cachedDirectory(cache, ['kind'], filling('second')))).toBe('second');
+  });
+
+  test('still count after the cache is copied, as CI does between runs', async () => {
+    const [cache, copy] = [{ cacheDir: scratch() }, { cacheDir: scratch() }];
+    age(join(await cachedDirectory(cache, ['kind'], filling('first')), 'file'), 1);
+    cpSync(cache.cacheDir, copy.cacheDir, { recursive: true });
+    expect(contentOf(await cachedDirectory(copy, ['kind'], filling('second')))).toBe('first');
   });
 
   test('are not believed when a value has changed on disk', async () => {
