@@ -59,6 +59,7 @@ function asValuesFile(values: Record<string, unknown>): string {
 }
 
 function remedyFor(reason: string): string {
+  if (reason.startsWith('unknown flag')) return 'This helm is too old: run `pinledger doctor`.';
   if (reason.includes('kubeVersion')) return "Set `kubeVersion` to your cluster's version.";
   return 'Correct the values, or give what only the cluster knows under `values` or `apiVersions`.';
 }

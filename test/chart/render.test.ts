@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { renderChart } from '../../src/chart/render.js';
 import { packChart, sha256 } from '../support/chart-repository.js';
 import { serve } from '../support/loopback.js';
+import { programs } from '../support/programs.js';
 import { scratch, testHost } from '../support/scratch.js';
 
 function chartOf(files, metadata = {}) {
@@ -62,6 +63,11 @@ test("a failure gives helm's reason and the key that would mend it", async () =>
     message: expect.stringMatching(/^app 1\.0\.0 does not render: .*clusterName is needed\. .*`values`/),
   });
   await expect(render(chartOf({}, { kubeVersion: '<1.10.0' }))).rejects.toThrow('Set `kubeVersion`');
+});
+
+test('an old helm is not blamed on the values', async () => {
+  const PATH = programs({ helm: 'echo "Error: unknown flag: --skip-schema-validation" >&2; exit 1' });
+  await expect(render(printing('{}'), {}, testHost({ env: { PATH } }))).rejects.toThrow('This helm is too old');
 });
 
 test('a chart does not reach the network, even where the system cannot isolate it', async () => {
