@@ -25,7 +25,8 @@ const LABELS: Record<Change['kind'], string> = {
 export function renderReport(report: PrintedReport, colour: boolean): string {
   const colours = picocolors.createColors(colour);
   const { ledgers = [], changes = [], findings, notes = [], patch } = report;
-  const upstreamDiffs = unique(changes.flatMap(({ diff }) => diff ?? []));
+  const titled = (title: string, diff: string | undefined): string | undefined =>
+    diff && `${colours.bold(printable(title))}\n${renderDiff(diff, colour)}`;
   const sections = [
     ...ledgers.map((ledger) =>
       ledgerSection(
@@ -34,9 +35,8 @@ export function renderReport(report: PrintedReport, colour: boolean): string {
         colours,
       ),
     ),
-    upstreamDiffs.length > 0 &&
-      `${colours.bold('Upstream')}\n${upstreamDiffs.map((diff) => renderDiff(diff, colour)).join('\n')}`,
-    patch && `${colours.bold('What `pinledger sync` would write')}\n${renderDiff(patch, colour)}`,
+    ...unique(changes.map(({ subject, diff }) => titled(`Upstream, in ${subject}`, diff))),
+    titled('What `pinledger sync` would write', patch),
     renderFindings(findings, colour),
     printable(notes.join('\n')),
     verdict(report, colours),
