@@ -38,8 +38,11 @@ export async function findPolicySources(tree: Tree, patterns: readonly string[])
   const consumed = new Set(kustomizations.flatMap(({ file, inputs }) => inputs.filter((input) => input !== file)));
   // Of kustomizations that include each other, none is on top. Rendering one lets kustomize say so.
   const onTop = kustomizations.filter(({ file }) => !consumed.has(file));
+  // A file that the kustomization beside it leaves out never reaches the cluster.
+  const governed = new Set(kustomizations.map(({ file }) => posix.dirname(file)));
+  const isPlain = (file: string): boolean => !consumed.has(file) && !governed.has(posix.dirname(file));
   return {
-    plain: loose.filter((file) => /\.(?:ya?ml|json)$/.test(file) && !consumed.has(file) && !isKustomization(file)),
+    plain: loose.filter((file) => /\.(?:ya?ml|json)$/.test(file) && isPlain(file)),
     bundles: [...charts, ...(onTop.length > 0 ? onTop : kustomizations.slice(0, 1))],
   };
 }

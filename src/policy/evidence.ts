@@ -1,9 +1,9 @@
 import type { Place } from '../core/finding.js';
 import { unique, uniqueBy } from '../core/values.js';
 import type { SymbolKind } from '../derive/types.js';
-import { mentionFinder, type Span } from './mentions.js';
+import { mentionFinder } from './mentions.js';
 import type { Policy } from './policy.js';
-import { sitesOf, type Site } from './sites.js';
+import { sitesOf, type Site, type Span } from './sites.js';
 
 export interface Evidence {
   text: string;
@@ -14,19 +14,21 @@ export interface Evidence {
 
 /** Where policies mention `text` as a whole token, in what the engine evaluates. */
 export function findEvidence(policies: readonly Policy[], evidence: Evidence): Place[] {
-  const spansIn = evidenceFinder(evidence);
   const places = policies.flatMap((policy) =>
-    sitesOf(policy).flatMap((site) => spansIn(policy, site).map((span) => placeOf(policy, site, span))),
+    mentionsIn(policy, evidence).map(({ site, span }) => placeOf(policy, site, span)),
   );
   return uniqueBy(places, ({ file, line }) => JSON.stringify([file, line]));
 }
 
-export function evidenceFinder({ text, policy: name, rule }: Evidence): (policy: Policy, site: Site) => Span[] {
-  const spansIn = mentionFinder(text);
-  return (policy, site) => {
-    const inPolicy = name === undefined || name === policy.name || name === policy.file;
-    return inPolicy && (rule === undefined || rule === site.rule) ? spansIn(site) : [];
-  };
+export function mentionsIn(policy: Policy, evidence: Evidence): { site: Site; span: Span }[] {
+  const spansIn = evidenceFinder(policy, evidence);
+  return sitesOf(policy).flatMap((site) => spansIn(site).map((span) => ({ site, span })));
+}
+
+export function evidenceFinder(policy: Policy, { text, policy: name, rule }: Evidence): (site: Site) => Span[] {
+  if (name !== undefined && name !== policy.name && name !== policy.file) return () => [];
+  const spansIn = mentionFinder(text, sitesOf(policy));
+  return (site) => (rule === undefined || rule === site.rule ? spansIn(site) : []);
 }
 
 function placeOf({ file, rendered, document }: Policy, { path, text }: Site, { start }: Span): Place {

@@ -1,9 +1,8 @@
 import { unique } from '../core/values.js';
 import type { SymbolKind } from '../derive/types.js';
-import { evidenceFinder, type Evidence } from './evidence.js';
-import type { Span } from './mentions.js';
-import type { Policy } from './policy.js';
-import { ANCHOR, editSites, sitesOf, type Site } from './sites.js';
+import { evidenceFinder, mentionsIn, type Evidence } from './evidence.js';
+import { effectOf, type Policy } from './policy.js';
+import { ANCHOR, editSites, isJmesPath, sitesOf, type Site, type Span } from './sites.js';
 
 /** An input that the policies are said to read. */
 export interface Input extends Evidence {
@@ -18,26 +17,30 @@ export type Mutation = (policy: Policy) => unknown;
 
 const MAX_OTHER_VALUES = 5;
 /** How many characters on each side of a mention tell how it is used. */
-const CONTEXT = 120;
-const FALLBACK = /(?:\|\||\borValue\(|\s:)\s*['"`]*$/;
+const CONTEXT = 300;
+const FALLBACK = /(?:\|\||\borValue\(|\s:|\bnot_null\([^()]*,)\s*['"`]*$/;
 
 /** The ways to make `policies` stop reading the input. A test that notices any of them proves it. */
 export function mutationsFor(input: Input, policies: readonly Policy[]): Mutation[] {
-  const spansIn = evidenceFinder(input);
   const rewriting =
     (edit: (site: Site, span: Span, text: string) => string): Mutation =>
-    (policy) =>
-      editSites(policy, (site) => spansIn(policy, site).reduceRight((text, span) => edit(site, span, text), site.text));
+    (policy) => {
+      const spansIn = evidenceFinder(policy, input);
+      // A CEL policy that makes an object may build its parts in any variable.
+      const builds = effectOf(policy, '') !== undefined;
+      return editSites(policy, (found) => {
+        const site = { ...found, output: found.output || (builds && found.language === 'cel') };
+        return spansIn(site).reduceRight((text, span) => edit(site, span, text), site.text);
+      });
+    };
   if (input.kind === 'annotation' || input.kind === 'label' || input.kind === 'field') {
     // A field's type is not known here, and the empty value of another type only makes CEL fail.
-    const empties = input.kind === 'field' ? ["''", '[]', '0'] : ["''"];
+    const empties = input.kind === 'field' ? ["''", '[]', '0', 'false'] : ["''"];
     return empties.map((empty) => rewriting((site, span, text) => unread(site, span, text, empty)));
   }
 
   // A setting's value is also what other inputs are compared with. Where it stands as a fallback, that is the setting.
-  const mentions = policies.flatMap((policy) =>
-    sitesOf(policy).flatMap((site) => spansIn(policy, site).map((span) => ({ site, span }))),
-  );
+  const mentions = policies.flatMap((policy) => mentionsIn(policy, input));
   const hasFallback = mentions.some(({ site, span }) => isFallback(site, span));
   return otherValues(input, policies).map((value) =>
     rewriting((site, span, text) => (hasFallback && !isFallback(site, span) ? text : replaced(text, span, value))),
@@ -68,13 +71,15 @@ function unread(site: Site, span: Span, text: string, empty: string): string {
   if (site.language === 'cel') {
     const isMapKey = /[{,]\s*['"]$/.test(before) && /^['"]\s*:/.test(after);
     const isPatchPath = /(?:escapeKey\(\s*['"]|\bpath:\s*['"][^'"]*)$/.test(before);
-    return site.output && (isMapKey || isPatchPath) ? text : optionalInCel(renamed, span, empty);
+    const isTypeName = /\bObject\.[\w.]*$/.test(before);
+    return site.output && (isMapKey || isPatchPath || isTypeName) ? text : optionalInCel(renamed, span, empty);
   }
-  if (site.code.lastIndexOf('{{', span.start) > site.code.lastIndexOf('}}', span.start)) {
+  if (isJmesPath(site, span.start)) {
     // Kyverno takes a variable with no value for an error, and an error proves nothing.
-    const closing = /^"?(?=\s*(?:\}\}|[,)]))/.exec(after)?.[0];
-    const end = span.end + (closing?.length ?? 0);
-    return closing === undefined ? renamed : replaced(renamed, { start: end, end }, " || ''");
+    const closing = /^"?(?:\[[^\][]*\])*(?=\s*(?:\}\}|[,)]|\|(?!\|)|$))/.exec(after)?.[0];
+    if (closing === undefined || site.path.at(-1) === 'list') return renamed;
+    const end = span.end + closing.length;
+    return replaced(renamed, { start: end, end }, closing.endsWith(']') ? ' || `[]`' : " || ''");
   }
   if (!site.output) return renamed;
   const [, anchor, key = ''] = (site.language === 'key' && ANCHOR.exec(site.text)) || [];

@@ -9,6 +9,15 @@ import { parseManifests, writeCopy, type Files } from './manifests.js';
 import { policiesIn, type Policy } from './policy.js';
 
 const COPY = 'copy';
+/** Charts often render a policy only where the cluster has Kyverno. */
+const KYVERNO_APIS = [
+  ...['kyverno.io/v1', 'kyverno.io/v1/ClusterPolicy', 'kyverno.io/v1/Policy', 'kyverno.io/v2'],
+  ...['v1', 'v1beta1', 'v1alpha1'].flatMap((version) =>
+    ['', '/ValidatingPolicy', '/MutatingPolicy', '/GeneratingPolicy'].map(
+      (kind) => `policies.kyverno.io/${version}${kind}`,
+    ),
+  ),
+].join(',');
 const ORIGIN = 'config.kubernetes.io/origin';
 
 /** The policies that a chart, with its own values, or a kustomization produces. */
@@ -21,7 +30,9 @@ export async function renderPolicies(host: Host, bundle: Bundle, files: Files): 
   const folder = posix.join(COPY, posix.dirname(file));
   const { exitCode, stdout, stderr } = await withTemporaryDirectory((cwd) => {
     writeCopy(join(cwd, COPY), files);
-    if (tool === 'helm') return runIsolated(host, tool, ['template', 'policies', `./${folder}`], { cwd });
+    if (tool === 'helm') {
+      return runIsolated(host, tool, ['template', 'policies', `./${folder}`, '--api-versions', KYVERNO_APIS], { cwd });
+    }
     // A kustomization around the user's makes each resource say which file it came from.
     const wrapper = { resources: [`../${folder}`], buildMetadata: ['originAnnotations'] };
     writeCopy(cwd, [['wrapper/kustomization.yaml', JSON.stringify(wrapper)]]);

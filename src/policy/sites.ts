@@ -17,6 +17,21 @@ export interface Site {
   /** Whether it is part of what the policy writes: a patch, or a generated object. */
   output: boolean;
   rule: string | undefined;
+  /** What goes by its value, if it defines a variable or the list of a `foreach`. */
+  defines: Variable | undefined;
+}
+
+export interface Variable {
+  /** How expressions name it: `variables.ports` in CEL, `ports` or `element` in JMESPath. */
+  reference: string;
+  /** The part of the policy that can. */
+  scope: Path;
+}
+
+/** Where in a site's text something is mentioned. For a field path: its last name. */
+export interface Span {
+  start: number;
+  end: number;
 }
 
 /** Words for people, labels of the policy's own parts, and settings that judge no object. */
@@ -57,14 +72,26 @@ export function editSites({ document: { value } }: Policy, edit: (site: Site) =>
     const comments = language === 'cel' ? CEL_COMMENT : path.at(-1) === 'patchesJson6902' ? YAML_COMMENT : undefined;
     const blank = (match: string): string => (/^[#/]/.test(match) ? ' '.repeat(match.length) : match);
     const rule = path[1] === 'rules' ? stringAt(value, ...path.slice(0, 3), 'name') : undefined;
-    return { path, language, text, code: comments ? text.replace(comments, blank) : text, keys, output, rule };
+    return {
+      path,
+      language,
+      text,
+      code: comments ? text.replace(comments, blank) : text,
+      keys,
+      output,
+      rule,
+      defines: variableAt(value, path),
+    };
   }
 
   function visitEntry(key: string, child: unknown, { path, keys, output }: Position): [string, unknown] {
     const at = { path: [...path, key], output };
     if (keys) {
-      const inside = { ...at, keys: [...keys, ANCHOR.exec(key)?.[2] ?? key] };
-      return [edit(siteAt(inside, 'key', key)), visit(child, inside)];
+      const [, anchor, name = key] = ANCHOR.exec(key) ?? [];
+      const inside = { ...at, keys: [...keys, name] };
+      // What stands under a condition is compared, and not written.
+      const isCondition = anchor === '' || anchor === '<';
+      return [edit(siteAt(inside, 'key', key)), visit(child, { ...inside, output: output && !isCondition })];
     }
     if (NOT_EVALUATED.has(key) || (key === 'name' && LABELLED_LISTS.has(String(path.at(-2))))) return [key, child];
     return [
@@ -85,6 +112,26 @@ export function editSites({ document: { value } }: Policy, edit: (site: Site) =>
   }
 
   return isRecord(value) ? { ...value, spec: visit(value.spec, { path: ['spec'], output: false }) } : value;
+}
+
+function variableAt(policy: unknown, path: Path): Variable | undefined {
+  const named = (prefix: string, depth: number): Variable | undefined => {
+    const name = stringAt(policy, ...path.slice(0, -depth), 'name') ?? '';
+    return /^[\w-]+$/.test(name) ? { reference: prefix + name, scope: path.slice(0, -depth - 2) } : undefined;
+  };
+  if (path.at(-3) === 'foreach' && path.at(-1) === 'list') return { reference: 'element', scope: path.slice(0, -1) };
+  if (path.at(-3) === 'variables' && path.at(-1) === 'expression') return named('variables.', 1);
+  return path.at(-4) === 'context' && path.at(-2) === 'variable' ? named('', 2) : undefined;
+}
+
+export function isInScope({ scope }: Variable, { path }: Site): boolean {
+  return scope.every((step, index) => path[index] === step);
+}
+
+/** Whether the text at `offset` is part of a JMESPath expression. */
+export function isJmesPath({ language, path, code }: Site, offset: number): boolean {
+  const needsNoBraces = language === 'text' && (path.at(-1) === 'jmesPath' || path.at(-1) === 'list');
+  return needsNoBraces || code.lastIndexOf('{{', offset) > code.lastIndexOf('}}', offset);
 }
 
 export function sitesOf(policy: Policy): Site[] {

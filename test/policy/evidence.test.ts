@@ -11,6 +11,14 @@ const jmes = (expression) => rule({ preconditions: { all: [{ key: `{{ ${expressi
 const cel = (expression) => celPolicy('ValidatingPolicy', 'p', 'services', { validations: [{ expression }] });
 const pattern = (value) => rule({ validate: { pattern: value } });
 const patch = (text) => rule({ mutate: { patchesJson6902: text } });
+const withVariables = (variables, expression) =>
+  celPolicy('ValidatingPolicy', 'p', 'services', {
+    validations: [{ expression }],
+    variables: Object.entries(variables).map(([name, definition]) => ({ name, expression: definition })),
+  });
+const uses = (expression) => ({ preconditions: { all: [{ key: `{{ ${expression} }}` }] } });
+const context = (name, jmesPath) => ({ context: [{ name, variable: { jmesPath } }] });
+const foreach = (...entries) => ({ validate: { foreach: entries } });
 const found = (policy, text) => findEvidence(parsed(yaml(policy)), { text }).length > 0;
 
 test.each([
@@ -41,6 +49,22 @@ test.each([
   ['spec.ports.protocol', jmes("request.object.spec.ports[?protocol=='UDP']")],
   ['spec.ports.protocol', cel("object.spec.ports.exists(p, p.port > 1 && p.protocol == 'UDP')")],
   ['spec.ports.protocol', pattern({ spec: { ports: [{ '(protocol)': 'UDP' }] } })],
+  ['spec.containers.image', jmes('request.object.spec.[initContainers, containers, ephemeralContainers][].image')],
+  ['spec.ports.protocol', rule(foreach({ list: 'request.object.spec.ports[]', ...uses('element.protocol') }))],
+  ['spec.type', rule({ ...context('wanted', 'request.object.spec'), ...uses('wanted.type') })],
+  [
+    'spec.ports.protocol',
+    rule({ ...foreach({ list: 'all', ...uses('element.protocol') }), ...context('all', 'request.object.spec.ports') }),
+  ],
+  [
+    'spec.ports.protocol',
+    withVariables(
+      { all: 'object.spec.?ports.orValue([])', low: 'variables.all.filter(p, p.port < 1024)' },
+      "variables.low.all(p, p.protocol == 'TCP')",
+    ),
+  ],
+  ['variables.internal', withVariables({ internal: 'true' }, 'variables.internal')],
+  ['internal', rule({ ...context('internal', 'a'), ...uses("internal || 'internal'") })],
 ])('%j is found in what the engine evaluates (%#)', (text, policy) => {
   expect(found(policy, text)).toBe(true);
 });
@@ -66,6 +90,15 @@ test.each([
   ['spec.type', cel('object.spec.strategy.type')],
   ['spec.type', cel('object.myspec.type')],
   ['spec.type', pattern({ spec: { strategy: { type: 'a' } } })],
+  ['spec.type', withVariables({ a: 'object.spec.strategy' }, 'variables.a.type')],
+  [
+    'spec.ports.protocol',
+    rule(
+      foreach({ list: 'request.object.spec.ports' }, { list: 'request.object.spec.x', ...uses('element.protocol') }),
+    ),
+  ],
+  ['internal', withVariables({ internal: 'true' }, 'variables.internal')],
+  ['internal', rule({ ...context('internal', 'a'), ...uses('internal') })],
 ])('%j is no evidence in a longer token, a comment, a message or a setting (%#)', (text, policy) => {
   expect(found(policy, text)).toBe(false);
 });

@@ -54,6 +54,17 @@ test('a chart is rendered with its values', async () => {
   expect(findEvidence(policies, { text: 'example.com/team' })).toEqual([{ file: 'chart/templates/owner.yaml' }]);
 });
 
+test('a chart may ask whether the cluster has Kyverno', async () => {
+  const guarded = `{{ if .Capabilities.APIVersions.Has "kyverno.io/v1/ClusterPolicy" }}\n${owner}{{ end }}`;
+  const policies = await load({ ...chart, 'chart/templates/owner.yaml': guarded }, 'chart/templates/owner.yaml');
+  expect(brief(policies)).toEqual(['owner chart/templates/owner.yaml has-owner']);
+});
+
+test('a policy that the kustomization beside it leaves out does not count', async () => {
+  const files = { ...overlay, 'p/base/retired.yaml': yaml(clusterPolicy('retired', ownerRule)) };
+  expect(brief(await load(files, 'p/base/*.yaml'))).toEqual(['owner p/base/owner.yaml has-owner']);
+});
+
 test('one template of a chart can be named', async () => {
   expect(brief(await load(chart, 'chart/templates/o*.yaml'))).toEqual(['owner chart/templates/owner.yaml has-owner']);
   expect(await policyInputs(memoryTree(chart), ['chart/templates/owner.yaml'])).toEqual(Object.keys(chart).sort());

@@ -37,6 +37,22 @@ function patchSuite(name, annotations, before, after, result = 'pass') {
   });
 }
 
+function ruleSuite(name, body, result) {
+  const policies = [onServices(name, body)];
+  return suite(name, { policies, resources: resources.slice(0, 1), rows: [serviceRow(name, 'public', result)] });
+}
+
+function mutatingSuite(name, spec, after) {
+  return suite(name, {
+    policies: [celPolicy('MutatingPolicy', name, 'services', spec)],
+    resources: [service('a', { a: 'b' })],
+    files: { 'patched.yaml': yaml(service('a', after)) },
+    rows: [serviceRow(name, 'a', 'pass', { patchedResources: 'patched.yaml' })],
+  });
+}
+
+const applying = (expression) => [{ patchType: 'ApplyConfiguration', applyConfiguration: { expression } }];
+const isPort80 = { deny: { conditions: { all: [{ key: '{{ element.port }}', operator: 'Equals', value: 80 }] } } };
 const scheme = { 'example.com/scheme': 'public' };
 const files = {
   ...schemeSuite('jmes', [
@@ -56,10 +72,56 @@ const files = {
   ...patchSuite('adds', { '+(example.com/scheme)': 'public' }, { a: 'b' }, { a: 'b', ...scheme }),
   ...patchSuite('keeps', { '+(example.com/scheme)': 'private' }, scheme, scheme, 'skip'),
   ...patchSuite('copies', { copy: `{{ ${annotation('scheme')} }}` }, scheme, { ...scheme, copy: 'public' }),
-  ...patchSuite('hidden-error', { copy: `{{ to_upper(${annotation('scheme')} | @) }}` }, scheme, {
+  ...patchSuite('hidden-error', { copy: `{{ to_upper([${annotation('scheme')}][0]) }}` }, scheme, {
     ...scheme,
     copy: 'PUBLIC',
   }),
+  ...ruleSuite('each', { validate: { foreach: [{ list: 'request.object.spec.ports', ...isPort80 }] } }, 'fail'),
+  ...ruleSuite(
+    'context',
+    {
+      context: [{ name: 'scheme', variable: { jmesPath: annotation('scheme') } }],
+      validate: denyPublic('{{ scheme }}'),
+    },
+    'fail',
+  ),
+  ...ruleSuite('piped', { validate: denyPublic(`{{ ${annotation('scheme')} | to_lower(@) }}`) }, 'fail'),
+  ...ruleSuite(
+    'filtered',
+    { validate: denyPublic("{{ length(request.object.spec.ports[?port]) > `0` && 'public' || 'private' }}") },
+    'fail',
+  ),
+  ...suite('switch', {
+    policies: [
+      celPolicy('ValidatingPolicy', 'switch', 'services', { validations: [{ expression: '!object.spec.open' }] }),
+    ],
+    resources: [object('Service', 'a', { spec: { open: true } })],
+    rows: [serviceRow('switch', 'a', 'fail')],
+  }),
+  ...ruleSuite('not-null', { validate: denyPublic(`{{ not_null(${annotation('scheme')}, 'public') }}`) }, 'fail'),
+  ...ruleSuite(
+    'denies-on-error',
+    { validate: { cel: { expressions: [{ expression: 'object.metadata.name.size() > 0' }] } } },
+    'pass',
+  ),
+  ...suite('anchored', {
+    policies: [
+      onServices('anchored', {
+        mutate: { patchStrategicMerge: { metadata: { '<(annotations)': scheme }, spec: { type: 'NodePort' } } },
+      }),
+    ],
+    resources: resources.slice(0, 1),
+    files: { 'patched.yaml': yaml(service('public', scheme, 'NodePort')) },
+    rows: [serviceRow('anchored', 'public', 'pass', { patchedResources: 'patched.yaml' })],
+  }),
+  ...mutatingSuite(
+    'builds',
+    {
+      variables: [{ name: 'added', expression: "{ 'example.com/scheme': 'public' }" }],
+      mutations: applying('Object{ metadata: Object.metadata{ annotations: variables.added } }'),
+    },
+    { a: 'b', ...scheme },
+  ),
   'alone/policy.yaml': yaml(onServices('alone', { preconditions: isBalancer })),
 };
 
@@ -81,6 +143,15 @@ const cases = [
   ['keeps', 'annotation', 'example.com/scheme', 'proved', [6]],
   ['copies', 'annotation', 'example.com/scheme', 'proved', [6]],
   ['hidden-error', 'annotation', 'example.com/scheme', 'inconclusive', /only errors/],
+  ['each', 'field', 'spec.ports.port', 'proved', [6]],
+  ['context', 'annotation', 'example.com/scheme', 'proved', [6]],
+  ['piped', 'annotation', 'example.com/scheme', 'proved', [6]],
+  ['filtered', 'field', 'spec.ports', 'proved', [6]],
+  ['switch', 'field', 'spec.open', 'proved', [6]],
+  ['not-null', 'flag', 'public', 'untested', /still holds/],
+  ['denies-on-error', 'field', 'metadata', 'inconclusive', /only errors/],
+  ['anchored', 'annotation', 'example.com/scheme', 'proved', [6]],
+  ['builds', 'annotation', 'example.com/scheme', 'inconclusive', /only writes/],
   ['alone', 'field', 'spec.type', 'untested', /No test/],
 ];
 
