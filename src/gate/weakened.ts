@@ -24,7 +24,7 @@ export async function weakenings(base: Tree, head: Tree): Promise<Finding[]> {
   return loosened.map(({ what, file, line }) => ({
     code: 'gate-weakened',
     severity: 'error',
-    message: `This change ${what}. Only someone with write access may loosen the gate.`,
+    message: `This pull request ${what}. That passes only where its author has write access.`,
     file,
     line,
   }));
