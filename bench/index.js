@@ -86,6 +86,7 @@ async function main() {
     'YAML, gzip': { charts: 200, write: yaml, gzip: true },
     'JSON, 200 charts': { charts: 200, write: JSON.stringify },
     'YAML, one chart': { charts: 1, write: yaml },
+    'JSON, one chart': { charts: 1, write: JSON.stringify },
   };
   const rows = {};
   for (const [name, shape] of Object.entries(cases))

@@ -2,7 +2,7 @@ import { CannotRun, messageOf } from '../core/cannot-run.js';
 import { isRecord, listAt, stringAt, valueAt } from '../core/values.js';
 import { parseYaml, type YamlDocument } from '../yaml/document.js';
 import type { Path } from '../yaml/nodes.js';
-import { jsonSlices, yamlSlices } from './index-slices.js';
+import { jsonSpans, yamlSpans } from './index-spans.js';
 
 export interface IndexEntry {
   version: string;
@@ -12,19 +12,24 @@ export interface IndexEntry {
 
 /** The most that is parsed in one piece: an entry, or an index that uses anchors or flow style. */
 const MAX_PARSED_BYTES = 8 * 2 ** 20;
+const UNUSED_FIELD = /^(?!(version|urls|digest):)\w+:/;
+const PLAIN_FIELD = /^(version|digest|urls)(?:(?<!urls): +|(?<=urls):\r?\n *- +)(\w\S*[\w/])\s*$/;
 
 /** A chart's versions in an index.yaml, in YAML or JSON. As in Helm, an entry that is no use is passed over. */
 export function indexEntries(index: Buffer, chart: string, url: string): IndexEntry[] {
-  const entries = fromSlices(index, chart) ?? fromWhole(index, chart, url);
+  const entries = fromSpans(index, chart) ?? fromWhole(index, chart, url);
   return entries.filter((entry) => entry !== undefined);
 }
 
-function fromSlices(index: Buffer, chart: string): (IndexEntry | undefined)[] | undefined {
+function fromSpans(index: Buffer, chart: string): (IndexEntry | undefined)[] | undefined {
   const isJson = /^\s*\{\s*"/.test(index.toString('utf8', 0, 100));
-  const slices = isJson ? jsonSlices(index, chart) : yamlSlices(index, chart);
-  if (slices?.some((slice) => slice.length > MAX_PARSED_BYTES)) return undefined;
+  const spans = isJson ? jsonSpans(index, chart) : yamlSpans(index, chart);
+  if (spans?.some(([start, end]) => end - start > MAX_PARSED_BYTES)) return undefined;
   try {
-    return slices?.map((slice) => (isJson ? entryOf(JSON.parse(slice.toString())) : entryAt(parse(slice), [0])));
+    return spans?.map((span) => {
+      const text = index.toString('utf8', ...span);
+      return isJson ? entryOf(JSON.parse(text)) : (plainEntry(text) ?? entryAt(parse(text), [0]));
+    });
   } catch {
     // An entry may lean on an anchor outside it.
     return undefined;
@@ -37,7 +42,7 @@ function fromWhole(index: Buffer, chart: string, url: string): (IndexEntry | und
     throw new CannotRun('limit-exceeded', `${url} ${problem}. Check the chart's repository URL.`);
   }
   try {
-    const document = parse(index);
+    const document = parse(index.toString());
     if (!isRecord(valueAt(document?.value, 'entries'))) throw new Error('It has no entries.');
     return listAt(document?.value, 'entries', chart).map((_, each) => entryAt(document, ['entries', chart, each]));
   } catch (cause) {
@@ -46,8 +51,22 @@ function fromWhole(index: Buffer, chart: string, url: string): (IndexEntry | und
   }
 }
 
-function parse(text: Buffer): YamlDocument | undefined {
-  return parseYaml(text.toString(), 'It', { allowDuplicateKeys: true })[0];
+/** An entry as Helm writes it, read without the parser, which is too slow and hungry for 100,000 of them. */
+function plainEntry(item: string): IndexEntry | undefined {
+  const dash = /^ *- +(?=\w)/.exec(item)?.[0];
+  if (dash === undefined) return undefined;
+  const fields = item.slice(dash.length).split(new RegExp(`\\n {${dash.length}}(?=[^\\s#-])`));
+  const found: Record<string, string> = {};
+  for (const field of fields.filter((each) => !UNUSED_FIELD.test(each))) {
+    const [, key, value] = PLAIN_FIELD.exec(field) ?? [];
+    if (key === undefined || value === undefined || value.toLowerCase() === 'null') return undefined;
+    found[key] = value;
+  }
+  return entryOf({ ...found, urls: [found.urls] });
+}
+
+function parse(text: string): YamlDocument | undefined {
+  return parseYaml(text, 'It', { allowDuplicateKeys: true })[0];
 }
 
 function entryAt(document: YamlDocument | undefined, path: Path): IndexEntry | undefined {
@@ -56,13 +75,14 @@ function entryAt(document: YamlDocument | undefined, path: Path): IndexEntry | u
   // Unquoted, a version or a digest may look like a number.
   const asWritten = (key: string): unknown =>
     typeof entry[key] === 'number' ? document?.textOf([...path, key]) : entry[key];
-  // Copied, because a substring keeps the whole text that it was cut from in memory.
-  return structuredClone(entryOf({ urls: entry.urls, version: asWritten('version'), digest: asWritten('digest') }));
+  return entryOf({ urls: entry.urls, version: asWritten('version'), digest: asWritten('digest') });
 }
 
 function entryOf(entry: unknown): IndexEntry | undefined {
   const version = stringAt(entry, 'version');
   const url = stringAt(entry, 'urls', 0);
   const hex = stringAt(entry, 'digest')?.toLowerCase().replace('sha256:', '');
-  return version && url ? { version, url, digest: hex ? `sha256:${hex}` : undefined } : undefined;
+  if (!version || !url) return undefined;
+  // Copied, because a substring keeps the whole text that it was cut from in memory.
+  return JSON.parse(JSON.stringify({ version, url, digest: hex ? `sha256:${hex}` : undefined })) as IndexEntry;
 }

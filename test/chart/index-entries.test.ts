@@ -55,6 +55,17 @@ test('useless entries are passed over, and unquoted numbers stay as written', ()
   expect(read(text)).toEqual([{ version: '1.10', url: 'a.tgz', digest: 'sha256:0123' }]);
 });
 
+test.each([
+  'version: 1.0.0\n    urls:\n    - a.tgz\n    digest: ab',
+  'version: "1.0.0"\n    urls:\n    - a.tgz\n    - b.tgz\n    digest: AB # note',
+  'dependencies:\n    - name: b\n      version: 9.9.9\n    digest: sha256:ab\n    urls:\n      - a.tgz\n    version: 1.0.0',
+  'version: 1.0.0\n    urls:\n    - a.tgz\n    <<: { digest: ab }',
+  'version: 1.0.0\n    urls:\n    - a.tgz\n    "digest": ab',
+  'version: 1.0.0\n    urls:\n    - a.tgz\n    digest:\n      ab',
+])('the entry %j is read in full', (entry) => {
+  expect(read(`entries:\n  app:\n  - ${entry}\n`)).toEqual([{ version: '1.0.0', url: 'a.tgz', digest: 'sha256:ab' }]);
+});
+
 test('an anchor in another chart is followed', () => {
   expect(versionsIn('entries:\n  a:\n  - urls: &u [a.tgz]\n  app:\n  - version: 1.0.0\n    urls: *u\n')).toEqual([
     '1.0.0',

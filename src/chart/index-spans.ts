@@ -4,9 +4,11 @@ const [QUOTE, BACKSLASH, SPACE, NEWLINE, RETURN, HASH, DASH] = Buffer.from('"\\ 
 const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = Buffer.from('{}[]');
 const ENTRIES_KEY = /^\uFEFF?(entries|"entries"|'entries'):\s*(#.*)?$/;
 
-/** The text of each of a chart's entries in a JSON index; undefined where it has no `entries` or is cut short. */
-export function jsonSlices(index: Buffer, chart: string): Buffer[] | undefined {
-  const slices: Buffer[] = [];
+type Span = [start: number, end: number];
+
+/** Where each of a chart's entries lies in a JSON index; undefined where it has no `entries` or is cut short. */
+export function jsonSpans(index: Buffer, chart: string): Span[] | undefined {
+  const spans: Span[] = [];
   const path: string[] = [];
   let sawEntries = false;
   let lastString = [0, 0];
@@ -25,14 +27,14 @@ export function jsonSlices(index: Buffer, chart: string): Buffer[] | undefined {
       sawEntries ||= path[1] === 'entries';
     } else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) {
       path.pop();
-      if (inChart()) slices.push(index.subarray(entryStart, at + 1));
+      if (inChart()) spans.push([entryStart, at + 1]);
     }
   }
-  return sawEntries && path.length === 0 ? slices : undefined;
+  return sawEntries && path.length === 0 ? spans : undefined;
 }
 
-/** The same for block YAML, each slice being a list of one; undefined for any other layout. */
-export function yamlSlices(index: Buffer, chart: string): Buffer[] | undefined {
+/** The same for block YAML, each span being a list of one; undefined for any other layout. */
+export function yamlSpans(index: Buffer, chart: string): Span[] | undefined {
   const starts: number[] = [];
   const indents: { chart?: number; entry?: number } = {};
   let place: 'before' | 'entries' | 'chart' = 'before';
@@ -58,7 +60,7 @@ export function yamlSlices(index: Buffer, chart: string): Buffer[] | undefined {
       starts.push(start);
     }
   }
-  return place === 'before' ? undefined : starts.map((start, each) => index.subarray(start, starts[each + 1] ?? end));
+  return place === 'before' ? undefined : starts.map((start, each) => [start, starts[each + 1] ?? end]);
 }
 
 interface Line {
