@@ -1,7 +1,7 @@
 // `pinledger test` against one plain `kyverno test`, on Kyverno's public policy library and on a single suite.
 // Needs kyverno on PATH, and a clone of kyverno/policies at $CLONES/kyverno+policies (or .../repo).
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,6 +11,7 @@ import { run } from '../dist/host/process.js';
 const program = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const SINGLE_SUITE = 'best-practices/disallow-latest-tag';
 const SINGLE_RUNS = 11;
+const CONFIG = 'version: 1\nledgers: { lb: { preset: aws-load-balancer-controller } }\n';
 
 const clone = ['kyverno+policies/repo', 'kyverno+policies']
   .map((path) => resolve(process.env.CLONES ?? '.', path))
@@ -45,6 +46,12 @@ function strict(folders) {
 
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
+function timeSingleSuite(label) {
+  const pairs = Array.from({ length: SINGLE_RUNS }, () => [plain([SINGLE_SUITE]), strict([SINGLE_SUITE]).seconds]);
+  const [alone, wrapped] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  console.log(`${label}: ${alone.toFixed(2)} s plain, and pinledger adds ${(wrapped - alone).toFixed(2)} s`);
+}
+
 try {
   execFileSync('git', ['clone', '--quiet', '--shared', clone, cwd]);
   const { seconds, report } = strict(['.']);
@@ -56,9 +63,9 @@ try {
   console.log(`kyverno test: ${baseline.toFixed(1)} s, without the ${stopping.size} that would stop it`);
   console.log(`pinledger test: ${seconds.toFixed(1)} s, ${(seconds / baseline).toFixed(2)}x`);
 
-  const pairs = Array.from({ length: SINGLE_RUNS }, () => [plain([SINGLE_SUITE]), strict([SINGLE_SUITE]).seconds]);
-  const [alone, wrapped] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  console.log(`one suite: ${alone.toFixed(2)} s plain, and pinledger adds ${(wrapped - alone).toFixed(2)} s`);
+  timeSingleSuite('one suite');
+  writeFileSync(join(cwd, '.github/pinledger.yml'), CONFIG);
+  timeSingleSuite('one suite, with a configuration');
 } finally {
   rmSync(cwd, { recursive: true, force: true });
 }
