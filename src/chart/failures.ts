@@ -18,7 +18,7 @@ export function notPublished({ repository, chart }: ChartName, wanted: string, v
 export function bodyOf({ status, url, body }: HttpResponse, confined: boolean): Buffer {
   if (status === 200) return body;
   const login = confined
-    ? 'The App has no login for it: check the URL, or run pinledger in CI with one.'
+    ? 'The App has no login for it: check the URL, or ask its operator to set PINLEDGER_CREDENTIALS_<installation id>.'
     : 'Check the URL, and log in with helm or set PINLEDGER_CREDENTIALS.';
   const remedy = status === 401 || status === 403 ? login : "Check the chart's repository URL.";
   throw new CannotRun('fetch-failed', `${shownUrl(url)} answered ${status}. ${remedy}`);
