@@ -15,7 +15,7 @@ export function configText(drafts: readonly Draft[]): string {
 }
 
 function ledgerLines(draft: Draft): string[] {
-  const { name, chart, preset, source, proposals, values, policies, tests } = draft;
+  const { name, chart, preset, source, proposals, values, policies, tests, rows } = draft;
   const lines = [
     ...yaml({ chart }),
     ...(preset
@@ -27,8 +27,8 @@ function ledgerLines(draft: Draft): string[] {
     ...yaml({ policies }),
     ...(tests.length === 0 ? ['# Name the folders with their kyverno-test.yaml files.'] : []),
     ...yaml({ tests }),
-    '# The fewest test rows that must really be evaluated. Raise it to what `pinledger check` counts.',
-    'minTests: 1',
+    `# The fewest test rows that must really be evaluated. ${rows ? 'There are this many now' : 'Raise it to what `pinledger check` counts'}.`,
+    ...yaml({ minTests: rows ?? 1 }),
     ...(Object.keys(values).length === 0
       ? []
       : ['# Stand-ins for what the chart requires and the repository does not hold.', ...yaml({ values })]),

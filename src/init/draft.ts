@@ -25,6 +25,8 @@ export interface Draft {
   values: Record<string, unknown>;
   policies: string[];
   tests: string[];
+  /** The test rows that Kyverno evaluates today. */
+  rows?: number;
 }
 
 /** What the gate needs to fetch, render and derive for a draft, before there is a file to load it from. */

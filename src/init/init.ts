@@ -18,6 +18,7 @@ import { completeDraft, type Surroundings } from './draft-ledger.js';
 import { freeName, type Draft, type Proposal } from './draft.js';
 import { likelyCharts } from './likely-charts.js';
 import { findCatalog, patternsFor } from './policies.js';
+import { withRowCounts } from './row-counts.js';
 import { suggestReads, type Suggestion } from './suggestions.js';
 
 interface InitOptions {
@@ -45,7 +46,7 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
   // A preset's chart that no policy is about would only be noise, unless it was asked for or is all there is.
   const concerned = drafts.filter(({ policies }) => policies.length > 0);
   const kept = options.charts || concerned.length === 0 ? drafts : concerned;
-  const config = { path: CONFIG_FILE, after: configText(kept) };
+  const config = { path: CONFIG_FILE, after: configText(await withRowCounts(kept, tree, host)) };
   const synced = await sync(withEdits(tree, [config]), host);
   const edits = [config, ...synced.edits];
   const after = withEdits(tree, edits);

@@ -50,7 +50,10 @@ describe('a chart with no preset', () => {
     expect(repository.read(LEDGER).match(/status: \w+/g)).toEqual(['status: undecided', 'status: undecided']);
 
     for (const { id } of report.suggestions) await repository.run('decide', id, 'read');
-    expect(await repository.run('check')).toMatchObject({ exit: 0, errors: [] });
+    const checked = await repository.run('check');
+    expect(checked).toMatchObject({ exit: 0, errors: [] });
+    expect(checked.ledgers[0].tests).toBeGreaterThan(1);
+    expect(repository.read(CONFIG)).toContain(`    minTests: ${checked.ledgers[0].tests}\n`);
   });
 
   test('prints the commands that confirm, where there is no terminal to ask at', async () => {
