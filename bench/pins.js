@@ -66,6 +66,7 @@ const KINDS = ['Deployment', 'ConfigMap', 'StatefulSet', 'Job'];
 const LAYOUTS = {
   mixed: {
     pins: 2,
+    chart: 'team-7',
     file(name, index) {
       if (index === 0) return ['application.yaml', application(name)];
       if (index === 1) return ['release.yaml', release(name)];
@@ -73,7 +74,11 @@ const LAYOUTS = {
       return [`${index}.yaml`, workload(KINDS[index % KINDS.length], name)];
     },
   },
-  'every file a pin': { pins: 20, file: (name, index) => [`${index}.yaml`, application(`${name}-${index}`)] },
+  'every file a pin': {
+    pins: 20,
+    chart: 'team-7-19',
+    file: (name, index) => [`${index}.yaml`, application(`${name}-${index}`)],
+  },
 };
 
 function writeRepository(directory, layout, files) {
@@ -113,7 +118,11 @@ async function measure(layout, files) {
       if (pins.length !== (files / 20) * layout.pins || findings.length > 0)
         throw new Error(`Found ${pins.length} pins`);
     });
-    return { scan, read: await medianMs(() => readAll(directory)) };
+    const watched = await medianMs(async () => {
+      const { pins } = await findPins(directoryTree(directory), { charts: [layout.chart] });
+      if (pins.length === 0) throw new Error(`Found no pin of ${layout.chart}`);
+    });
+    return { scan, watched, read: await medianMs(() => readAll(directory)) };
   } finally {
     rmSync(directory, { recursive: true });
   }
@@ -125,7 +134,8 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
   const [toReading, growth] = [large.scan / large.read, large.scan / small.scan];
   console.log(
     `${name}: 10,000 files in ${large.scan.toFixed(0)} ms, ${toReading.toFixed(1)}x reading them ` +
-      `(${large.read.toFixed(0)} ms) and ${growth.toFixed(1)}x 1,000 files (${small.scan.toFixed(0)} ms)`,
+      `(${large.read.toFixed(0)} ms) and ${growth.toFixed(1)}x 1,000 files (${small.scan.toFixed(0)} ms); ` +
+      `one chart, as the gate asks, ${(large.watched / large.read).toFixed(1)}x reading`,
   );
   if (name === 'mixed' && (toReading >= 5 || growth > 12)) process.exitCode = 1;
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { CannotRun } from '../core/cannot-run.js';
 import { decodeText, readText, type Tree } from '../tree/tree.js';
 import type { Data, Scalar } from './data/data.js';
@@ -49,6 +50,15 @@ export class Files {
   under(folder: string): readonly string[] {
     // "0" is the character after "/".
     return folder === '' ? this.paths : this.paths.slice(this.firstFrom(`${folder}/`), this.firstFrom(`${folder}0`));
+  }
+
+  /** The file at a path, or else those that it matches as a glob. */
+  matching(pattern: string): string[] {
+    if (this.has(pattern)) return [pattern];
+    const { isGlob, base } = picomatch.scan(pattern);
+    if (!isGlob) return [];
+    const matches = picomatch(pattern);
+    return this.under(base).filter((path) => matches(path));
   }
 
   /** Reads many files and keeps the texts that are `wanted`. Returns the tree's refusals. */

@@ -1,10 +1,10 @@
-import { unlessCannotRun } from '../core/cannot-run.js';
 import type { Finding } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
 import type { Tree } from '../tree/tree.js';
 import { hasUnknown } from './data/unknown.js';
 import { Files } from './files.js';
 import type { Failure } from './format.js';
+import { chartsAround } from './mentions.js';
 import type { PinScan } from './pin.js';
 import type { RemoteRelease } from './release.js';
 import { scan } from './scan.js';
@@ -13,10 +13,10 @@ import { toPins, whyUnreadable } from './to-pins.js';
 type Problem = Pick<Finding, 'message' | 'file' | 'line'>;
 
 const PIN_FILE =
-  /\.(?:ya?ml|json|gotmpl|tf|tofu|tfvars)$|(?:^|\/)(?:(?:Chart|requirements|helmfile)\.lock|Kustomization)$/i;
+  /\.(?:ya?ml|json|gotmpl|tf|tofu|tfvars)$|(?:^|\/)(?:(?:Chart|requirements|helmfile)\.lock|Kustomization|_[^/]*\.tpl)$/i;
 const NEVER_PIN_FILE = /^\.github\/pinledger[./]|(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml)$/;
 
-export function mayHoldPins(path: string): boolean {
+function mayHoldPins(path: string): boolean {
   return PIN_FILE.test(path) && !NEVER_PIN_FILE.test(path);
 }
 
@@ -30,7 +30,7 @@ interface Watched {
 /** One pin for each installation of a chart. */
 export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {}): Promise<PinScan> {
   const files = new Files(tree, await tree.list());
-  const { releases, failures } = await scan(files, files.paths.filter(mayHoldPins));
+  const { releases, failures } = await scan(files, files.paths.filter(mayHoldPins), charts);
   const findings: Finding[] = [];
 
   function report(problem: Problem, concerned: readonly string[] | undefined): void {
@@ -39,21 +39,17 @@ export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {
     findings.push({ code: 'unreadable-pin', severity, ...problem });
   }
 
+  const concernedBy = concerns(releases, charts, files);
   const readable: RemoteRelease[] = [];
   for (const release of releases) {
-    const { chart, place } = release;
-    const concerned =
-      charts &&
-      (hasUnknown(chart.name)
-        ? await namedIn([place.file], charts, files)
-        : charts.filter((name) => name === chart.name));
+    const concerned = await concernedBy(release);
     const problem = whyUnreadable(release);
     if (problem) report(problem, concerned);
     else if (concerned?.length !== 0) readable.push(release);
   }
   for (const failure of failures) {
     const { file, related, error } = failure;
-    report(describe(failure), charts && (await namedIn([file, error.file ?? file, ...related], charts, files)));
+    report(describe(failure), charts && (await chartsAround(file, [error.file ?? file, ...related], charts, files)));
   }
   return {
     pins: toPins(readable, files),
@@ -61,18 +57,24 @@ export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {
   };
 }
 
-async function namedIn(paths: readonly string[], charts: readonly string[], files: Files): Promise<string[]> {
-  const texts: string[] = [];
-  for (const path of paths) texts.push(path, (await unlessCannotRun(files.text(path))) ?? '');
-  return charts.filter((chart) => texts.some((text) => mentions(text, chart)));
+/** Tells which of the watched charts a release installs, or may if its name is unknown. */
+function concerns(
+  releases: readonly RemoteRelease[],
+  charts: readonly string[] | undefined,
+  files: Files,
+): (release: RemoteRelease) => Promise<string[] | undefined> {
+  const watched = releases.filter(({ chart }) => charts?.includes(chart.name));
+  return async ({ chart, place, related = [], quiet }) => {
+    if (!charts) return quiet ? [] : undefined;
+    if (!hasUnknown(chart.name)) return charts.filter((name) => name === chart.name);
+    // A name is accounted for where it is known to be installed: by this declaration, or in another file.
+    const own = watched.filter((other) => other.place.file === place.file && other.place.line === place.line);
+    const left = charts.filter((name) => !own.some((other) => other.chart.name === name));
+    const unexplained = related.filter((file) => !watched.some((other) => other.place.file === file));
+    return chartsAround(place.file, unexplained, left, files);
+  };
 }
 
 function describe({ file, error }: Failure): Problem {
   return { message: `A pin may be missed. ${error.message}`, file: error.file ?? file, line: error.line ?? 1 };
-}
-
-/** As a whole name, and not in a comment. */
-function mentions(text: string, chart: string): boolean {
-  const name = chart.replace(/\W/g, '\\$&');
-  return text.includes(chart) && new RegExp(`(?<![\\w-])${name}(?![\\w-])`).test(text.replace(/(?:^|\s)#.*/g, ''));
 }

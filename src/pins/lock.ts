@@ -7,5 +7,7 @@ export function lockedVersion(wanted: Scalar | undefined, locks: readonly Data[]
   // Helm's ranges may have commas and `!=`, which npm's do not.
   const range = (wanted?.text ?? '*').replace(/!=\s*[^\s,]+|,/g, ' ');
   const locked = locks.flatMap((lock) => scalarAt(lock, 'version') ?? []);
-  return locked.find(({ text }) => satisfies(text, range, { loose: true, includePrerelease: true })) ?? wanted;
+  // Helm reads an unquoted 1.10 as 1.1, and installs what it locked for that.
+  const ranges = typeof wanted?.value === 'number' ? `${range} || ${wanted.value}` : range;
+  return locked.find(({ text }) => satisfies(text, ranges, { loose: true, includePrerelease: true })) ?? wanted;
 }

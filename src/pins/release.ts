@@ -15,6 +15,8 @@ export interface RemoteChart {
 /** A chart that is kept in this repository. Its dependencies are the pins. */
 interface LocalChart {
   folder: string;
+  /** Where nothing but a Chart.yaml would show that it is a chart. */
+  mayBeManifests?: boolean;
 }
 
 /** One installation of a chart, as a format finds it. */
@@ -29,6 +31,10 @@ export interface Release {
   namespace?: string;
   /** Why its pin cannot be trusted, as the end of "… cannot be read: ". */
   problem?: string;
+  /** Its problem is an ordinary thing, unless the chart is watched. */
+  quiet?: boolean;
+  /** Other files in which a name that could not be worked out may stand. */
+  related?: readonly string[];
   gather(values: Values): void | Promise<void>;
 }
 

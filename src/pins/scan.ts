@@ -10,22 +10,26 @@ import { k3s } from './formats/k3s.js';
 import { kustomize } from './formats/kustomize.js';
 import { terraform } from './formats/terraform/index.js';
 import { Cluster } from './manifests/cluster.js';
-import { isManifest, readManifests } from './manifests/index.js';
+import { isManifest, readManifests, worthParsing } from './manifests/index.js';
 import type { Resource } from './manifests/resource.js';
 import type { Release, RemoteRelease } from './release.js';
 
 const FORMATS: readonly Format[] = [argo, flux, k3s, kustomize, helmfile, terraform];
 
-/** Every release of a remote chart that `paths` declare, and the files that could not be read. */
+/**
+ * Every release of a remote chart that `paths` declare, and the files that could not be read. Given
+ * `charts`, releases of others may be left out.
+ */
 export async function scan(
   files: Files,
   paths: readonly string[],
+  charts: readonly string[] | undefined,
 ): Promise<{ releases: RemoteRelease[]; failures: Failure[] }> {
   const manifests: string[] = [];
   const claimed = new Map(FORMATS.map((format): [Format, string[]] => [format, []]));
   const refused = await files.load(paths, (path, text) => {
     const wanted = isManifest(path, text);
-    if (chartOfTemplate(path, files) !== undefined) return wanted;
+    if (chartOfTemplate(path, files) !== undefined) return wanted || text.includes('{{');
     if (wanted) manifests.push(path);
     const takers = FORMATS.filter(({ claims }) => claims?.(path, text));
     for (const format of takers) claimed.get(format)?.push(path);
@@ -53,7 +57,7 @@ export async function scan(
     return releases.flat();
   }
 
-  const resources = await readManifests(manifests.sort(), reading);
+  const resources = await readManifests(worthParsing(manifests.sort(), charts, files), reading);
   const cluster = new Cluster(resources);
   const releases = await throughLocalCharts(await find(resources, cluster, claimed), reading, (rendered) =>
     find(rendered, new Cluster(rendered, cluster)),

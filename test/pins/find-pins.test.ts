@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findPins, mayHoldPins } from '../../src/pins/find-pins.js';
+import { findPins } from '../../src/pins/find-pins.js';
 import { directoryTree } from '../../src/tree/directory-tree.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
 import { application, onlyFinding, onlyPin, scan, text, tollgate, treeOf, versions, yaml } from './support.js';
@@ -121,10 +121,10 @@ test('a value named __proto__ is a value like any other', async () => {
   expect({}.polluted).toBeUndefined();
 });
 
-test('a path alone rules most files out', () => {
-  const may = ['a/b.yaml', 'b.YML', 'a.json', 'x/Chart.lock', 'helmfile.yaml.gotmpl', 'main.tf', 'prod.tfvars'];
-  const mayNot = ['README.md', 'main.go', 'web/package-lock.json', '.github/pinledger.yml', '.github/pinledger/a.yml'];
-  expect([...may, ...mayNot].filter(mayHoldPins)).toEqual(may);
+test("lock files of packages and pinledger's own files are never read for pins", async () => {
+  const paths = ['README.md', 'web/package-lock.json', '.github/pinledger.yml', '.github/pinledger/a.yml', 'b.YML'];
+  const { pins } = await findPins(treeOf(Object.fromEntries(paths.map((path) => [path, application()]))));
+  expect(pins.map(({ file }) => file)).toEqual(['b.YML']);
 });
 
 describe('files that include each other many times over meet a limit', () => {

@@ -13,7 +13,7 @@ export const k3s: Format = {
 function releaseOf(resource: Resource, cluster: Cluster): Release | undefined {
   const spec = at(resource.data, 'spec');
   const name = scalarAt(spec, 'chart');
-  if (!name || at(spec, 'chartContent')) return undefined;
+  if (!name) return undefined;
   return {
     format: 'k3s',
     label: labelOf(resource),
@@ -21,7 +21,7 @@ function releaseOf(resource: Resource, cluster: Cluster): Release | undefined {
     chart: remoteChart(textAt(spec, 'repo'), name.text, scalarAt(spec, 'version')),
     releaseName: nameOf(resource),
     namespace: textAt(spec, 'targetNamespace') ?? namespaceOf(resource),
-    problem: resource.problem ?? (name.text.includes('%{') ? 'the cluster itself serves the chart' : undefined),
+    problem: resource.problem ?? problemOf(spec, name.text),
     gather(values) {
       const config = cluster.companion(resource, { type: 'HelmChartConfig.helm.cattle.io', name: nameOf(resource) });
       addLayers(values, spec);
@@ -29,6 +29,11 @@ function releaseOf(resource: Resource, cluster: Cluster): Release | undefined {
       for (const [key, value] of mappingAt(spec, 'set')) values.set(key, value);
     },
   };
+}
+
+function problemOf(spec: Data | undefined, chart: string): string | undefined {
+  if (scalarAt(spec, 'chartContent')) return '`chartContent` holds the chart itself';
+  return chart.includes('%{') ? 'the cluster itself serves the chart' : undefined;
 }
 
 function addLayers(values: Values, spec: Data | undefined): void {

@@ -1,6 +1,6 @@
 import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Data } from '../data/data.js';
-import { folderOf, resolvePath, type Files } from '../files.js';
+import { folderOf, type Files } from '../files.js';
 import type { Reading } from '../format.js';
 import { throughFlux } from './flux-sync.js';
 import { isKustomization, Overlays } from './overlays.js';
@@ -11,6 +11,7 @@ const KIND = /kind["']?\s*:\s*(?:[&!]\S+\s+)?["']?/.source;
 const INSTALLING = 'Application(?:Set)?|Helm(?:Release|Repository|Chart(?:Config)?)|OCIRepository|Kustomization';
 const INSTALLS = new RegExp(`${KIND}(?:${INSTALLING})\\b`);
 const CONCERNS_CHARTS = new RegExp(`${KIND}(?:${INSTALLING}|ConfigMap)\\b|argocd\\.argoproj\\.io/secret-type`);
+const MORE_THAN_A_CHART = /path["']?\s*:|ApplicationSet|ConfigMap|Secret|Kustomization|fluxcd|cattle|\\/;
 const USES_CONFIG_MAPS = /valuesFrom|substituteFrom|replacements|fieldPaths/;
 /** Flux's object of the same name is often kept in a kustomization.yaml too. */
 const FLUX_OBJECT = /^apiVersion: *["']?kustomize\.toolkit/m;
@@ -23,6 +24,31 @@ export function mayInstallCharts(text: string): boolean {
 
 export function isManifest(path: string, text: string): boolean {
   return CONCERNS_CHARTS.test(text) || isKustomization(path);
+}
+
+/**
+ * Leaves out the Applications that can only be of other charts. One that has a `path` may install any, and so may
+ * any at all where something patches it.
+ */
+export function worthParsing(
+  paths: readonly string[],
+  charts: readonly string[] | undefined,
+  files: Files,
+): readonly string[] {
+  const textOf = (path: string): string => files.loaded(path) ?? '';
+  const patches = (path: string): boolean =>
+    (isKustomization(path) || textOf(path).includes('kustomize.toolkit')) &&
+    /patches|replacements|postBuild/.test(textOf(path));
+  if (!charts || paths.some(patches)) return paths;
+  return paths.filter((path) => {
+    const text = textOf(path);
+    return (
+      isKustomization(path) ||
+      !text.includes('argoproj.io') ||
+      MORE_THAN_A_CHART.test(text) ||
+      charts.some((chart) => `${path} ${text}`.includes(chart))
+    );
+  });
 }
 
 /** The objects in `paths` that concern charts, as they would reach each cluster. */
@@ -47,11 +73,7 @@ export async function readManifests(paths: readonly string[], reading: Reading):
 
   const kustomizations = new Map<string, Data>();
   for (const path of overlayFiles) {
-    const [settings] = await attempt(
-      path,
-      async () => (await files.documents(path)) ?? [],
-      () => builtOn(path, files),
-    );
+    const [settings] = await attempt(path, async () => (await files.documents(path)) ?? []);
     if (settings) kustomizations.set(folderOf(path), settings);
   }
 
@@ -62,25 +84,9 @@ export async function readManifests(paths: readonly string[], reading: Reading):
     const file = overlayFile.get(root) ?? root;
     const build = async (): Promise<Resource[]> =>
       (await overlays.build(root)).map((each) => ({ ...each, via: [root] }));
-    roots.set(root, objects.get(root) ?? (await attempt(file, build, () => builtOn(file, files))));
+    roots.set(root, objects.get(root) ?? (await attempt(file, build)));
   }
   return throughFlux(roots, overlays, reading);
-}
-
-/** The files that a kustomization seems to include, told from its text because it may not parse. */
-function builtOn(kustomization: string, files: Files): string[] {
-  const reached = new Set([kustomization]);
-  for (const file of reached) {
-    if (!isKustomization(file)) continue;
-    for (const [, item = ''] of (files.loaded(file) ?? '').matchAll(/^\s*- +["']?([\w./-]+)["']?\s*$/gm)) {
-      const path = resolvePath(folderOf(file), item) ?? file;
-      const named = files.has(path)
-        ? [path]
-        : files.under(path).filter((inner) => folderOf(inner) === path && isKustomization(inner));
-      for (const found of named) reached.add(found);
-    }
-  }
-  return [...reached];
 }
 
 async function objectsIn(path: string, files: Files): Promise<Resource[]> {

@@ -24,7 +24,7 @@ export async function applicationSetReleases(set: Resource, scan: Scan): Promise
   const generated: Generated[] = [];
   for (const generator of itemsAt(spec, 'generators')) {
     const template = merge(mappingAt(spec, 'template'), mappingAt(settingsOf(generator)[1], 'template'));
-    for (const parameters of await generate(generator, { scan, goTemplate, outer: new Map() })) {
+    for (const parameters of await generate(generator, { scan, file: set.origin.file, goTemplate, outer: new Map() })) {
       const releases = releasesFor(set, template, { goTemplate, parameters }, scan);
       generated.push(...releases.map((release) => ({ release, parameters })));
     }

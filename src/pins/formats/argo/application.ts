@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
 import { at, isTrueAt, itemsAt, mappingAt, scalarAt, textAt, textsAt, type Data } from '../../data/data.js';
 import { hasUnknown, isUnknown } from '../../data/unknown.js';
 import { resolvePath } from '../../files.js';
@@ -27,8 +26,19 @@ export function applicationReleases(application: Resource): Release[] {
       problem: problem ?? ('name' in chart && !chart.version ? 'it has no targetRevision' : undefined),
       gather: (values) => gather(values, at(source, 'helm'), 'folder' in chart ? chart.folder : undefined),
     };
-    return [release];
+    return [release, ...misnamed(release, source)];
   });
+}
+
+/** Renovate and people append `chart` to an `oci://` URL. Argo CD does not, so the chart that was meant is no pin. */
+function misnamed(release: Release, source: Data): Release[] {
+  const [name, url] = [textAt(source, 'chart'), textAt(source, 'repoURL')];
+  const { chart } = release;
+  if (name === undefined || !url?.startsWith('oci://') || !('name' in chart)) return [];
+  const meant = posix.basename(name);
+  if (meant === chart.name || meant === '.' || hasUnknown(meant + chart.name)) return [];
+  const problem = `Argo CD takes ${url} for the whole chart, and does not append \`chart\` to it`;
+  return [{ ...release, chart: { ...chart, name: meant }, problem }];
 }
 
 function chartOf(source: Data): Release['chart'] | undefined {
@@ -44,7 +54,8 @@ function chartOf(source: Data): Release['chart'] | undefined {
   }
   if (name !== undefined) return remoteChart(url, name, version);
   const folder = path === undefined ? undefined : resolvePath('', path);
-  return folder === undefined ? undefined : { folder };
+  if (folder === undefined) return undefined;
+  return { folder, mayBeManifests: !at(source, 'helm') && !/(?:^|\/)(?:charts?|helm)\/[^/]+$/.test(folder) };
 }
 
 /** The path from the repository's root of an entry of `valueFiles`. Undefined for a file inside a remote chart. */
@@ -63,8 +74,7 @@ async function gather(values: Values, helm: Data | undefined, folder: string | u
     if (path === undefined) {
       if (name !== 'values.yaml') values.note(`file ${name} of the chart`);
     } else if (path.includes('*') && !hasUnknown(path)) {
-      const matches = picomatch(path);
-      for (const match of values.files.paths.filter((file) => matches(file))) await values.addFile('', match);
+      for (const match of values.files.matching(path)) await values.addFile('', match);
     } else await values.addFile('', path, { optional });
   }
 

@@ -24,6 +24,8 @@ const MAX_APPLICATIONS = 50_000;
 
 interface Context {
   scan: Scan;
+  /** The ApplicationSet's. */
+  file: string;
   goTemplate: boolean;
   /** What the first generator of an enclosing matrix gave. */
   outer: Mapping;
@@ -46,14 +48,14 @@ async function unselected(generator: Data, context: Context): Promise<Mapping[]>
   if (kind === 'matrix') return matrix(itemsAt(written, 'generators'), context);
   if (kind === 'merge') return merged(written, context);
 
-  const { goTemplate, outer, scan } = context;
+  const { goTemplate, outer, scan, file } = context;
   const settings = outer.size > 0 ? fill(written, { goTemplate, parameters: outer }) : written;
   if (kind === 'list') return listed(settings);
   const generated =
     kind === 'clusters'
       ? clusterParameters(settings, scan.cluster.secrets)
       : kind === 'git'
-        ? await gitParameters(settings, scan.files)
+        ? await gitParameters(settings, file, scan)
         : [partlyKnown(new Map(), `${kind} generator parameter`)];
   const values = at(written, 'values');
   if (!values) return generated;

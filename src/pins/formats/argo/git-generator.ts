@@ -4,10 +4,11 @@ import { unique } from '../../../core/values.js';
 import { isTrueAt, itemsAt, mapping, textAt, type Data, type Mapping } from '../../data/data.js';
 import { hasUnknown, partlyKnown, replaceUnknowns } from '../../data/unknown.js';
 import { folderOf, type Files } from '../../files.js';
+import type { Reading } from '../../format.js';
 import { normalize } from '../../template/functions.js';
 
 /** Takes the generator's repository for this one. Where nothing here matches, it must be another. */
-export async function gitParameters(generator: Data, files: Files): Promise<Mapping[]> {
+export async function gitParameters(generator: Data, setFile: string, { files, attempt }: Reading): Promise<Mapping[]> {
   const prefix = textAt(generator, 'pathParamPrefix');
   const withPath = (content: Data, folder: string, file?: string): Mapping => {
     const path = { path: pathParameters(folder, file) };
@@ -17,11 +18,16 @@ export async function gitParameters(generator: Data, files: Files): Promise<Mapp
   const found = matching(itemsAt(generator, 'directories'), false, (base) => foldersUnder(files, base)).map((folder) =>
     withPath([], folder),
   );
-  for (const file of matching(itemsAt(generator, 'files'), true, (base) => [base, ...files.under(base)])) {
-    const [content] = (await files.documents(file)) ?? [];
+  const paths = matching(itemsAt(generator, 'files'), true, (base) => (files.has(base) ? [base] : files.under(base)));
+  for (const file of paths) {
+    const [content] = await attempt(
+      file,
+      async () => (await files.documents(file)) ?? [],
+      () => [setFile],
+    );
     if (content) found.push(...[content].flat().map((item) => withPath(item, folderOf(file), file)));
   }
-  return found.length > 0 ? found : [partlyKnown(new Map(), 'git generator parameter')];
+  return found.length + paths.length > 0 ? found : [partlyKnown(new Map(), 'git generator parameter')];
 }
 
 function matching(entries: Data[], areFiles: boolean, candidates: (base: string) => readonly string[]): string[] {

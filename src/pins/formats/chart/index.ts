@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { Allowance } from '../../allowance.js';
+import { hasUnknown } from '../../data/unknown.js';
 import { folderOf, inFolder, type Files } from '../../files.js';
 import type { Reading } from '../../format.js';
 import type { Resource } from '../../manifests/resource.js';
@@ -34,7 +36,9 @@ export async function throughLocalCharts(
     for (const release of releases) {
       const { chart } = release;
       if ('name' in chart) remote.push({ ...release, chart });
-      else if (!within.includes(chart.folder)) {
+      else if (!files.has(inFolder(chart.folder, 'Chart.yaml'))) {
+        if (!chart.mayBeManifests) remote.push(...keptElsewhere(release, chart.folder, files));
+      } else if (!within.includes(chart.folder)) {
         for (const inner of await install(release, chart.folder, within)) remote.push(inner);
       }
     }
@@ -43,7 +47,6 @@ export async function throughLocalCharts(
 
   async function install(release: Release, folder: string, within: readonly string[]): Promise<RemoteRelease[]> {
     const file = inFolder(folder, 'Chart.yaml');
-    if (!files.has(file)) return [];
     if (release.format !== STANDALONE) installed.add(folder);
     const inner = await attempt(
       file,
@@ -71,6 +74,14 @@ export async function throughLocalCharts(
     }
   }
   return [...releases, ...[...alone].flatMap(([folder, own]) => (installed.has(folder) ? [] : own))];
+}
+
+/** A chart in another git repository, or in an archive, is no pin. It is not passed over either. */
+function keptElsewhere(release: Release, path: string, files: Files): RemoteRelease[] {
+  const name = posix.basename(path.replace(/\?.*/, '')).replace(/(?:-v?\d+\.\d+\.\d+.*)?\.tgz$/, '');
+  if (path === '' || hasUnknown(path) || files.under(path).length > 0) return [];
+  const problem = `${path} is neither in a chart repository nor a folder of this one`;
+  return [{ ...release, chart: { name, repository: undefined, version: undefined }, problem, quiet: true }];
 }
 
 /** Something outside the repository installs it, once with each `values-<environment>.yaml` that it has. */

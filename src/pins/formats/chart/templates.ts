@@ -21,9 +21,27 @@ export function chartOfTemplate(path: string, files: Files): string | undefined 
   );
 }
 
-/** The templates that make a chart an "app of apps". */
+/** The templates that make a chart an "app of apps", by themselves or through a helper. */
 export function installingTemplates(folder: string, files: Files): string[] {
-  return files.under(inFolder(folder, 'templates')).filter((path) => mayInstallCharts(files.loaded(path) ?? ''));
+  const paths = files.under(inFolder(folder, 'templates'));
+  const textOf = (path: string): string => files.loaded(path) ?? '';
+  const helpers = paths
+    .filter(isHelper)
+    .flatMap((path) =>
+      textOf(path)
+        .split(/\bdefine\s+(?=")/)
+        .slice(1),
+    )
+    .filter(mayInstallCharts)
+    .map((definition) => definition.slice(0, definition.indexOf('"', 1) + 1));
+  return paths.filter(
+    (path) =>
+      !isHelper(path) && (mayInstallCharts(textOf(path)) || helpers.some((name) => textOf(path).includes(name))),
+  );
+}
+
+function isHelper(path: string): boolean {
+  return /\/_[^/]*$/.test(path);
 }
 
 /** The Applications, HelmReleases and the like that a local chart renders with its installer's values. */
@@ -44,8 +62,7 @@ export async function renderedResources(installer: Release, folder: string, read
       });
       return files.reading((read) => resourcesIn(renderFile(path, folder, dot, files, read), path));
     };
-    const valueFiles = (): string[] => files.under(folder).filter((file) => /(?:^|\/)values[^/]*\.ya?ml$/.test(file));
-    resources.push(await attempt(path, work, valueFiles));
+    resources.push(await attempt(path, work));
   }
   const via = installer.label === (folder || '.') ? [] : [installer.label];
   return resources.flat().map((resource) => ({ ...resource, via }));
@@ -53,7 +70,7 @@ export async function renderedResources(installer: Release, folder: string, read
 
 function renderFile(path: string, folder: string, dot: Data, files: Files, read: ReadNow): Data[] {
   const parse = (file: string): Template => parseTemplate(read(file) ?? '', fileLocator(file, read(file) ?? ''));
-  const helpers = files.under(inFolder(folder, 'templates')).filter((file) => /\/_[^/]*$/.test(file));
+  const helpers = files.under(inFolder(folder, 'templates')).filter(isHelper);
   const defined = new Map(helpers.flatMap((file) => [...parse(file).defined]));
   const template = parse(path);
   const functions = { 'Files.Get': (name: Data) => fileContent(read, folder, printed(name)) };

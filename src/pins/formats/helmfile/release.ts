@@ -1,7 +1,7 @@
 import { at, itemsAt, mapping, mappingAt, mapScalars, Scalar, scalarAt, textAt, textsAt } from '../../data/data.js';
 import type { Data, Mapping } from '../../data/data.js';
 import { merge } from '../../data/merge.js';
-import { unknown } from '../../data/unknown.js';
+import { hasUnknown, unknown } from '../../data/unknown.js';
 import { folderOf, inFolder, resolvePath, type Files, type ReadNow } from '../../files.js';
 import { lockedVersion } from '../../lock.js';
 import { remoteChart, type Release } from '../../release.js';
@@ -77,7 +77,7 @@ function chartOf(name: string, release: Mapping, folder: string, around: Surroun
   const local = resolvePath(folder, name);
   if (!repository && local !== undefined && around.files.has(inFolder(local, 'Chart.yaml'))) return { folder: local };
   if (/^[./]|::/.test(name) || rest.length === 0)
-    return name.includes('⟦') ? remoteChart(undefined, name, undefined) : undefined;
+    return hasUnknown(name) ? remoteChart(undefined, name, undefined) : { folder: local ?? name };
 
   const written =
     scalarAt(release, 'version') ?? (release.has('version') ? unknown('a value that is not set') : undefined);

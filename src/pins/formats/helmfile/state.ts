@@ -1,4 +1,3 @@
-import picomatch from 'picomatch';
 import { CannotRun } from '../../../core/cannot-run.js';
 import type { Allowance } from '../../allowance.js';
 import { at, itemsAt, mapping, mappingAt, Scalar, textAt, textsAt, type Data, type Mapping } from '../../data/data.js';
@@ -93,10 +92,7 @@ export function valuesFile(path: string, dot: Data, read: ReadNow): Data[] {
 
 export function pathsFor(pattern: string, folder: string, files: Files): string[] {
   const path = resolvePath(folder, pattern);
-  if (!path) return [];
-  if (files.has(path)) return [path];
-  const matches = picomatch(path);
-  return files.under(picomatch.scan(path).base).filter((file) => matches(file));
+  return path ? files.matching(path) : [];
 }
 
 /** Each part between `---` lines is rendered by itself, with the environment that the ones before it define. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
 import { mappingAt, type Mapping } from '../../data/data.js';
-import { folderOf, type Files, type ReadNow } from '../../files.js';
+import { folderOf, inFolder, type Files, type ReadNow } from '../../files.js';
 import type { Format, Scan } from '../../format.js';
 import { Budget } from '../../hcl/evaluate.js';
 import { jsonBody } from '../../hcl/json.js';
@@ -16,7 +16,8 @@ const MAX_MODULE_CALLS = 5000;
 const CONFIGURATION = /\.(?:tf|tofu)(?:\.json)?$/;
 const VARIABLES = /\.tfvars(?:\.json)?$/;
 const AUTOMATIC = /(?:^|\/)terraform\.tfvars(?:\.json)?$|\.auto\.tfvars(?:\.json)?$/;
-const MAY_INSTALL = /helm_release|source"?\s*[=:]\s*"\./;
+const NOT_VARIABLES = /example|sample|backend/i;
+const SHARED = /^(?:common|globals?|shared|secrets?)\./i;
 
 interface Workspace {
   files: Files;
@@ -29,8 +30,7 @@ export const terraform: Format = {
 
   async find(scan) {
     const { files, claimed } = scan;
-    const installing = claimed.filter((path) => files.loaded(path)?.includes('helm_release'));
-    if (installing.length === 0) return [];
+    if (!claimed.some((path) => files.loaded(path)?.includes('helm_release'))) return [];
     const { hcl: parser } = await import('../../hcl/parser.js');
 
     const folders = groupBy(
@@ -39,8 +39,7 @@ export const terraform: Format = {
     );
     const modules = new Map<string, Block[]>();
     for (const [folder, paths] of folders) {
-      if (paths.some((path) => MAY_INSTALL.test(files.loaded(path) ?? '')))
-        modules.set(folder, await blocksOf(paths, scan, parser));
+      if (paths.some((path) => mayInstall(path, files))) modules.set(folder, await blocksOf(paths, scan, parser));
     }
     const called = new Set(
       [...modules].flatMap(([folder, blocks]) => blocks.map((block) => calledFolder(block, folder))),
@@ -59,13 +58,28 @@ export const terraform: Format = {
     for (const [root, paths] of folders) {
       if (!modules.has(root) || called.has(root)) continue;
       for (const { name, paths: chosen } of environmentsOf(root, variableFiles.get(root) ?? [])) {
+        const related = [...reachedFrom(root, modules).flatMap((folder) => folders.get(folder) ?? []), ...chosen];
         const work = (): Promise<Release[]> => releasesOf(root, name, chosen, { files, parser, modules });
-        releases.push(await scan.attempt(paths[0], work, () => [...paths, ...installing, ...chosen]));
+        const found = await scan.attempt(paths[0], work, () => related);
+        releases.push(found.map((release) => ({ ...release, related: [...related, ...(release.related ?? [])] })));
       }
     }
     return releases.flat();
   },
 };
+
+function mayInstall(path: string, files: Files): boolean {
+  return /helm_release|source"?\s*[=:]\s*"\./.test(files.loaded(path) ?? '');
+}
+
+/** A module's folder, and those of the local modules that it calls. */
+function reachedFrom(root: string, modules: Workspace['modules']): string[] {
+  const reached = new Set([root]);
+  for (const folder of reached) {
+    for (const block of modules.get(folder) ?? []) reached.add(calledFolder(block, folder) ?? root);
+  }
+  return [...reached];
+}
 
 async function blocksOf(paths: readonly string[], { files, attempt }: Scan, parser: HclParser): Promise<Block[]> {
   const blocks: Block[][] = [];
@@ -74,20 +88,30 @@ async function blocksOf(paths: readonly string[], { files, attempt }: Scan, pars
       path.endsWith('.json')
         ? jsonBody((await files.documents(path))?.[0], path, parser).blocks
         : parser.parseFile(files.loaded(path) ?? '', path).blocks;
-    blocks.push(await attempt(path, parse));
+    // Where it installs, the charts may be listed in its neighbours' variables and locals.
+    const related = (): string[] => (mayInstall(path, files) ? paths.filter((other) => !mayInstall(other, files)) : []);
+    blocks.push(await attempt(path, parse, related));
   }
   return blocks.flat();
 }
 
-/** Terraform loads some files by itself. Each other one is for `-var-file`, and so an environment. */
+/** Terraform loads some files by itself. Each other one is for `-var-file`, and so an environment or a part of each. */
 function environmentsOf(root: string, paths: readonly string[]): { name: string; paths: string[] }[] {
   const isAutomatic = (path: string): boolean => folderOf(path) === root && AUTOMATIC.test(path);
   const automatic = paths
     .filter(isAutomatic)
     .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
-  const named = paths.filter((path) => !isAutomatic(path) && !/example|sample/i.test(posix.basename(path)));
-  if (named.length === 0) return [{ name: root, paths: automatic }];
-  return named.map((path) => ({ name: path.replace(VARIABLES, ''), paths: [...automatic, path] }));
+  const given = paths.filter((path) => !isAutomatic(path) && !NOT_VARIABLES.test(path.slice(root.length)));
+  const isBelow = (path: string, other: string): boolean => path.startsWith(inFolder(folderOf(other), ''));
+  const shared = given.filter(
+    (path) => SHARED.test(posix.basename(path)) && given.some((other) => other !== path && isBelow(other, path)),
+  );
+  const named = given.filter((path) => !shared.includes(path));
+  if (named.length === 0) return [{ name: root, paths: [...automatic, ...shared] }];
+  return named.map((path) => ({
+    name: path.replace(VARIABLES, ''),
+    paths: [...automatic, ...shared.filter((common) => isBelow(path, common)), path],
+  }));
 }
 
 async function releasesOf(
@@ -123,6 +147,7 @@ async function releasesOf(
       .map((release) => ({
         ...release,
         label: environment === '' ? release.label : `${release.label} in ${environment}`,
+        related: [...used],
         gather(values) {
           for (const path of used) values.from(path);
           return release.gather(values);

@@ -18,8 +18,7 @@ export function toRelease(instance: Instance, root: string, files: Files): Relea
   if (name === undefined) return undefined;
   const repository = text('repository');
   const local = repository?.includes('://') ? undefined : resolvePath(root, posix.join(repository ?? '', name));
-  const isLocal = local !== undefined && files.has(inFolder(local, 'Chart.yaml'));
-  if (!isLocal && /^[./]/.test(repository ?? name)) return undefined;
+  const isLocal = /^[./]/.test(repository ?? name) || (local !== undefined && files.has(inFolder(local, 'Chart.yaml')));
   // A bare name is that of a repository which someone's own Helm was told about.
   const url = repository && /[:⟦]/.test(repository) ? repository : undefined;
   const settings = settingsOf(instance);
@@ -27,7 +26,7 @@ export function toRelease(instance: Instance, root: string, files: Files): Relea
     format: 'terraform',
     label: instance.address,
     place: instance.block.place,
-    chart: isLocal ? { folder: local } : remoteChart(url, name, scalarAt(argument(instance, 'version'))),
+    chart: isLocal ? { folder: local ?? name } : remoteChart(url, name, scalarAt(argument(instance, 'version'))),
     releaseName: text('name'),
     namespace: text('namespace'),
     gather: (values) => gather(values, settings),
