@@ -76,11 +76,7 @@ export class Analyser {
   }
 
   private evaluate(declaration: Declaration, opaque: ReadonlySet<Declaration>): Analysis {
-    const evaluator = new Evaluator(
-      this.typing,
-      this.usages,
-      (owner) => new ControllerDomain(owner, declaration, opaque),
-    );
+    const evaluator = new Evaluator(this.typing, (owner) => new ControllerDomain(owner, declaration, opaque));
     const { domain } = evaluator;
     const frame = evaluator.origins.open(this.typing.lowered(declaration).routine, false);
     const slicer = new Slicer(evaluator, evaluator.calls.end(frame));

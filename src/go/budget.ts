@@ -1,8 +1,8 @@
 import { CannotRun } from '../core/cannot-run.js';
 
 /** Counted in evaluations, not time, so that a commit derives alike on every machine. */
-const MOST_STEPS = 1_500_000;
-const MOST_STEPS_PER_TRACE = 60_000;
+const MOST_STEPS = 1_000_000;
+const MOST_STEPS_PER_TRACE = 100_000;
 const DEEPEST_TRACE = 240;
 const INNER_SHARE = 0.85;
 
@@ -10,7 +10,7 @@ const INNER_SHARE = 0.85;
 export const SMALL_STEP = 1 / 16;
 
 /** Ends one trace into the wiring. The value is then named where the decision reads it. */
-export class TraceTooLong extends Error {}
+class TraceTooLong extends Error {}
 
 export class Budget {
   private spent = 0;
@@ -35,9 +35,9 @@ export class Budget {
   }
 
   spend(steps = 1): void {
+    if (this.spent + steps > this.traceEnd) throw new TraceTooLong();
     this.spent += steps;
     if (this.spent > MOST_STEPS) throw tooLarge(`takes more than ${MOST_STEPS} steps to follow`);
-    if (this.spent > this.traceEnd) throw new TraceTooLong();
   }
 
   /** Undefined if `work` takes too long. A trace inside a trace leaves the outer one something to finish with. */

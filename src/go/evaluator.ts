@@ -14,7 +14,7 @@ import { Origins } from './origins.js';
 import { Places } from './places.js';
 import { sameNamed, type Types } from './types.js';
 import type { Typing } from './typing.js';
-import type { Usages } from './usages.js';
+import { Usages } from './usages.js';
 import { isOpaque, type Value } from './values.js';
 
 /**
@@ -33,6 +33,7 @@ export class Evaluator<D extends Domain = Domain> {
   readonly origins: Origins = new Origins(this);
   readonly domain: D;
   readonly types: Types;
+  readonly usages: Usages;
   /** The terms of each declaration that have been evaluated. */
   readonly used = new Map<Declaration, Set<Term>>();
   private isRecording = true;
@@ -40,10 +41,10 @@ export class Evaluator<D extends Domain = Domain> {
 
   constructor(
     readonly typing: Typing,
-    readonly usages: Usages,
     createDomain: (evaluator: Evaluator) => D,
   ) {
     this.types = typing.types;
+    this.usages = new Usages(typing, this.budget);
     this.domain = createDomain(this);
   }
 

@@ -1,6 +1,6 @@
 import type { Write } from './domain.js';
 import type { Evaluator } from './evaluator.js';
-import { lineage, PairMap, type Cell, type Frame, type Place, type Position } from './frames.js';
+import { lineage, PairMap, remember, type Cell, type Frame, type Place, type Position } from './frames.js';
 import {
   blocksOf,
   endOf,
@@ -113,7 +113,7 @@ export class Memory {
 
   /** What `place` holds just after `step`. */
   after(step: Step, frame: Frame, place: Place): Value {
-    return this.remember(place, frame, `${step.until}`, () => {
+    return this.memoised(place, frame, `${step.until}`, () => {
       const inner = this.written(step, frame, place).flatMap((path) => path[place.path.length] ?? []);
       if (inner.length === 0) return this.through(step, frame, place);
       const earlier = (): string[] =>
@@ -218,7 +218,7 @@ export class Memory {
   private beforeIteration(step: LoopStep, frame: Frame, index: number, place: Place): Value {
     const previous = this.evaluator.loops.iterations(step, frame)[index - 1];
     if (!previous) return this.read(place, { frame, point: step.before });
-    return this.remember(place, previous, 'end', () => {
+    return this.memoised(place, previous, 'end', () => {
       const ran = (): Value => this.atEnd(step.body, previous, place);
       const guard = previous.iteration?.entry.guard;
       if (!guard || this.birth(place.cell).has(previous)) return ran();
@@ -230,12 +230,13 @@ export class Memory {
   private snapshot({ cell, path }: Place, position: Position, names?: () => string[]): Value {
     const { graph, objects, types } = this.evaluator;
     const type = objects.typeAt(cell, path);
+    const fields = new Map<string, Value>();
     return graph.make({
       kind: 'struct',
       type,
       origin: cell.born?.frame.isWiring ? 'wiring' : 'decision',
       names: names ?? (() => fieldsOf(types, type).map(({ name }) => name)),
-      field: (name) => this.read({ cell, path: [...path, name] }, position),
+      field: (name) => remember(fields, name, () => this.read({ cell, path: [...path, name] }, position), graph.never),
     });
   }
 
@@ -297,7 +298,7 @@ export class Memory {
     return birth;
   }
 
-  private remember({ cell, path, untouched }: Place, frame: Frame, moment: string, compute: () => Value): Value {
+  private memoised({ cell, path, untouched }: Place, frame: Frame, moment: string, compute: () => Value): Value {
     const reads = this.reads.get(cell) ?? new PairMap();
     this.reads.set(cell, reads);
     this.evaluator.budget.spend();

@@ -178,7 +178,7 @@ export class Origins {
   }
 
   private callers(routine: Routine): { step: CallStep; frame: Frame }[] {
-    const { usages, typing, budget } = this.evaluator;
+    const { usages, typing } = this.evaluator;
     const isBound = ({ callee }: CallStep): boolean => {
       const literal = callee.kind === 'local' ? callee.variable.initial : callee;
       return literal.kind === 'closure' && literal.routine === routine;
@@ -186,8 +186,6 @@ export class Origins {
     const { declaration } = routine;
     const steps = routine.isLiteral ? typing.lowered(declaration).calls.filter(isBound) : usages.callsOf(declaration);
     if (steps.length > MOST_CALLERS) return [];
-    // Finding callers means parsing, which costs far more than a step.
-    budget.spend(500 + 200 * steps.length);
     return steps.flatMap((step) => this.framesOf(step.before.block.region).map((frame) => ({ step, frame })));
   }
 

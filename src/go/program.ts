@@ -25,6 +25,11 @@ export interface Member {
   from: GoFile;
 }
 
+export interface Match {
+  file: GoFile;
+  section: Section;
+}
+
 const VENDORED = /(?:^|\/)vendor\//;
 const GENERATED = /(?:^|\/)zz_generated[^/]*$|\.pb\.go$/;
 const TEST_SUPPORT =
@@ -38,6 +43,7 @@ export class Program {
   private readonly places = new Map<string, ReturnType<Modules['locate']>>();
   private readonly fetched = new Map<string, SourceFiles>();
   private readonly importers = new Map<Package, GoFile>();
+  private readonly searches = new Map<string, Match[]>();
   private cachedFiles?: GoFile[];
 
   /** `models` holds Go source by import path. What it declares stands in for the library's own code. */
@@ -113,20 +119,33 @@ export class Program {
     return this.place(path, from)?.vendored === true;
   }
 
-  /** The declarations, in `files`, whose text has `word` and matches `pattern`. Only those are parsed. */
-  search(word: string, pattern: RegExp, files = this.files): Declaration[] {
-    return this.select(files, word, (section, file) => pattern.test(file.textOf(section)));
+  /** The sections, in `files`, whose text has `word` and matches `pattern`. */
+  search(word: string, pattern: RegExp, files = this.files): Match[] {
+    return this.select(`${pattern.source} ${files[0]?.path ?? ''} ${files.length}`, files, word, (section, file) =>
+      pattern.test(file.textOf(section)),
+    );
   }
 
   /** Every function and method of this name. */
-  functionsNamed(name: string): Declaration[] {
-    return this.select(this.files, ` ${name}`, (section) => section.keyword === 'func' && section.name === name);
+  functionsNamed(name: string): Match[] {
+    return this.select(name, this.files, ` ${name}`, (section) => section.keyword === 'func' && section.name === name);
   }
 
-  private select(files: GoFile[], word: string, wanted: (section: Section, file: GoFile) => boolean): Declaration[] {
-    return files
-      .filter((file) => file.mentions(word))
-      .flatMap((file) => file.sections.filter((each) => wanted(each, file)).flatMap((each) => file.declarations(each)));
+  private select(
+    key: string,
+    files: GoFile[],
+    word: string,
+    wanted: (section: Section, file: GoFile) => boolean,
+  ): Match[] {
+    const matches =
+      this.searches.get(key) ??
+      files
+        .filter((file) => file.mentions(word))
+        .flatMap((file) =>
+          file.sections.filter((section) => wanted(section, file)).map((section) => ({ file, section })),
+        );
+    this.searches.set(key, matches);
+    return matches;
   }
 
   private localName(path: string, from: GoFile, otherwise: string): string {

@@ -40,10 +40,9 @@ export class Stores {
   }
 
   private initial(type: Type, name: string, wanted: (maker: Declaration) => boolean): Value {
-    const { usages, graph, origins, objects, types, budget } = this.evaluator;
+    const { usages, graph, origins, objects, types } = this.evaluator;
     const position = fieldsOf(types, type).findIndex((field) => field.name === name);
     const literals = usages.literalsOf(type, name);
-    budget.spend(200 + 50 * literals.length);
     const given = ({ elements }: TermOf<'composite'>): Term | undefined =>
       elements.find((element, index) => (element.name === undefined ? index === position : element.name === name))
         ?.value;
@@ -85,8 +84,7 @@ export class Stores {
   }
 
   private stored({ step, target, point }: Store, frame: Frame, initial: Value): Value {
-    const { graph, memory, places, objects, typing, budget } = this.evaluator;
-    budget.spend(100);
+    const { graph, memory, places, objects, typing } = this.evaluator;
     const position = { frame, point };
     const bound = step.kind === 'composite' ? this.evaluator.domain.bound(step, frame) : undefined;
     if (bound) return bound;

@@ -1,7 +1,9 @@
+import type { Budget } from './budget.js';
 import type { Declaration } from './file.js';
 import type { CallStep, Lowered, Point, SetStep, Term, TermOf } from './ir.js';
 import { localType, receiverType, satisfies } from './members.js';
-import { isProduct } from './program.js';
+import type { Section } from './outline.js';
+import { isProduct, type Match } from './program.js';
 import { sameNamed, type Type } from './types.js';
 import type { Typing } from './typing.js';
 
@@ -13,12 +15,20 @@ export interface Store {
   target: Term;
 }
 
+const STEPS_PER_SEARCH = 300;
+const CHARACTERS_PER_STEP = 5;
+
 /** Finds where the source uses something. A search of the text picks the declarations; their types confirm. */
 export class Usages {
   private readonly calls = new Map<Declaration, CallStep[]>();
   private readonly stored = new Map<string, Store[]>();
 
-  constructor(private readonly typing: Typing) {}
+  private readonly paidFor = new Set<Section | Match[]>();
+
+  constructor(
+    private readonly typing: Typing,
+    private readonly budget?: Budget,
+  ) {}
 
   /** Direct calls, and calls through an interface that the function's receiver satisfies. */
   callsOf(declaration: Declaration): CallStep[] {
@@ -45,9 +55,8 @@ export class Usages {
   /** The declarations that hold a string as a literal. */
   spelledIn(text: string): Declaration[] {
     const literal = JSON.stringify(text);
-    return this.typing.types.program
-      .search(literal, new RegExp(literal.replace(/[^\w"]/g, '\\$&')))
-      .filter(({ kind, syntax }) => kind !== 'type' && syntax.text.includes(literal));
+    const matches = this.typing.types.program.search(literal, new RegExp(literal.replace(/[^\w"]/g, '\\$&')));
+    return this.parsed(matches).filter(({ kind, syntax }) => kind !== 'type' && syntax.text.includes(literal));
   }
 
   /** The declarations that spell out a string, or use a constant that does. */
@@ -86,7 +95,7 @@ export class Usages {
   /** The methods of this name whose receivers satisfy an interface. */
   implementations(wanted: Type, name: string): Declaration[] {
     const { types } = this.typing;
-    return types.program.functionsNamed(name).filter((method) => {
+    return this.parsed(types.program.functionsNamed(name)).filter((method) => {
       const receiver = receiverType(types, method);
       return receiver !== undefined && satisfies(types, receiver, wanted);
     });
@@ -129,13 +138,21 @@ export class Usages {
     return selection?.kind === 'abstract' && receiver !== undefined && satisfies(types, receiver, selection.owner);
   }
 
+  /** Is charged before it parses, and whether or not an earlier entry has: the outcome must not depend on that. */
+  private parsed(matches: Match[]): Declaration[] {
+    const fresh = matches.map(({ section }) => section).filter((section) => !this.paidFor.has(section));
+    const characters = fresh.reduce((sum, { start, end }) => sum + end - start, 0);
+    this.budget?.spend((this.paidFor.has(matches) ? 0 : STEPS_PER_SEARCH) + characters / CHARACTERS_PER_STEP);
+    for (const each of [matches, ...fresh]) this.paidFor.add(each);
+    return matches.flatMap(({ file, section }) => file.declarations(section));
+  }
+
   /** Searches the declaration's package, or the whole source for a name that is exported. */
   private near({ file }: Declaration, word: string, pattern: string, everywhere = isExported(word)): Lowered[] {
     const { program } = this.typing.types;
     const own = file.pkg.files.filter(isProduct);
     const files = own.length === 0 ? file.pkg.files : everywhere && file.pkg.origin === 'local' ? program.files : own;
-    return program
-      .search(word, new RegExp(pattern), files)
+    return this.parsed(program.search(word, new RegExp(pattern), files))
       .filter((each) => each.kind === 'func' || each.kind === 'var')
       .map((each) => this.typing.lowered(each));
   }

@@ -222,6 +222,11 @@ describe('statements', () => {
       ['field:Service.spec.type[x]', 'field:Service.spec'],
     ],
     [
+      'what a library writes into a buffer',
+      `var b strings.Builder; fmt.Fprintf(&b, "%s", ${get('a')}); return b.String()`,
+      keys('a'),
+    ],
+    [
       'a range over a number',
       `all := []string{"a", "b"}; v := ""; for i := range 2 { v += svc.Annotations[all[i]] }; return v`,
       keys('b', 'a'),

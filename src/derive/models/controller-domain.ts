@@ -112,6 +112,7 @@ export class ControllerDomain implements Domain {
     const gate = this.gates.model(call);
     if (gate) return gate;
     if (receiver && name === 'DeepCopy') return { result: () => receiver.value() };
+    if (receiver && name === 'DeepCopyInto') return this.unread.pure(call);
     if (path === 'context' && receiver)
       return { result: () => graph.operation(name === 'Value' ? 'context value' : 'observer') };
     const origin = declaration?.file.pkg.origin;

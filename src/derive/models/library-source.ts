@@ -57,6 +57,7 @@ func (b *${name}) WriteString(s string) { b.text += s }
 func (b *${name}) Write(s string) { b.text += s }
 func (b *${name}) WriteByte(s string) { b.text += s }
 func (b *${name}) WriteRune(s string) { b.text += s }
+func (b *${name}) Grow(n int) {}
 func (b *${name}) Len() int { return len(b.text) }
 func (b *${name}) String() string { return b.text }
 `;

@@ -1,6 +1,7 @@
 import type { Call, Outcome, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import { shortName } from '../../go/file.js';
+import { localType } from '../../go/members.js';
 import { likelyName } from '../../go/program.js';
 import { UNKNOWN } from '../../go/types.js';
 import { isOpaque, leavesOf, once, textOf, type Value } from '../../go/values.js';
@@ -136,7 +137,7 @@ export class UnreadCalls {
   }
 
   /** A function of its arguments. */
-  private pure(call: Call): Outcome {
+  pure(call: Call): Outcome {
     const { evaluator } = this;
     const { graph, memory } = evaluator;
     const { receiver, position, args } = call;
@@ -153,17 +154,20 @@ export class UnreadCalls {
         ...returned(),
       ];
       const value = once(() => graph.operation(callName(call), ...operands()));
-      return { ...yielding(evaluator, value), writes: () => this.changes(call, value, returned) };
+      return {
+        ...yielding(evaluator, value),
+        writes: () => [...this.changes(call, value, returned), ...this.fills(call, value)],
+      };
     });
   }
 
-  /** A call that is made for its effect changes its receiver, or what it sorts or prints into. */
+  /** A call that is made for its effect changes its receiver, or what it sorts. */
   private changes(call: Call, value: () => Value, returned: () => Value[]): Write[] {
     const { graph, places, collections } = this.evaluator;
     const { step, position, receiver, name } = call;
     const isSort = library.SORTS.test(callName(call));
     const ownReceiver = receiver && step.callee.kind === 'select' ? step.callee.base : undefined;
-    const target = isSort || name.startsWith('Fprint') ? step.args[0] : ownReceiver;
+    const target = isSort ? step.args[0] : ownReceiver;
     const isOwn =
       target?.kind === 'local'
         ? isSort || target.variable.initial.kind !== 'parameter'
@@ -172,11 +176,26 @@ export class UnreadCalls {
     const sorted = (before: () => Value): Value =>
       graph.choose(graph.operation('sorted', ...returned()), before(), collections.reversed(before()));
     if (isSort) return returned().length > 0 ? [{ pointer: places.address(target, position), value: sorted }] : [];
-    const held =
-      target.kind === 'local' || target.kind === 'address' ? this.evaluator.value(target, position.frame) : undefined;
+    const held = target.kind === 'local' ? this.evaluator.value(target, position.frame) : undefined;
     return [
       { pointer: held?.kind === 'pointer' || held?.kind === 'map' ? held : places.address(target, position), value },
     ];
+  }
+
+  /** A library may write into a buffer or a plain variable that it is pointed at. Objects it only reads, or copies. */
+  private fills(call: Call, value: () => Value): Write[] {
+    const { types, objects } = this.evaluator;
+    const copied = call.name === 'DeepCopyInto' ? call.receiver : undefined;
+    const isFilled = (pointer: Value): boolean => {
+      const type = objects.typeOf(pointer) ?? UNKNOWN;
+      const isBuffer =
+        !localType(type) && !this.inputs.dataTypes.classify(type) && types.shape(type).kind !== 'unknown';
+      return pointer.kind === 'pointer' && pointer.cell.born !== undefined && (isBuffer || copied !== undefined);
+    };
+    const filling = copied ? () => this.evaluator.memory.content(copied.value(), call.position) : value;
+    return pointerArguments(call)
+      .filter(isFilled)
+      .map((pointer) => ({ pointer, value: filling }));
   }
 
   /** `unstructured.NestedString(u.Object, "spec", "mode")`. */
