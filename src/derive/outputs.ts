@@ -1,5 +1,6 @@
 import type { Evaluator } from '../go/evaluator.js';
 import type { Cell, Frame } from '../go/frames.js';
+import { isExported } from '../go/syntax.js';
 import { isError } from '../go/types.js';
 import { leavesOf, textOf, type Value } from '../go/values.js';
 import { hintOf } from './models/call.js';
@@ -76,7 +77,7 @@ function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): V
     const label = labelOf(cell);
     for (const path of label === undefined ? [] : paths) {
       // An unexported field can be renamed at will, so it is known only by the order in which it is written.
-      const name = [label, ...path.map((field) => (/^\p{Lu}/u.test(field) ? field : '_'))].join('.');
+      const name = [label, ...path.map((field) => (isExported(field) ? field : '_'))].join('.');
       const value = memory.read({ cell, path, untouched: graph.operation('unchanged') }, calls.end(frame));
       found.add(graph.operation('write', graph.constant(name), value));
     }

@@ -2,6 +2,7 @@ import type { Evaluator } from '../go/evaluator.js';
 import { remember, type Position } from '../go/frames.js';
 import type { Literal } from '../go/ir.js';
 import { likelyName } from '../go/program.js';
+import { isExported } from '../go/syntax.js';
 import { isOpaque, leavesOf, type Value, type ValueOf } from '../go/values.js';
 import { COMPARES } from './models/library.js';
 import type { Outputs } from './outputs.js';
@@ -173,7 +174,7 @@ export class Slicer {
     const fields = names.flatMap((name) => {
       const field = value.field(name);
       const isZero = field.kind === 'constant' && !field.value;
-      return isZero ? [] : [this.add('field', [this.node(field)], /^\p{Lu}/u.test(name) ? name : '_')];
+      return isZero ? [] : [this.add('field', [this.node(field)], isExported(name) ? name : '_')];
     });
     return this.add('struct', fields);
   }

@@ -12,7 +12,7 @@ import { Objects } from './objects.js';
 import { operate } from './operators.js';
 import { Origins } from './origins.js';
 import { Places } from './places.js';
-import { sameNamed, type Types } from './types.js';
+import { literalFits, sameNamed, type Types } from './types.js';
 import type { Typing } from './typing.js';
 import { Usages } from './usages.js';
 import { isOpaque, type Value } from './values.js';
@@ -203,6 +203,8 @@ export class Evaluator<D extends Domain = Domain> {
     const { graph } = this;
     const wanted = term.type();
     return graph.map(this.value(term.base, frame), (leaf) => {
+      const fits = leaf.kind === 'constant' ? literalFits(leaf.value, wanted) : undefined;
+      if (fits !== undefined && term.kind === 'is') return graph.constant(fits);
       const actual = this.objects.typeOf(leaf);
       const isDecidable = !isOpaque(leaf) && actual && this.types.shape(wanted).kind === 'struct';
       if (isDecidable && !sameNamed(actual, wanted)) return term.kind === 'is' ? graph.false : graph.nil;

@@ -61,8 +61,10 @@ export class Graph {
     }
     const then = ifTrue.kind === 'choice' && ifTrue.when === when ? ifTrue.then : ifTrue;
     const otherwise = ifFalse.kind === 'choice' && ifFalse.when === when ? ifFalse.otherwise : ifFalse;
-    if (then === otherwise || otherwise === this.never || when === this.never) return then;
+    if (then === otherwise || otherwise === this.never) return then;
     if (then === this.never) return otherwise;
+    // A condition that is still being worked out further up could go either way.
+    if (when === this.never) return this.choose(this.operation('cycle'), then, otherwise);
     if (then === this.true && otherwise === this.false) return when;
     return this.share(`${when.id}?${then.id}:${otherwise.id}`, () =>
       this.make({ kind: 'choice', when, then, otherwise }),

@@ -5,6 +5,7 @@ import type { CallStep, Region, Routine } from './ir.js';
 import { fieldsOf, localType } from './members.js';
 import { likelyName } from './program.js';
 import { Stores } from './stores.js';
+import { isExported } from './syntax.js';
 import { pointee, sameNamed, UNKNOWN, type Type } from './types.js';
 import { clarified } from './vagueness.js';
 import { once, type Value } from './values.js';
@@ -245,7 +246,7 @@ export class Origins {
   }
 
   private whole(trace: Trace): Value {
-    const { graph, budget } = this.evaluator;
+    const { graph, budget, types, collections, memory, domain } = this.evaluator;
     const [root, ...path] = trace.name;
     const unnamed = (via?: Value): Value =>
       graph.share(`state ${trace.name.join()} ${via?.id ?? ''}`, () =>
@@ -256,9 +257,11 @@ export class Origins {
         trace.name.join(' '),
         trace.sources().map((source) => source.value),
       );
-      return (
-        this.evaluator.domain.generalised(value) ?? clarified(this.evaluator, value, unnamed, trace.isField === true)
-      );
+      // A collection that other packages can fill is more likely filled unseen than always empty.
+      const isOpen =
+        trace.isField && isExported(path.at(-1) ?? '') && ['map', 'slice'].includes(types.shape(trace.type).kind);
+      if (isOpen && collections.isEmpty(memory.content(value, undefined)) === graph.true) return unnamed();
+      return domain.generalised(value) ?? clarified(this.evaluator, value, unnamed, trace.isField === true);
     };
     return budget.trace(work) ?? unnamed();
   }

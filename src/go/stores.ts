@@ -3,6 +3,7 @@ import type { Declaration } from './file.js';
 import { remember, type Frame } from './frames.js';
 import { pathTo, rootOf, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
+import { isExported } from './syntax.js';
 import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
 import { leavesOf, type Value } from './values.js';
@@ -56,8 +57,7 @@ export class Stores {
         const found = term ? origins.framesOf(region).map((frame) => this.evaluator.value(term, frame)) : [zero];
         return wanted(region.routine.declaration) ? found : found.filter(({ kind }) => kind !== 'constant');
       });
-    const isSetElsewhere =
-      /^\p{Lu}/u.test(name) && zero.kind !== 'struct' && usages.storesToField(type, name).length === 0;
+    const isSetElsewhere = isExported(name) && zero.kind !== 'struct' && usages.storesToField(type, name).length === 0;
     if (values.every((value) => value === zero) && isSetElsewhere && literals.every((literal) => !given(literal)))
       return graph.never;
     return values.length > 0 ? graph.either(keyOf(type, name), values) : zero;

@@ -52,3 +52,7 @@ export function numberOf(literal: string): number {
   const digits = literal.replaceAll('_', '');
   return /^0\d+$/.test(digits) ? parseInt(digits, 8) : Number(digits);
 }
+
+export function isExported(name: string): boolean {
+  return /^\p{Lu}/u.test(name);
+}

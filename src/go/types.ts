@@ -54,6 +54,14 @@ export function isError(type: Type): boolean {
   return type.kind === 'basic' && type.name === 'error';
 }
 
+/** Whether a constant in an interface has a type. Undefined where its value does not tell. */
+export function literalFits(value: unknown, type: Type): boolean | undefined {
+  const name = type.kind === 'basic' ? type.name : type.kind === 'named' && type.path === 'time' ? 'int' : undefined;
+  if (name === undefined || name === 'error' || value === null) return undefined;
+  const wanted = name === 'string' ? 'string' : name === 'bool' ? 'boolean' : 'number';
+  return typeof value === 'number' && wanted === 'number' ? undefined : typeof value === wanted;
+}
+
 /** Whether both are the same named type, pointers aside. */
 export function sameNamed(first: Type, second: Type): boolean {
   const [a, b] = [pointee(first), pointee(second)];

@@ -4,6 +4,7 @@ import type { CallStep, Lowered, Point, SetStep, Term, TermOf } from './ir.js';
 import { localType, receiverType, satisfies } from './members.js';
 import type { Section } from './outline.js';
 import { isProduct, type Match } from './program.js';
+import { isExported } from './syntax.js';
 import { sameNamed, type Type } from './types.js';
 import type { Typing } from './typing.js';
 
@@ -168,8 +169,4 @@ function changedBy({ callee, args, discarded }: CallStep): Term[] {
   });
   const isMutator = discarded && callee.kind === 'select' && new RegExp(`^(?:${MUTATORS})`).test(callee.name);
   return isMutator ? [callee.base, ...addressed] : addressed;
-}
-
-function isExported(name: string): boolean {
-  return /^\p{Lu}/u.test(name);
 }

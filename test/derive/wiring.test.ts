@@ -211,6 +211,15 @@ describe('instances', () => {
     expect(await inputsOf(wired(`newCtrl(pick(os.Getenv("MODE")))`, pick))).toEqual(['env:MODE=a']);
   });
 
+  test('a field that is rebuilt from itself keeps its inputs', async () => {
+    const code = `type engine struct{ pattern *regexp.Regexp }
+      func (e engine) renewed() engine { if e.pattern == nil { return engine{} }; return engine{e.pattern.Copy()} }
+      type ctrl struct{ e engine }\nfunc (c *ctrl) renew() { c.e = c.e.renewed() }
+      func (c *ctrl) decide(svc *api.Service) string { if c.e.pattern == nil { return "" }; return svc.Annotations["a"] }
+      func main() { _ = &ctrl{engine{regexp.MustCompile(os.Getenv("PATTERN"))}} }`;
+    expect(await inputsOf(code)).toEqual(expect.arrayContaining(['env:PATTERN=', 'annotation:a']));
+  });
+
   test('state that the program changes is an input', async () => {
     const code = `type ctrl struct{ synced bool }\nfunc (c *ctrl) run() { c.synced = true }\nfunc (c *ctrl) decide() bool { return c.synced }`;
     expect(await inputsOf(code)).toEqual(['field:ctrl.synced']);

@@ -1,4 +1,5 @@
 import { fieldsOf } from '../../go/members.js';
+import { isExported } from '../../go/syntax.js';
 import {
   pointee,
   sameNamed,
@@ -104,7 +105,7 @@ export class DataTypes {
     if (shape.kind !== 'struct') return undefined;
     if (shape.fields.some((field) => field.embedded && isMetadata(field))) return 'object';
     const tagged = shape.fields.filter((field) => NAME_TAGS.some((tag) => tagValue(field, tag) !== undefined));
-    const exported = shape.fields.filter(({ name }) => /^\p{Lu}/u.test(name));
+    const exported = shape.fields.filter(({ name }) => isExported(name));
     if (tagged.length === 0 || tagged.length * 2 < exported.length) return undefined;
     return isApi || tagged.some(isMetadata) ? 'object' : 'config';
   }
