@@ -11,7 +11,7 @@ RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 # The versions pinned in src/host/releases.ts, from their makers, with checksums verified.
-RUN node dist/cli/main.js doctor --install && chmod -R a+rX tools
+RUN node dist/bin/pinledger.js doctor --install && chmod -R a+rX tools
 
 FROM base
 COPY --from=build /opt/pinledger/package.json /opt/pinledger/app.yml ./
@@ -27,5 +27,5 @@ VOLUME ["/data", "/cache"]
 EXPOSE 3000
 HEALTHCHECK CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT}/healthz`).then(({ ok }) => process.exit(ok ? 0 : 1))"]
 # tini reaps the tools of a worker that was killed.
-ENTRYPOINT ["tini", "--", "node", "/opt/pinledger/dist/cli/main.js"]
+ENTRYPOINT ["tini", "--", "node", "/opt/pinledger/dist/bin/pinledger.js"]
 CMD ["serve"]

@@ -20,4 +20,4 @@ runs:
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
-      run: node "$GITHUB_ACTION_PATH/dist/cli/main.js" action
+      run: node "$GITHUB_ACTION_PATH/dist/bin/pinledger.js" action

@@ -17,7 +17,7 @@ const CONTROLLERS = [
 const REPORT_MEMORY =
   'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
-const cli = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const cli = fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
 const root = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
 const scratch = () => mkdtempSync(join(root, 'x-'));
 

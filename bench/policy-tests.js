@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { findIsolation } from '../dist/host/isolation.js';
 import { run } from '../dist/host/process.js';
 
-const program = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const program = fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
 const SINGLE_SUITE = 'best-practices/disallow-latest-tag';
 const SINGLE_RUNS = 11;
 const CONFIG = 'version: 1\nledgers: { lb: { preset: aws-load-balancer-controller } }\n';

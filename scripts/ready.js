@@ -18,7 +18,7 @@ const npm = (...args) => node([process.env.npm_execpath, ...args]);
 if (!existsSync('node_modules')) npm('ci', '--ignore-scripts');
 npm('run', '--silent', 'build');
 
-const doctor = ['dist/cli/main.js', 'doctor', '--install', '--format', 'json'];
+const doctor = ['dist/bin/pinledger.js', 'doctor', '--install', '--format', 'json'];
 const { tools } = JSON.parse(node(doctor, { stdio: ['ignore', 'pipe', 'inherit'] }));
 const searched = process.env.PATH.split(delimiter);
 const installed = tools.flatMap(({ path }) => (path && !searched.includes(dirname(path)) ? [dirname(path)] : []));

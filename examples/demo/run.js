@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { catalogFiles, startUpstream } from './upstream.js';
 
-const program = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const program = fileURLToPath(new URL('../../dist/bin/pinledger.js', import.meta.url));
 const directory = mkdtempSync(join(tmpdir(), 'pinledger-demo-'));
 const catalog = join(directory, 'catalog');
 

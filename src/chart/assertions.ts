@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import { compile, search, type JSONValue } from '@jmespath-community/jmespath';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
 
 const MAX_QUERY_LENGTH = 4_000;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ledgerSchema } from '../ledger/schema.js';
 import { configSchema } from './schema.js';
 

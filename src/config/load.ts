@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Place } from '../core/finding.js';
 import { listed, quoted } from '../core/words.js';

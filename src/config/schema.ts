@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { z } from 'zod';
+import * as z from 'zod';
 import { assertionSchema } from '../chart/assertions.js';
 import { testCodes } from '../policy/test-codes.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const CHECK_NAME = 'pinledger';
 export const SCHEDULED_CHECK_NAME = 'pinledger (scheduled)';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const repositorySchema = z.object({ id: z.number(), owner: z.string(), name: z.string() });
 

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { getPrivateKey } from '@probot/get-private-key';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
 import type { AppSettings } from '../github/connect.js';
 import type { Environment } from '../host/host.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Job, parseJob, placementOf, repositorySchema } from '../github/job.js';
 import { sha256 } from '../host/cache.js';
 import type { Entry } from './queue/queue.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Code } from '../core/codes.js';
 import { isRecord, valueAt } from '../core/values.js';

@@ -50,7 +50,7 @@ test('colours only a terminal, and never with NO_COLOR', () => {
 test.each([[['--help']], [['pins']], [['accept']], [['check', '--offline']]])(
   '%j loads neither Probot nor the Go parser',
   (args) => {
-    const { stderr } = spawnSync(process.execPath, [packageFile('dist/cli/main.js'), ...args], {
+    const { stderr } = spawnSync(process.execPath, [packageFile('dist/bin/pinledger.js'), ...args], {
       cwd: packageFile('examples/aws-load-balancer-controller'),
       env: { ...process.env, NODE_DEBUG: 'esm' },
       encoding: 'utf8',

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CannotRun, messageOf } from '../../core/cannot-run.js';
 import type { Environment } from '../../host/host.js';
 import { PUBLIC_API, tokenClient } from '../client.js';

@@ -37,7 +37,7 @@ export class Instance {
   url = undefined;
 
   constructor(command, cwd, env) {
-    this.process = spawn(process.execPath, [packageFile('dist/cli/main.js'), command], {
+    this.process = spawn(process.execPath, [packageFile('dist/bin/pinledger.js'), command], {
       cwd,
       env: { PATH: process.env.PATH, HOME: cwd, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
