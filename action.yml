@@ -15,7 +15,8 @@ runs:
     - name: Build pinledger
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: npm ci --ignore-scripts --no-audit --no-fund && npm run build
+      # The compiler is a development dependency, which a workflow's NODE_ENV=production would leave out.
+      run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build
     - name: Run the gate
       shell: bash
       env:
