@@ -3,6 +3,7 @@ import { appRoutes } from './app-routes.js';
 import { checkRoutes } from './check-routes.js';
 import { contentRoutes, createCommitOnBranch } from './content-routes.js';
 import { conversationRoutes } from './conversation-routes.js';
+import { execute } from './graphql.js';
 import { faultsOf } from './openapi.js';
 import { found, Refusal, Violation } from './refusal.js';
 
@@ -13,9 +14,11 @@ const routes = Object.entries({ ...appRoutes, ...checkRoutes, ...contentRoutes, 
 /** Answers one API request, or throws a Refusal. Headers for the answer are added to `headers`. */
 export function answer(github, { method, url, credential, body }, headers) {
   if (url.pathname === '/api/graphql') {
-    const { input } = body.variables;
-    const repository = repositoryFor(github, grantOf(github, credential, method), input.branch.repositoryNameWithOwner);
-    return createCommitOnBranch(repository, input);
+    const grant = grantOf(github, credential, method);
+    return execute(body, {
+      createCommitOnBranch: ({ input }) =>
+        createCommitOnBranch(repositoryFor(github, grant, input.branch.repositoryNameWithOwner), input),
+    });
   }
   const line = `${method} ${url.pathname.replace(/^\/api\/v3/, '')}`;
   const { route, handler, pattern } = routes.find(({ pattern }) => pattern.test(line)) ?? {};

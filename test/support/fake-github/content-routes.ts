@@ -48,17 +48,17 @@ function moveAsBot(repository, branch, sha) {
 
 /** The one GraphQL operation that the stand-in knows. */
 export function createCommitOnBranch(repository, { branch: { branchName }, expectedHeadOid, message, fileChanges }) {
-  const failure = (type, text) => ({ data: { createCommitOnBranch: null }, errors: [{ type, message: text }] });
+  const failure = (type, text) => Object.assign(new Error(text), { type });
   if (repository.pulls.some(({ branch, fork }) => fork && branch === branchName)) {
     throw new Violation("A fork's branch is not in this repository");
   }
-  if (repository.protectedBranches.has(branchName)) return failure('FORBIDDEN', 'Protected branch update failed');
+  if (repository.protectedBranches.has(branchName)) throw failure('FORBIDDEN', 'Protected branch update failed');
   if (repository.branches.get(branchName) !== expectedHeadOid) {
-    return failure('STALE_DATA', `Expected branch to point to "${expectedHeadOid}" but it did not.`);
+    throw failure('STALE_DATA', `Expected branch to point to "${expectedHeadOid}" but it did not.`);
   }
   const files = fileChanges.additions.map(({ path, contents }) => [path, Buffer.from(contents, 'base64')]);
   const text = `${message.headline}\n\n${message.body}`;
   const oid = repository.push(branchName, Object.fromEntries(files), { author: BOT, message: text });
   repository.botCommits.push(oid);
-  return { data: { createCommitOnBranch: { commit: { oid } } } };
+  return { commit: { oid } };
 }
