@@ -15,19 +15,33 @@ export function readCommand({ id, kind }: Undecided, controls: Controls): string
   const name = oneLine(id);
   return controls === 'terminal'
     ? `pinledger decide ${shellWord(name)} read${needsEvidence(kind) ? ' --evidence <text>' : ''}`
-    : `/pinledger read ${/[\s"`]/.test(name) ? quoted(name) : name}${needsEvidence(kind) ? ' <evidence>' : ''}`;
+    : `/pinledger read ${commentWord(name)}${needsEvidence(kind) ? ' <evidence>' : ''}`;
+}
+
+function commentWord(word: string): string {
+  return /[\s"`]/.test(word) ? quoted(word) : word;
 }
 
 /** Messages name the terminal's commands. Where a comment does the same, they name that instead. */
 export function wordedFor(controls: Controls, findings: readonly Finding[]): Finding[] {
-  const reword = (message: string): string =>
-    message
-      .replace(
-        /\b([Rr])un `pinledger (?=sync|accept)/g,
-        (_, first) => `${first === 'R' ? 'C' : 'c'}omment \`/pinledger `,
-      )
-      .replace(/Run `pinledger decide ([^\s']+) read`(.*) --reason/, 'Comment `/pinledger read $1`$2 reason');
   return findings.map((finding) =>
-    controls === 'commit' ? { ...finding, message: reword(finding.message) } : finding,
+    controls === 'commit' ? { ...finding, message: asComments(finding.message) } : finding,
   );
+}
+
+function asComments(message: string): string {
+  const reworded = message.replace(/\b([Rr])un `pinledger ([^`]+)`/g, (original, first: string, line: string) => {
+    const command = commentFor(line);
+    return command ? `${first === 'R' ? 'C' : 'c'}omment \`/pinledger ${command}\`` : original;
+  });
+  return reworded.replace(/(`\/pinledger read .* with a )--reason/, '$1reason');
+}
+
+function commentFor(line: string): string | undefined {
+  if (/^(sync|accept)\b/.test(line)) return line;
+  const words = line.match(/(?:'[^']*'|\\'|[^\s'])+/g) ?? [];
+  const [name, id, status, option, value] = words.map((word) => commentWord(word.replace(/'([^']*)'|\\(')/g, '$1$2')));
+  if (name !== 'decide' || status !== 'read') return undefined;
+  if (option === '--excuse') return `excuse ${id} ${value} <reason>`;
+  return option === '--evidence' ? `read ${id} <evidence>` : `read ${id}`;
 }

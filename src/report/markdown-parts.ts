@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Finding, Place } from '../core/finding.js';
-import { groupBy, unique } from '../core/values.js';
-import { listed } from '../core/words.js';
+import { groupBy, unique, uniqueBy } from '../core/values.js';
+import { count, listed } from '../core/words.js';
 import type { Change, LedgerSummary } from '../gate/report.js';
 import type { FileEdit } from '../tree/tree.js';
 import { unifiedDiff } from './diff.js';
@@ -23,7 +23,7 @@ import {
 export type LinkTo = (place: Place) => string | undefined;
 
 /** Each part has its share, so that together they stay under GitHub's 65,535 bytes with room for a comment's state. */
-export const BYTES = { changes: 7000, findings: 4000, commands: 4000, upstream: 5000, patch: 20_000 } as const;
+export const BYTES = { changes: 5000, findings: 4000, commands: 4000, upstream: 8000, patch: 20_000 } as const;
 
 const SHORT_LINES = 40;
 const MAX_DETAIL_BYTES = 1500;
@@ -47,32 +47,55 @@ export function bumpOf(ledger: LedgerSummary): string {
   return `${ledger.chart} ${hasMoved(ledger) ? `${listed(ledger.recorded)} → ${pinned}` : pinned}`;
 }
 
-/** One row for a change, however many decisions it touches. */
+/** One row for a change, however many decisions it touches. It has few columns, so that it fits a comment's width. */
 export function changeTable(changes: readonly Change[]): string {
   const severalLedgers = unique(changes.map(({ ledger }) => ledger)).length > 1;
   const order = Object.keys(CHANGE_NAMES);
-  const groups = groupBy(
-    changes.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind)),
-    ({ kind, subject, detail }) => JSON.stringify([kind, subject, detail]),
+  const sorted = changes.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  // One new input changes every function that hands it on, so a decision's functions share a row.
+  const groups = groupBy(sorted, ({ kind, ledger, decision, subject, detail }) =>
+    JSON.stringify([kind, detail, kind === 'logic' ? [ledger, decision] : subject]),
   );
   const rows = [...groups.values()].map((group) => {
-    const [{ kind, subject, detail, upstream }] = group;
     const decisions = group.map(({ ledger, decision }) => (severalLedgers ? `${ledger}: ${decision}` : decision));
     return [
-      `**${CHANGE_NAMES[kind].replace(' ', '&nbsp;')}**`,
-      [code(subject), text(detail)].filter(Boolean).join('<br>'),
+      `**${CHANGE_NAMES[group[0].kind].replace(' ', '&nbsp;')}**`,
+      whatChanged(group),
       unique(decisions).map(text).join('<br>'),
-      upstream ? link(code(`${posix.basename(upstream.file)}:${upstream.line}`), upstream.url) : '',
     ];
   });
-  return asManyAsFit(rows, BYTES.changes, (some) => table(['Change', 'What', 'Decision', 'Upstream'], some));
+  return asManyAsFit(rows, BYTES.changes, (some) => table(['Change', 'What', 'Decision'], some));
 }
 
+function whatChanged(group: readonly [Change, ...Change[]]): string {
+  const [{ kind, subject, detail, upstream }] = group;
+  const name = code(kind === 'logic' ? subject.replace(/^[^:]*:/, '') : subject);
+  const others = unique(group.map((change) => change.subject)).length - 1;
+  const about = [text(detail), upstreamLink(upstream)].filter(Boolean).join(' · ');
+  return [others > 0 ? `${name} and ${count(others, 'more function')}` : name, about].filter(Boolean).join('<br>');
+}
+
+function upstreamLink(upstream: Change['upstream']): string {
+  return upstream ? link(code(`${posix.basename(upstream.file)}:${upstream.line}`), upstream.url) : '';
+}
+
+/** A function whose diff does not fit is still named, since the table only counts it. */
 export function upstreamDiffs(changes: readonly Change[]): string {
-  const diffs = [...groupBy(changes, ({ diff }) => diff)].flatMap(([diff, [{ subject }]]) =>
-    diff ? [paragraphs(code(subject), verbatim(cut(diff, BYTES.upstream / 2), 'diff'))] : [],
+  const share = BYTES.upstream / 4;
+  const functions = uniqueBy(changes, ({ subject, diff }) => `${subject} ${diff}`).flatMap(
+    ({ subject, upstream, diff }) =>
+      diff
+        ? { label: [code(subject), upstreamLink(upstream)].filter(Boolean).join(' · '), diff: cut(diff, share) }
+        : [],
   );
-  const body = asManyAsFit(diffs, BYTES.upstream, (some) => paragraphs(...some));
+  const diffs = asManyAsFit(functions, BYTES.upstream - share, (some) =>
+    paragraphs(...some.flatMap(({ label, diff }) => [label, verbatim(diff, 'diff')])),
+  );
+  const rest = functions.flatMap(({ label }) => (diffs.includes(`${label}\n`) ? [] : item('-', label)));
+  const body = paragraphs(
+    diffs,
+    asManyAsFit(rest, share, (some) => some.join('\n')),
+  );
   return body && folded('What changed in the controller’s code', body, isShort(body));
 }
 

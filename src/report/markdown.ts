@@ -2,7 +2,7 @@ import type { Code } from '../core/codes.js';
 import type { Finding } from '../core/finding.js';
 import { unique } from '../core/values.js';
 import { count, listed } from '../core/words.js';
-import type { Outcome, Report, Undecided } from '../gate/report.js';
+import type { Change, Outcome, Report, Undecided } from '../gate/report.js';
 import { readCommand, wordedFor, type Controls } from './markdown-commands.js';
 import { BYTES, bumpOf, changeTable, findingList, hasMoved, ledgerPatch, upstreamDiffs } from './markdown-parts.js';
 import type { LinkTo } from './markdown-parts.js';
@@ -26,6 +26,13 @@ const TASK_OF: Partial<Record<Code, Task>> = {
   'stale-ledger': 'sync',
 };
 
+const ROW_OF: Partial<Record<Code, Change['kind']>> = {
+  'symbol-removed': 'removed',
+  'symbol-changed': 'changed',
+  'logic-changed': 'logic',
+  'value-drift': 'value',
+};
+
 const MARKS = { pass: '✅', fail: '❌', error: '⚠️' } as const;
 
 function errorsFor({ findings }: Report, task: Task): Finding[] {
@@ -36,6 +43,8 @@ function errorsFor({ findings }: Report, task: Task): Finding[] {
 export function headline(report: Report): string {
   if (report.conclusion === 'error') return 'Could not run';
   if (report.conclusion === 'pass') {
+    // It may have been switched off altogether, so the title must not vouch for the policies.
+    if (report.findings.some(({ code }) => code === 'gate-weakened')) return 'Passes, but the gate is loosened';
     const isQuietBump = report.ledgers?.some(({ quietBump }) => quietBump);
     return isQuietBump ? 'This bump changes no decision' : 'The policies account for every input';
   }
@@ -127,9 +136,16 @@ function decideStep(undecided: readonly Undecided[], controls: Controls): string
 
 function reviewStep(report: Report, { controls, linkTo }: View): string {
   const accept = controls === 'terminal' ? 'run `pinledger accept`' : 'comment `/pinledger accept`';
-  const isTabled = report.changes?.some(({ kind }) => kind !== 'added' && kind !== 'moved');
+  // An `accept` covers all of them, so each must be in sight.
+  const untabled = errorsFor(report, 'review').filter((finding) => !isTabled(finding, report.changes ?? []));
   return paragraphs(
     `**Review what changed.** Once the policy agrees with it, ${accept}.`,
-    !isTabled && findingList(errorsFor(report, 'review'), linkTo),
+    findingList(untabled, linkTo),
+  );
+}
+
+function isTabled({ code, message }: Finding, changes: readonly Change[]): boolean {
+  return changes.some(
+    ({ kind, decision, subject }) => kind === ROW_OF[code] && message.includes(decision) && message.includes(subject),
   );
 }

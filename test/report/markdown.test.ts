@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
+import { shellWord } from '../../src/core/words.js';
 import { verdictOf } from '../../src/github/check-run.js';
+import { wordedFor } from '../../src/report/markdown-commands.js';
+import { changeTable, upstreamDiffs } from '../../src/report/markdown-parts.js';
 import { driftNotice, lookAheadNotice } from '../../src/report/markdown-scheduled.js';
 import { cut, link, text } from '../../src/report/markdown-text.js';
 import { headline, renderOutcome } from '../../src/report/markdown.js';
@@ -44,16 +47,51 @@ test.each([
     '1 input to decide and 2 changes to review',
   ],
   [failing(error('gate-weakened'), error('test-failed')), 'The gate is loosened and 1 problem to fix'],
+  [
+    { conclusion: 'pass', findings: [{ code: 'gate-weakened', severity: 'warning' }] },
+    'Passes, but the gate is loosened',
+  ],
   [{ conclusion: 'error', findings: [error('timed-out')] }, 'Could not run'],
 ])('headline %# says what there is to do', (report, expected) => {
   expect(headline(report)).toBe(expected);
 });
 
-test('a change to review is spelt out where no table row shows it', () => {
-  const report = failing(error('logic-changed', 'It cannot be compared.'));
-  expect(renderOutcome({ report, edits: [] }, { controls: 'commit' })).toMatch(
-    /\/pinledger accept.*It cannot be compared/s,
-  );
+const logic = (decision, subject) => ({ ledger: 'l', decision, kind: 'logic', subject, detail: 'changed since v1' });
+
+test('a change to review is spelt out where no table row shows it, even beside one that does', () => {
+  const findings = [
+    error('logic-changed', 'In scheme, pkg:Build changed since v1.'),
+    error('logic-changed', 'In owner, pkg:Owns cannot be compared.'),
+    error('entry-unused', 'In scheme, pkg:Build has lost all its callers.'),
+  ];
+  const report = { ...failing(...findings), changes: [logic('scheme', 'pkg:Build')] };
+  const summary = renderOutcome({ report, edits: [] }, { controls: 'commit' });
+  expect(summary).toMatch(/\/pinledger accept.*cannot be compared.*lost all its callers/s);
+  expect(summary).not.toContain('pkg:Build changed');
+});
+
+test('the functions of a decision share a row, under the input that they hand on', () => {
+  const upstream = { file: 'pkg/flags.go', line: 7, url: 'https://x.example/7' };
+  const added = (decision) => ({ ledger: 'l', decision, kind: 'added', subject: 'flag:x', detail: 'on Pod', upstream });
+  const changes = [logic('a', 'pkg:Build'), logic('a', 'pkg:New'), added('a'), logic('b', 'pkg:New'), added('b')];
+  expect(changeTable(changes).split('\n').slice(2)).toEqual([
+    '| **New&nbsp;input** | `flag:x`<br>on Pod · [`flags.go:7`](https://x.example/7) | a<br>b |',
+    '| **Logic&nbsp;changed** | `Build` and 1 more function<br>changed since v1 | a |',
+    '| **Logic&nbsp;changed** | `New`<br>changed since v1 | b |',
+  ]);
+});
+
+test('a function whose diff does not fit is still named', () => {
+  const changes = [...'ABCDEF'].map((name) => ({ ...logic('a', `pkg:${name}`), diff: '+line\n'.repeat(400) }));
+  expect(upstreamDiffs(changes)).toMatch(/`pkg:A`\n\n```diff.*more\.\n\n- `pkg:C`\n- `pkg:D`\n- `pkg:E`\n- `pkg:F`/s);
+});
+
+test.each([
+  ['flag:x', 'open', '/pinledger excuse flag:x open <reason>'],
+  ['unresolved:a b', "it's $&", `/pinledger excuse "unresolved:a b" "it's $&" <reason>`],
+])('the remedy for a missing value of %s is a comment', (id, value, command) => {
+  const message = `Or run \`pinledger decide ${shellWord(id)} read --excuse ${shellWord(value)} --reason <why>\`.`;
+  expect(wordedFor('commit', [error('missing-value', message)])[0].message).toBe(`Or comment \`${command}\`.`);
 });
 
 test("a repository's text stays text", () => {
