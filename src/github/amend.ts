@@ -32,10 +32,10 @@ export interface Answer {
 }
 
 const UNSEEN =
-  'What there is to accept changed before this comment was handled. Read the latest report, then accept again.';
+  'What there is to accept changed before this comment was handled. Read the latest report (`/pinledger check` posts one), then accept again.';
 
 export function changesLedger({ name }: Command): boolean {
-  return ['sync', 'read', 'unread', 'plumbing', 'accept'].includes(name);
+  return ['sync', 'read', 'unread', 'plumbing', 'excuse', 'accept'].includes(name);
 }
 
 export function refusal(why: string): Answer {
@@ -101,6 +101,8 @@ function useCaseFor(command: Command, tree: Tree): Promise<Outcome> | undefined 
     case 'unread':
     case 'plumbing':
       return decide(tree, { id: command.id, status: command.name, reason: command.reason });
+    case 'excuse':
+      return decide(tree, { id: command.id, status: 'read', excuse: [command.value], reason: command.reason });
     case 'accept':
       return accept(tree, { decision: command.decision });
     default:

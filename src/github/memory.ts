@@ -15,6 +15,7 @@ const ruling = z.object({
       status: z.enum(['read', 'unread', 'plumbing']),
       reason: z.string().optional(),
       evidence: z.string().optional(),
+      excused: z.record(z.string(), z.string()).optional(),
     })
     .optional(),
 });

@@ -6,7 +6,8 @@ export type Command =
   | { name: 'accept'; decision?: string }
   | { name: 'explain'; id: string }
   | { name: 'read'; id: string; evidence?: string }
-  | { name: 'unread' | 'plumbing'; id: string; reason: string };
+  | { name: 'unread' | 'plumbing'; id: string; reason: string }
+  | { name: 'excuse'; id: string; value: string; reason: string };
 
 export interface Parsed {
   commands: Command[];
@@ -20,6 +21,7 @@ const USAGE: Record<Command['name'], [parameters: string, does: string]> = {
   read: [' <id> [evidence]', 'Records that the policy reads an input. The evidence is a string in the policy'],
   unread: [' <id> <reason>', 'Records why the policy cannot or will not read an input'],
   plumbing: [' <id> <reason>', 'Records why an input decides nothing'],
+  excuse: [' <id> <value> <reason>', 'Records why the policy reads an input but can do without one of its values'],
   accept: [' [decision]', 'Records that changed logic or values were reviewed'],
   explain: [' <id>', 'Shows where the controller reads an input'],
   prove: ['', 'Shows whether a test fails when the policy stops reading an input'],
@@ -28,7 +30,7 @@ const USAGE: Record<Command['name'], [parameters: string, does: string]> = {
 
 const MAX_COMMANDS = 100;
 const MAX_LINE_CHARACTERS = 2000;
-const PLACEHOLDER = /^(<(id|reason|evidence)>|\[(evidence|decision)\])$/;
+const PLACEHOLDER = /^(<(id|value|reason|evidence)>|\[(evidence|decision)\])$/;
 
 export function helpText(): string {
   const rows = Object.entries(USAGE).map(([name, [parameters, does]]) => [
@@ -89,17 +91,22 @@ function parseLine(line: string): Command | string {
     return `There is no command ${code(word)}. ${hint}`;
   }
   const [first, rest] = firstWord(parameters);
-  const command = [first, rest].some((part) => PLACEHOLDER.test(part)) ? undefined : build(name, first, unquoted(rest));
+  const command = [first, rest].some((part) => PLACEHOLDER.test(part)) ? undefined : build(name, first, rest);
   return command ?? `${code(`/pinledger ${line}`)} is not complete or has too much. Write ${usageOf(name)}.`;
 }
 
 function build(name: Command['name'], first: string, rest: string): Command | undefined {
   switch (name) {
     case 'read':
-      return first ? { name, id: first, evidence: rest || undefined } : undefined;
+      return first ? { name, id: first, evidence: unquoted(rest) || undefined } : undefined;
     case 'unread':
     case 'plumbing':
-      return first && rest ? { name, id: first, reason: rest } : undefined;
+      return first && rest ? { name, id: first, reason: unquoted(rest) } : undefined;
+    case 'excuse': {
+      const [value, reason] = firstWord(rest);
+      const isGiven = [first, value, reason].every((part) => part && !PLACEHOLDER.test(part));
+      return isGiven ? { name, id: first, value, reason: unquoted(reason) } : undefined;
+    }
     case 'explain':
       return first && !rest ? { name, id: first } : undefined;
     case 'accept':

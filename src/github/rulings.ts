@@ -34,7 +34,8 @@ export async function mattersIn(tree: Tree): Promise<Matter[]> {
 function symbolMatters(name: string, ledger: Ledger): Matter[] {
   return liveSymbols(ledger).map(({ decision, id, symbol }) => {
     const facts = [symbol.object, symbol.default].map((fact) => allOf(fact).toSorted());
-    const digest = digestOf([name, decision, id, symbol.status, symbol.reason, symbol.evidence, facts, symbol.values]);
+    const standing = [symbol.status, symbol.reason, symbol.evidence, symbol.excused];
+    const digest = digestOf([name, decision, id, standing, facts, symbol.values]);
     return { ledger: name, decision, id, symbol, digest };
   });
 }
@@ -62,8 +63,8 @@ export function rulingsBetween(before: readonly Matter[], after: readonly Matter
     const ruling = { by, ledger, decision, on: digest };
     if (id === undefined) return [ruling];
     if (!now?.symbol || now.symbol.status === 'undecided') return [];
-    const { status, reason, evidence } = now.symbol;
-    return [{ ...ruling, symbol: { id, status, reason, evidence } }];
+    const { status, reason, evidence, excused } = now.symbol;
+    return [{ ...ruling, symbol: { id, status, reason, evidence, excused } }];
   });
 }
 
@@ -76,14 +77,23 @@ export async function applyAgain(
   const applied: Ruling[] = [];
   const access = new Map<string, boolean>();
   for (const ruling of rulings) {
-    const { by, ledger, decision, on, symbol } = ruling;
+    const { by, on } = ruling;
     if (!(await mattersIn(draft.tree())).some(({ digest }) => digest === on)) continue;
     access.set(by, access.get(by) ?? (await hasWriteAccess(by)));
     if (!access.get(by)) continue;
-    const scope = { ledger, decision };
-    const { edits } = await (symbol ? decide(draft.tree(), { ...scope, ...symbol }) : accept(draft.tree(), scope));
-    draft.apply(edits);
-    if (edits.length > 0) applied.push(ruling);
+    const before = digestOf(draft.edits());
+    await apply(draft, ruling);
+    if (digestOf(draft.edits()) !== before) applied.push(ruling);
   }
   return applied;
+}
+
+async function apply(draft: Draft, { ledger, decision, symbol }: Ruling): Promise<void> {
+  const scope = { ledger, decision };
+  const { edits } = await (symbol ? decide(draft.tree(), { ...scope, ...symbol }) : accept(draft.tree(), scope));
+  draft.apply(edits);
+  if (symbol?.status !== 'read') return;
+  for (const [value, reason] of Object.entries(symbol.excused ?? {})) {
+    draft.apply((await decide(draft.tree(), { ...scope, ...symbol, excuse: [value], reason })).edits);
+  }
 }

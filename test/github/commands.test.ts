@@ -1,5 +1,5 @@
 import { runJob } from '../../src/github/run-job.js';
-import { CDN_ORIGIN, EXPOSURE, LEDGER } from '../support/catalog.js';
+import { CDN_ORIGIN, EXPOSURE, LEDGER, POLICY } from '../support/catalog.js';
 import { loseEachAnswerOnce, postedAs, useWorld } from './world.js';
 
 const world = useWorld();
@@ -42,6 +42,16 @@ test('a bump goes from red to green by commands alone', async () => {
 
   await say('/pinledger prove');
   expect(replies().at(-1)).toContain(`| \`${EXPOSURE}\` |`);
+});
+
+test.each([
+  ['a field that GitHub does not have', '{ commit { sha } }', 'Cannot query field "sha"'],
+  ['no expected head', '{ commit { oid } }', 'expectedHeadOid'],
+])('the stand-in refuses a mutation with %s', async (_, selection, fault) => {
+  const { client } = await world.context.app.installation(1);
+  const mutation = `mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) ${selection} }`;
+  await expect(client.graphql(mutation, { input: { branch: {}, message: { headline: 'x' } } })).rejects.toThrow(fault);
+  expect(world.github.violations.splice(0)).toHaveLength(1);
 });
 
 test('a command that is cut short at every write, or delivered again later, makes one commit and one reply', async () => {
@@ -115,6 +125,20 @@ describe('after a force-push', () => {
       conclusion: 'failure',
       output: { title: expect.stringMatching(/^\d changes? to review$/) },
     });
+  });
+
+  test('a value that was excused by the suggested command stays excused', async () => {
+    const change = world.edit(POLICY, "''private''", "''closed''");
+    const { repository, run, status, say } = world.propose(change);
+    await world.settle();
+    const [command] = /\/pinledger excuse [^`]+/.exec(status()[0]);
+    await say(`${command.replace('<reason>', REASON)}\n/pinledger unread default-exposure it never changes`);
+    expect(run().conclusion).toBe('success');
+
+    repository.push('change', change, { from: 'main', message: 'Rebase' });
+    await world.settle();
+    expect(run().conclusion).toBe('success');
+    expect(repository.read('change', LEDGER)).toContain(`private: ${REASON}`);
   });
 
   test('nothing comes back from someone who has lost write access', async () => {
