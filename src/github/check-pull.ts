@@ -57,10 +57,12 @@ export async function isUnconfigured(session: Session, commits: readonly string[
 }
 
 async function examine(session: Session, pull: Pull, check: OwedCheck): Promise<Verdict> {
+  // Whoever posted a comment had a clone. Looking for one otherwise would spend a call on most first checks.
+  const mayHaveCommented = pull.hasComments && session.clone.exists();
   if (await isUnconfigured(session, [pull.head, pull.base])) return UNCONFIGURED;
   const comparison = await session.clone.compare(pull.base, pull.head);
   if (!(await isWatched(comparison))) {
-    const comment = pull.hasComments ? await findStatusComment(session, pull) : undefined;
+    const comment = mayHaveCommented ? await findStatusComment(session, pull) : undefined;
     if (comment?.exists) await unless([403], comment.write({ text: `### ✅ ${UNTOUCHED.output.title}` }));
     return UNTOUCHED;
   }

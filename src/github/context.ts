@@ -5,7 +5,7 @@ import type { GitHubApp } from './connect.js';
 /** What the service lends to a job. */
 export interface JobContext {
   app: GitHubApp;
-  /** Settings such as PATH, GOPROXY and PINLEDGER_ALLOW_HOSTS, without the operator's secrets. */
+  /** Settings such as PATH, GOPROXY and PINLEDGER_ALLOW_HOSTS, and each installation's logins. None of the App's secrets. */
   env: Readonly<Record<string, string | undefined>>;
   /** A directory that no other installation shares. */
   cacheDir(installation: number): string;

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { loadConfig } from '../config/load.js';
 import { unlessCannotRun } from '../core/cannot-run.js';
 import { createHost } from '../host/create-host.js';
-import type { Host } from '../host/host.js';
+import type { Credential, Host } from '../host/host.js';
+import { credentialOf } from '../host/settings.js';
 import { portOf, webUrl } from '../host/urls.js';
 import type { Tree } from '../tree/tree.js';
 import { cloneOf, type Clone } from './clone.js';
@@ -32,7 +33,12 @@ export async function openSession(
   const repo = repoOn(app.baseUrl, repository, client);
   const github = new URL(repo.url);
   const allowed = [context.env.PINLEDGER_ALLOW_HOSTS, `${github.hostname}:${portOf(github)}`];
-  const env = { ...context.env, PINLEDGER_ALLOW_HOSTS: allowed.filter(Boolean).join(',') };
+  // Programs that a job starts may inherit these, so they hold nobody's logins.
+  const settings = Object.entries(context.env).filter(([name]) => !name.startsWith('PINLEDGER_CREDENTIALS'));
+  const env = { ...Object.fromEntries(settings), PINLEDGER_ALLOW_HOSTS: allowed.filter(Boolean).join(',') };
+  const logins = { PINLEDGER_CREDENTIALS: context.env[`PINLEDGER_CREDENTIALS_${installation}`] };
+  const loginFor = (url: URL): Credential | undefined =>
+    url.origin === github.origin ? gitLogin(token) : credentialOf(logins, url);
 
   const hostWith = (cacheDir: string, mayLogIn: (url: URL) => boolean): Host =>
     createHost({
@@ -41,7 +47,7 @@ export async function openSession(
       progress,
       onCacheLookup,
       confined: true,
-      credentials: (url) => (url.origin === github.origin && mayLogIn(url) ? gitLogin(token) : undefined),
+      credentials: (url) => (mayLogIn(url) ? loginFor(url) : undefined),
     });
   const host = hostWith(context.cacheDir(installation), () => true);
 

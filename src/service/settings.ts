@@ -34,7 +34,7 @@ export interface Settings extends BasicSettings {
 }
 
 const JOB_ENV =
-  /^(PATH|HOME|LANG|GO(PROXY|PRIVATE|NOPROXY)|(HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|GIT_SSL_CAINFO|NODE_(OPTIONS|EXTRA_CA_CERTS)|XDG_DATA_HOME|PINLEDGER_(ALLOW_HOSTS|TIMEOUT|TOOLS_DIR))$/i;
+  /^(PATH|HOME|LANG|GO(PROXY|PRIVATE|NOPROXY)|(HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|GIT_SSL_CAINFO|NODE_(OPTIONS|EXTRA_CA_CERTS)|XDG_DATA_HOME|PINLEDGER_(ALLOW_HOSTS|CREDENTIALS_\d+|TIMEOUT|TOOLS_DIR))$/i;
 
 function wholeNumber(least: number, most: number): z.ZodType<number> {
   const error = `must be a whole number from ${least} to ${most}`;

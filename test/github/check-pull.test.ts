@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { marked } from 'marked';
 import { runJob } from '../../src/github/run-job.js';
 import { CDN_ORIGIN, CONFIG, LEDGER, PIN } from '../support/catalog.js';
+import { chartRepository } from '../support/chart-repository.js';
 import { scratch } from '../support/scratch.js';
 import { loseEachAnswerOnce, postedAs, useWorld } from './world.js';
 
@@ -40,6 +41,7 @@ test('a webhook with a wrong signature becomes no job', async () => {
 
 test('a change to nothing watched passes in four calls, with no helm, no kyverno and no comment', async () => {
   const { repository, pull, run, status } = world.propose({ 'README.md': 'x' });
+  repository.comment(pull, 'A preview is on its way.', 'previews[bot]');
   // What the base does meanwhile is not the pull request's doing.
   repository.push('main', world.pin('1.1.0'));
   const [job] = (await world.deliver()).filter(({ kind }) => kind === 'check-pull');
@@ -53,7 +55,6 @@ test('a change to nothing watched passes in four calls, with no helm, no kyverno
   expect(world.github.requests).toHaveLength(4);
   expect(run()).toMatchObject({ conclusion: 'success', output: { title: 'Nothing watched has changed' } });
 
-  repository.comment(pull, 'Looks fine.');
   repository.push('change', { 'README.md': 'y' });
   world.github.requests.length = 0;
   await runJob((await world.deliver())[0], context);
@@ -208,6 +209,22 @@ describe('when it cannot run', () => {
     const { run } = world.propose(world.pin('1.1.0'), {}, world.catalog({}, { owner: 'other', installation: 2 }));
     await world.settle();
     expect(run().output).toMatchObject({ title: 'Could not run', summary: expect.stringContaining('fetch-failed') });
+  });
+
+  test("a private chart opens to its own installation's login, and to no other or a fork", async () => {
+    const charts = await chartRepository([{ name: 'tollgate', version: '2.0.0', appVersion: '1.0.0' }], {
+      login: 'ci:pw',
+    });
+    const { host } = new URL(charts.url);
+    const pin = { [PIN]: world.pin('2.0.0')[PIN].replace(world.upstream.chartRepository, charts.url) };
+    const logsIn = async (installation, options) => {
+      world.propose(pin, options);
+      const [job] = (await world.deliver()).filter(({ kind }) => kind === 'check-pull');
+      const logins = { [`PINLEDGER_CREDENTIALS_${installation}`]: `${host}=ci:pw` };
+      await runJob(job, { ...world.context, env: { ...world.context.env, ...logins, PINLEDGER_ALLOW_HOSTS: host } });
+      return charts.requests.splice(0).some(({ headers }) => headers.authorization);
+    };
+    expect([await logsIn(2), await logsIn(1, { fork: true }), await logsIn(1)]).toEqual([false, false, true]);
   });
 
   test('a fork cannot point the token at a private repository that the base does not name', async () => {
