@@ -128,6 +128,7 @@ export class Files {
   }
 }
 
+/** Files that were joined have one at the start of each part. */
 function withoutMark(text: string): string {
-  return text.startsWith('\uFEFF') ? text.slice(1) : text;
+  return text.includes('\uFEFF') ? text.replace(/^\uFEFF/gm, '') : text;
 }

@@ -265,3 +265,12 @@ describe('Flux Kustomizations', () => {
     );
   });
 });
+
+test('a patch of a remote base is read as far as it goes', async () => {
+  const files = {
+    'kustomization.yaml': { resources: ['https://git.example.com/fleet//base'], patches: [{ path: 'edge.yaml' }] },
+    'edge.yaml': release({}, { version: '2.0.0' }),
+  };
+  expect(await onlyFinding(files)).toMatchObject({ file: 'edge.yaml' });
+  expect((await onlyPin({ ...files, 'acme.yaml': repository() })).version).toBe('2.0.0');
+});

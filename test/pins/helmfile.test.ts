@@ -110,3 +110,35 @@ test.each([
   const helmfile = `${head}\nreleases:\n  - name: edge\n    chart: acme/tollgate\n    version: ${version}\n`;
   expect((await onlyFinding({ 'helmfile.yaml.gotmpl': helmfile })).message).toContain(words);
 });
+
+test.each([
+  ['a condition', 'if env "EDGE"'],
+  ['a list', 'range exec "ls" (list)'],
+])('a release under %s that the repository does not hold is still a pin', async (_, action) => {
+  const helmfile = text`
+    ${REPOSITORIES}
+    releases:
+    - ${JSON.stringify(release({ name: 'always' }))}
+    {{ ${action} }}
+    - ${JSON.stringify(release({ version: '2.0.0' }))}
+    {{ end }}
+  `;
+  expect(await versions({ 'helmfile.yaml.gotmpl': helmfile })).toEqual({
+    always: '1.0.0',
+    [`edge if ${action.replace(/^\w+ /, '')}`]: '2.0.0',
+  });
+});
+
+test('a release template may be escaped, as it was before helmfile 1.0', async () => {
+  const name = '{{`{{ .Release.Name }}`}}';
+  const releases = [release({ name: 'tollgate', chart: `acme/${name}`, values: [`${name}.yaml`] })];
+  const pin = await onlyPin({ 'helmfile.yaml': { repositories, releases }, 'tollgate.yaml': { a: 1 } });
+  expect(pin.values).toEqual({ a: 1 });
+});
+
+test('a release may add a chart as a dependency', async () => {
+  const dependencies = [{ chart: 'acme/tollgate', version: '2.0.0', alias: 'gate' }];
+  const releases = [release({ chart: 'acme/lantern', dependencies, values: [{ gate: { a: 1 }, b: 2 }] })];
+  const pin = await onlyPin({ 'helmfile.yaml': { repositories, releases } });
+  expect([pin.version, pin.values]).toEqual(['2.0.0', { a: 1 }]);
+});

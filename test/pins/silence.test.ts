@@ -199,3 +199,41 @@ test('a patch may be all that names the chart', async () => {
   };
   expect((await onlyPin(files)).version).toBe('1.0.0');
 });
+
+test('files that were joined may each have a byte order mark', async () => {
+  expect((await onlyPin({ 'all.yaml': `\uFEFFa: 1\n---\n\uFEFF${yaml(application())}` })).version).toBe('1.0.0');
+});
+
+describe('the version of an Application in a kustomization', () => {
+  const base = { 'base/a.yaml': application(), 'base/kustomization.yaml': { resources: ['a.yaml'] } };
+  const bump = (value) => ({
+    target: { kind: 'Application' },
+    patch: yaml([{ op: 'replace', path: '/spec/source/targetRevision', value }]),
+  });
+  const root = (name, kustomize) => application({ repoURL: UPSTREAM, path: 'base', kustomize }, name);
+
+  test('is patched by each Application that installs it', async () => {
+    const roots = [root('dev', { patches: [bump('3.0.0')] }), root('prod', { patches: [bump('2.0.0')] })];
+    expect(await versions({ ...base, 'roots.yaml': roots })).toEqual({
+      'edge in base by dev': '3.0.0',
+      'edge in base by prod': '2.0.0',
+    });
+  });
+
+  test('counts unpatched too, where an Application installs the base of an overlay', async () => {
+    const overlay = { resources: ['../base'], patches: [bump('2.0.0')] };
+    expect(await versions({ ...base, 'dev/kustomization.yaml': overlay, 'root.yaml': root('prod') })).toEqual({
+      'edge in base': '1.0.0',
+      'edge in dev': '2.0.0',
+    });
+  });
+
+  test('is patched by a transformer', async () => {
+    const files = {
+      ...base,
+      'dev/kustomization.yaml': { resources: ['../base'], transformers: ['bump.yaml'] },
+      'dev/bump.yaml': { apiVersion: 'builtin', kind: 'PatchTransformer', ...bump('2.0.0') },
+    };
+    expect(await onlyPin(files)).toMatchObject({ version: '2.0.0', file: 'dev/bump.yaml' });
+  });
+});

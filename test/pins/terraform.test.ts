@@ -165,3 +165,13 @@ test.each([
 ])('%s is a finding', async (_, files, words) => {
   expect((await onlyFinding(files)).message).toContain(words);
 });
+
+test('an override file beats the block that it names', async () => {
+  const main = release('version = "1.0.0"\nset {\n name = "a"\n value = 1\n}');
+  const override = 'resource "helm_release" "edge" {\n  version = "2.0.0"\n}';
+  expect(await onlyPin({ 'main.tf': main, 'edge_override.tf': override })).toMatchObject({
+    version: '2.0.0',
+    file: 'edge_override.tf',
+    values: { a: 1 },
+  });
+});

@@ -44,6 +44,7 @@ function follow(from: Resource, reference: Data | undefined, cluster: Cluster): 
 }
 
 function missing(reference: Data | undefined): string {
+  if (!reference) return 'it has no sourceRef, and no kustomization here applies it as a patch';
   return `${textAt(reference, 'kind') ?? 'HelmRepository'} ${textAt(reference, 'name') ?? ''} is not in the repository`;
 }
 

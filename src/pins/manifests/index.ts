@@ -2,6 +2,7 @@ import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Data } from '../data/data.js';
 import { folderOf, type Files } from '../files.js';
 import type { Reading } from '../format.js';
+import { throughArgo } from './argo-sync.js';
 import { throughFlux } from './flux-sync.js';
 import { isKustomization, Overlays } from './overlays.js';
 import { resourcesIn, type Resource } from './resource.js';
@@ -37,8 +38,8 @@ export function worthParsing(
 ): readonly string[] {
   const textOf = (path: string): string => files.loaded(path) ?? '';
   const patches = (path: string): boolean =>
-    (isKustomization(path) || textOf(path).includes('kustomize.toolkit')) &&
-    /patches|replacements|postBuild/.test(textOf(path));
+    (isKustomization(path) || textOf(path).includes('kustomize')) &&
+    /patches|components|transformers|replacements|postBuild/.test(textOf(path));
   if (!charts || paths.some(patches)) return paths;
   return paths.filter((path) => {
     const text = textOf(path);
@@ -86,7 +87,7 @@ export async function readManifests(paths: readonly string[], reading: Reading):
       (await overlays.build(root)).map((each) => ({ ...each, via: [root] }));
     roots.set(root, objects.get(root) ?? (await attempt(file, build)));
   }
-  return throughFlux(roots, overlays, reading);
+  return throughFlux(await throughArgo(roots, overlays, reading), overlays, reading);
 }
 
 async function objectsIn(path: string, files: Files): Promise<Resource[]> {

@@ -4,12 +4,13 @@ import { at, itemsAt, mapping, mappingAt, Scalar, scalarAt, textAt, textsAt, typ
 import { mergeAll, mergePatch, setAt } from '../data/merge.js';
 import { folderOf, resolvePath, type Files } from '../files.js';
 import { generateConfigMap } from './config-maps.js';
-import { applyPatch, patchesOf } from './patches.js';
+import { applyPatch, patchesOf, transformersOf } from './patches.js';
 import { applyReplacement } from './replacements.js';
 import { nameOf, namesOf, namespaceOf, type Resource } from './resource.js';
 
 const MAX_OBJECTS = 100_000;
 const MAX_DEPTH = 100;
+const REMOTE = /:\/\/|^git@|^github\.com\//;
 
 export function isKustomization(path: string): boolean {
   return /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(path);
@@ -42,6 +43,10 @@ export class Overlays {
     const reached = new Set(tops);
     for (const path of reached) for (const input of this.inputsOf(path)) reached.add(input);
     return [...tops, ...[...objects.keys()].filter((file) => !reached.has(file))];
+  }
+
+  has(folder: string): boolean {
+    return this.manifests.kustomizations.has(folder);
   }
 
   private inputsOf(folder: string): string[] {
@@ -105,15 +110,27 @@ export class Overlays {
       this.components.spend();
       if (component) resources = await this.apply(resources, component, path, inner);
     }
+    resources.push(...this.patchesOfRemoteObjects(resources, settings, folder));
     if (resources.length === 0) return resources;
     for (const patch of patchesOf(settings, folder)) resources = await applyPatch(resources, patch, this.files);
     resources = resources.map((resource) => relabelled(renamed(resource, settings), settings));
+    for (const patch of await transformersOf(settings, folder, this.files)) {
+      resources = await applyPatch(resources, patch, this.files);
+    }
     for (const entry of itemsAt(settings, 'replacements')) {
       const path = resolvePath(folder, textAt(entry, 'path') ?? '/');
       const replacements = path === undefined ? [entry] : ((await this.files.documents(path)) ?? []).flat();
       resources = replacements.reduce(applyReplacement, resources);
     }
     return resources;
+  }
+
+  /** A remote base is not read, so a patch is all there is to see of its object. */
+  private patchesOfRemoteObjects(known: readonly Resource[], settings: Data, folder: string): Resource[] {
+    if (!['resources', 'bases'].some((key) => textsAt(settings, key).some((path) => REMOTE.test(path)))) return [];
+    return patchesOf(settings, folder)
+      .flatMap(({ path, target }) => (path && !target ? (this.manifests.objects.get(path) ?? []) : []))
+      .filter((patch) => !known.some((other) => other.type === patch.type && namesOf(other).includes(nameOf(patch))));
   }
 }
 

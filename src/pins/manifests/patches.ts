@@ -19,15 +19,29 @@ interface Patch {
 export function patchesOf(settings: Data | undefined, folder: string): Patch[] {
   return ['patchesStrategicMerge', 'patches', 'patchesJson6902']
     .flatMap((key) => itemsAt(settings, key))
-    .map((entry) => {
-      const isInline = entry instanceof Scalar && /\n|^\{/.test(entry.text);
-      const path = isInline ? undefined : (textAt(entry) ?? textAt(entry, 'path'));
-      return {
-        target: at(entry, 'target'),
-        path: path && resolvePath(folder, path),
-        inline: isInline ? entry : scalarAt(entry, 'patch'),
-      };
-    });
+    .map((entry) => toPatch(entry, folder));
+}
+
+/** The patches among a kustomization's `transformers`, each of which is a file or a text. */
+export async function transformersOf(settings: Data, folder: string, files: Files): Promise<Patch[]> {
+  const documents: Data[] = [];
+  for (const { inline, path } of itemsAt(settings, 'transformers').map((entry) => toPatch(entry, folder))) {
+    if (inline) documents.push(...embeddedDocuments(inline));
+    else if (path !== undefined) documents.push(...((await files.documents(path)) ?? []));
+  }
+  return documents
+    .filter((document) => /^Patch(?:Json6902)?Transformer$/.test(textAt(document, 'kind') ?? ''))
+    .map((document) => toPatch(document, folder));
+}
+
+function toPatch(entry: Data, folder: string): Patch {
+  const isInline = entry instanceof Scalar && /\n|^\{/.test(entry.text);
+  const path = isInline ? undefined : (textAt(entry) ?? textAt(entry, 'path'));
+  return {
+    target: at(entry, 'target'),
+    path: path && resolvePath(folder, path),
+    inline: isInline ? entry : (scalarAt(entry, 'patch') ?? scalarAt(entry, 'jsonOp')),
+  };
 }
 
 export async function applyPatch(resources: readonly Resource[], patch: Patch, files: Files): Promise<Resource[]> {

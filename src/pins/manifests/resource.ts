@@ -1,5 +1,5 @@
 import type { Place } from '../../core/finding.js';
-import { itemsAt, scalarAt, textAt, type Data } from '../data/data.js';
+import { itemsAt, mappingAt, scalarAt, textAt, type Data } from '../data/data.js';
 
 /** A Kubernetes object. */
 export interface Resource {
@@ -45,6 +45,11 @@ export function namesOf(resource: Resource): string[] {
 
 export function namespaceOf({ data }: Resource): string | undefined {
   return textAt(data, 'metadata', 'namespace');
+}
+
+export function sourcesOf(application: Data): Data[] {
+  const sources = itemsAt(application, 'spec', 'sources');
+  return sources.length > 0 ? sources : [mappingAt(application, 'spec', 'source')];
 }
 
 /** "ingress in clusters/prod". */

@@ -1,15 +1,10 @@
 import { posix } from 'node:path';
-import { at, isTrueAt, itemsAt, mappingAt, scalarAt, textAt, textsAt, type Data } from '../../data/data.js';
+import { at, isTrueAt, itemsAt, scalarAt, textAt, textsAt, type Data } from '../../data/data.js';
 import { hasUnknown, isUnknown } from '../../data/unknown.js';
 import { resolvePath } from '../../files.js';
-import { labelOf, nameOf, type Resource } from '../../manifests/resource.js';
+import { labelOf, nameOf, sourcesOf, type Resource } from '../../manifests/resource.js';
 import { remoteChart, type Release } from '../../release.js';
 import type { Values } from '../../values.js';
-
-export function sourcesOf(application: Data): Data[] {
-  const sources = itemsAt(application, 'spec', 'sources');
-  return sources.length > 0 ? sources : [mappingAt(application, 'spec', 'source')];
-}
 
 export function applicationReleases(application: Resource): Release[] {
   const { data, origin, problem } = application;

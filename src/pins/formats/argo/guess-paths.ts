@@ -2,7 +2,8 @@ import { uniqueBy } from '../../../core/values.js';
 import { isTrueAt, mapScalars, textAt, textsAt, type Data } from '../../data/data.js';
 import { hasUnknown, replaceUnknowns, splitAtUnknowns, unknownsIn, unknownText } from '../../data/unknown.js';
 import { folderOf, type Files } from '../../files.js';
-import { sourcesOf, valueFilePath } from './application.js';
+import { sourcesOf } from '../../manifests/resource.js';
+import { valueFilePath } from './application.js';
 
 const MAX_UNKNOWNS_IN_PATH = 4;
 

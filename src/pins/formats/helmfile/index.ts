@@ -1,16 +1,18 @@
-import { groupBy, unique } from '../../../core/values.js';
+import { groupBy, unique, uniqueBy } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
 import { itemsAt, mappingAt, textAt, textsAt, toJson, type Data, type Mapping } from '../../data/data.js';
 import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import type { Format } from '../../format.js';
 import type { Release } from '../../release.js';
-import { settle, toRelease } from './release.js';
+import { everyBranch, labelUnder, type Assumptions } from '../../template/assumptions.js';
+import { settle, toReleases } from './release.js';
 import { loadStates, type State } from './state.js';
 
 const MAX_LOADS = 1000;
 
 interface Entry {
   environment: string;
+  assumptions: Assumptions;
   state: State;
   release: Mapping;
 }
@@ -46,24 +48,25 @@ export const helmfile: Format = {
 };
 
 function load(file: string, files: Files, read: ReadNow): Helmfile {
-  const statesIn = (environment: string): State[] =>
-    loadStates(file, { environment, files, read, loads: new Allowance(MAX_LOADS, 'loads of a helmfile') });
-  const declared = statesIn('default').flatMap(({ settings }) => [...mappingAt(settings, 'environments').keys()]);
+  const runsIn = (environment: string): Omit<Entry, 'release'>[] =>
+    everyBranch((assumptions) => {
+      const loads = new Allowance(MAX_LOADS, 'loads of a helmfile');
+      return loadStates(file, { environment, files, read, loads, assumptions });
+    }).flatMap(({ result, assumptions }) => result.map((state) => ({ environment, assumptions, state })));
+  const byDefault = runsIn('default');
+  const declared = byDefault.flatMap(({ state }) => [...mappingAt(state.settings, 'environments').keys()]);
   const environments = declared.length > 0 ? unique(declared) : ['default'];
-  const runs = environments.map((environment) => ({
-    environment,
-    states: statesIn(environment),
-  }));
-  const entries = runs.flatMap(({ environment, states }) =>
-    states.flatMap((state) =>
-      itemsAt(state.settings, 'releases').map((written) => ({
-        environment,
-        state,
-        release: settle(written, state, read),
-      })),
-    ),
+  const runs = environments.flatMap((environment) => (environment === 'default' ? byDefault : runsIn(environment)));
+  const entries = runs.flatMap((run) =>
+    itemsAt(run.state.settings, 'releases').map((written) => ({ ...run, release: settle(written, run.state, read) })),
   );
-  return { file, environments, states: runs.flatMap(({ states }) => states), entries };
+  return {
+    file,
+    environments,
+    states: runs.map(({ state }) => state),
+    // Most releases are the same on every branch.
+    entries: uniqueBy(entries, (entry) => `${entry.environment}\n${identity(entry)}`),
+  };
 }
 
 function includedFiles({ file, states }: Helmfile): string[] {
@@ -83,12 +86,12 @@ async function releasesOf(root: Helmfile, everywhere: ReadonlyMap<string, string
   const releases: Release[] = [];
   for (const same of groupBy(root.entries, identity).values()) {
     const isEverywhere = same.length === root.environments.length;
-    for (const { environment, state, release } of isEverywhere ? same.slice(0, 1) : same) {
+    for (const { environment, assumptions, state, release } of isEverywhere ? same.slice(0, 1) : same) {
       const name = textAt(release, 'name') ?? '';
       const repositories = new Map([...everywhere, ...repositoriesOf([state])]);
       const around = { files, repositories, locks: await locksOf(state, files) };
-      const found = toRelease(release, isEverywhere ? name : `${name} in ${environment}`, state, around);
-      if (found) releases.push(found);
+      const label = labelUnder(assumptions, isEverywhere ? name : `${name} in ${environment}`);
+      releases.push(...toReleases(release, label, state, around));
     }
   }
   return releases;

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { at, itemsAt, mapping, mappingAt, mapScalars, Scalar, scalarAt, textAt, textsAt } from '../../data/data.js';
 import type { Data, Mapping } from '../../data/data.js';
 import { merge } from '../../data/merge.js';
@@ -9,6 +10,7 @@ import { render, templateIn } from '../../template/render.js';
 import type { Values } from '../../values.js';
 import { helmfileFunctions, pathsFor, valuesFile, type State } from './state.js';
 
+const ESCAPED = /\{\{-?\s*[`"]/;
 const LISTS = ['values', 'valuesTemplate', 'secrets', 'set', 'setString', 'setTemplate'];
 
 export interface Surroundings {
@@ -22,10 +24,11 @@ export interface Surroundings {
 export function settle(written: Data, state: State, read: ReadNow): Mapping {
   const release = inherit(mappingAt(written), state.settings, 0);
   const options = helmfileFunctions(folderOf(state.file), read);
+  const rendered = (scalar: Scalar): Scalar =>
+    scalar.text.includes('{{') ? render(templateIn(scalar), dotOf(release, state), options).scalar() : scalar;
+  // Twice, as a helmfile from before 1.0 is a template itself, and escapes these: {{`{{ .Release.Name }}`}}.
   const fillIn = (data: Data): Data =>
-    mapScalars(data, (scalar) =>
-      scalar.text.includes('{{') ? render(templateIn(scalar), dotOf(release, state), options).scalar() : scalar,
-    );
+    mapScalars(data, (scalar) => (ESCAPED.test(scalar.text) ? rendered(rendered(scalar)) : rendered(scalar)));
   for (const key of ['name', 'namespace', 'chart', 'version', 'installedTemplate', 'valuesTemplate', 'setTemplate']) {
     const value = release.get(key);
     if (value) release.set(key, fillIn(value));
@@ -52,26 +55,42 @@ function dotOf(release: Mapping, { dot }: State): Mapping {
   return merge(dot, mapping({ Release: { Name, Namespace, Chart, Labels } }));
 }
 
-export function toRelease(release: Mapping, label: string, state: State, around: Surroundings): Release | undefined {
+/** The release's own chart, and those that it adds under `dependencies`. */
+export function toReleases(release: Mapping, label: string, state: State, around: Surroundings): Release[] {
   const name = scalarAt(release, 'chart');
   const isRemoved = ['installed', 'installedTemplate'].some(
     (key) => scalarAt(release, key)?.value === false || textAt(release, key) === 'false',
   );
-  const chart = name && !isRemoved ? chartOf(name.text, release, folderOf(state.file), around) : undefined;
-  return (
-    chart && {
-      format: 'helmfile',
-      label,
-      place: name?.place ?? { file: state.file },
+  if (!name || isRemoved) return [];
+  const folder = folderOf(state.file);
+  const own: Release = {
+    format: 'helmfile',
+    label,
+    place: name.place ?? { file: state.file },
+    chart: chartOf(release, folder, around),
+    releaseName: textAt(release, 'name'),
+    namespace: textAt(release, 'namespace') ?? textAt(state.settings, 'namespace'),
+    gather: (values) => gather(values, release, state),
+  };
+  const added = itemsAt(release, 'dependencies').map((dependency): Release => {
+    const chart = chartOf(mappingAt(dependency), folder, around);
+    const key = textAt(dependency, 'alias') ?? posix.basename(textAt(dependency, 'chart') ?? '');
+    return {
+      ...own,
+      label: `${label} as ${key}`,
       chart,
-      releaseName: textAt(release, 'name'),
-      namespace: textAt(release, 'namespace') ?? textAt(state.settings, 'namespace'),
-      gather: (values) => gather(values, release, state),
-    }
-  );
+      async gather(values) {
+        await own.gather(values);
+        if ('folder' in own.chart) await values.addDefaults(own.chart.folder);
+        values.narrow(key);
+      },
+    };
+  });
+  return [own, ...added];
 }
 
-function chartOf(name: string, release: Mapping, folder: string, around: Surroundings): Release['chart'] | undefined {
+function chartOf(release: Mapping, folder: string, around: Surroundings): Release['chart'] {
+  const name = textAt(release, 'chart') ?? '';
   const [alias = '', ...rest] = name.split('/');
   const repository = around.repositories.get(alias);
   const local = resolvePath(folder, name);

@@ -6,6 +6,7 @@ import { partlyKnown, unknown } from '../../data/unknown.js';
 import { fileLocator, parseDocuments } from '../../data/yaml.js';
 import { fileContent, folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import { printed } from '../../data/functions.js';
+import type { Assumptions } from '../../template/assumptions.js';
 import { parseTemplate } from '../../template/parse.js';
 import { render, type RenderOptions } from '../../template/render.js';
 
@@ -26,6 +27,7 @@ export interface Run {
   files: Files;
   read: ReadNow;
   loads: Allowance;
+  assumptions: Assumptions;
 }
 
 /** The helmfile and those it includes. */
@@ -96,7 +98,7 @@ export function pathsFor(pattern: string, folder: string, files: Files): string[
 }
 
 /** Each part between `---` lines is rendered by itself, with the environment that the ones before it define. */
-function partsOf(path: string, { read }: Run): ((dot: Mapping) => Mapping)[] {
+function partsOf(path: string, { read, assumptions }: Run): ((dot: Mapping) => Mapping)[] {
   const text = read(path) ?? '';
   const plain = path.endsWith('.gotmpl') ? undefined : unlessOlderTemplate(text, path);
   if (plain) return plain.map((document) => () => mappingAt(document));
@@ -106,7 +108,8 @@ function partsOf(path: string, { read }: Run): ((dot: Mapping) => Mapping)[] {
     const start = offset;
     offset += part.length;
     const template = parseTemplate(part, (within) => locator(start + within));
-    return (dot) => mergeAll(render(template, withRelease(dot), helmfileFunctions(folderOf(path), read)).documents());
+    const options = { ...helmfileFunctions(folderOf(path), read), assumptions };
+    return (dot) => mergeAll(render(template, withRelease(dot), options).documents());
   });
 }
 

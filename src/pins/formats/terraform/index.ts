@@ -9,13 +9,14 @@ import { jsonBody } from '../../hcl/json.js';
 import { literalsOf } from '../../hcl/literals.js';
 import type { Block, HclParser } from '../../hcl/syntax.js';
 import type { Release } from '../../release.js';
-import { calledFolder, helmReleases } from './module.js';
+import { calledFolder, helmReleases, overridden } from './module.js';
 import { toRelease } from './release.js';
 
 const MAX_MODULE_CALLS = 5000;
 const CONFIGURATION = /\.(?:tf|tofu)(?:\.json)?$/;
 const VARIABLES = /\.tfvars(?:\.json)?$/;
 const AUTOMATIC = /(?:^|\/)terraform\.tfvars(?:\.json)?$|\.auto\.tfvars(?:\.json)?$/;
+const OVERRIDE = /(?:^|[/_])override\.[^/]*$/;
 const NOT_VARIABLES = /example|sample|backend/i;
 const SHARED = /^(?:common|globals?|shared|secrets?)\./i;
 
@@ -82,7 +83,8 @@ function reachedFrom(root: string, modules: Workspace['modules']): string[] {
 }
 
 async function blocksOf(paths: readonly string[], { files, attempt }: Scan, parser: HclParser): Promise<Block[]> {
-  const blocks: Block[][] = [];
+  const blocks: Block[] = [];
+  const overrides: Block[] = [];
   for (const path of paths) {
     const parse = async (): Promise<Block[]> =>
       path.endsWith('.json')
@@ -90,9 +92,9 @@ async function blocksOf(paths: readonly string[], { files, attempt }: Scan, pars
         : parser.parseFile(files.loaded(path) ?? '', path).blocks;
     // Where it installs, the charts may be listed in its neighbours' variables and locals.
     const related = (): string[] => (mayInstall(path, files) ? paths.filter((other) => !mayInstall(other, files)) : []);
-    blocks.push(await attempt(path, parse, related));
+    for (const block of await attempt(path, parse, related)) (OVERRIDE.test(path) ? overrides : blocks).push(block);
   }
-  return blocks.flat();
+  return overrides.reduce(overridden, blocks);
 }
 
 /** Terraform loads some files by itself. Each other one is for `-var-file`, and so an environment or a part of each. */

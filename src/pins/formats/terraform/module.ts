@@ -38,6 +38,18 @@ export function calledFolder(block: Block, folder: string): string | undefined {
     : undefined;
 }
 
+/** A block of an override file replaces the arguments that it sets, and each type of nested block that it has. */
+export function overridden(blocks: readonly Block[], override: Block): Block[] {
+  const addressOf = ({ type, labels }: Block): string => [type, ...labels].join('.');
+  const base = override.labels.length > 0 && blocks.find((block) => addressOf(block) === addressOf(override));
+  if (!base) return [...blocks, override];
+  const kept = base.blocks.filter(({ type }) => !override.blocks.some((block) => block.type === type));
+  const attributes = new Map([...base.attributes, ...override.attributes]);
+  return blocks.map((block) =>
+    block === base ? { ...base, attributes, blocks: [...kept, ...override.blocks] } : block,
+  );
+}
+
 /** Every helm_release of a module and of the local modules that it calls. */
 export function helmReleases(plan: Plan, folder: string, inputs: Inputs, callers: readonly string[] = []): Instance[] {
   if (callers.includes(folder)) return [];
