@@ -1,4 +1,4 @@
-import { symlinkSync, truncateSync } from 'node:fs';
+import { rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { directoryTree } from '../../src/tree/directory-tree.js';
 import { withEdits } from '../../src/tree/memory-tree.js';
@@ -49,4 +49,11 @@ test('matches files, folders, globs and exclusions, edits included', async () =>
   const tree = withEdits(directoryTree(scratch(files)), [{ path: 'p/new.yaml', after: '' }]);
   expect(await matchFiles(tree, ['./p/', '!p/tests'])).toEqual(['p/a.yaml', 'p/new.yaml']);
   expect(await matchFiles(tree, ['*.yaml', 'q[1]'])).toEqual(['pp.yaml', 'q[1]/b.yaml']);
+});
+
+test('a folder that cannot be listed is a plain refusal', async () => {
+  const directory = scratch();
+  const tree = directoryTree(directory);
+  rmSync(directory, { recursive: true });
+  await expect(tree.list()).rejects.toMatchObject({ code: 'invalid-file' });
 });
