@@ -90,7 +90,7 @@ export async function proveLedger(
     }
     const message =
       result === 'untested'
-        ? `Every test still passes when the policy stops reading ${id} (${quoted(text)}). Add a case whose result depends on it.`
+        ? `No test depends on ${id} (${quoted(text)}). ${why} Add a case whose result depends on it.`
         : `It could not be shown that ${id} is tested. ${why}`;
     findings.push({ ...untested, symbol: id, message, ...place });
   }

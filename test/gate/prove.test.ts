@@ -30,7 +30,7 @@ test('names the rows that depend on an input, and the input that none depends on
   expect(await withoutDefaultCase().run('prove')).toMatchObject({
     exit: 1,
     proofs: [{ id: EXPOSURE, rows: [{ line: 8 }, { line: 9 }] }],
-    findings: [{ code: 'untested-input', symbol: DEFAULT_EXPOSURE }],
+    findings: [{ code: 'untested-input', symbol: DEFAULT_EXPOSURE, message: expect.stringContaining('still holds') }],
   });
 });
 
