@@ -82,7 +82,7 @@ export class Analyser {
     const slicer = new Slicer(evaluator, evaluator.calls.end(frame));
     const slice = slicer.slice(outputsOf(evaluator, domain, frame));
     const { file, syntax } = declaration;
-    const symbols = new SymbolReader(slice, slicer, domain, { file, offset: syntax.start }).read();
+    const symbols = new SymbolReader(slice, slicer, domain, declaration).read();
     const at = { file: file.path, line: file.line(syntax.start) };
     return {
       decision: { entry: fullName(declaration), at, symbols, called: true, otherReaders: [] },

@@ -1,4 +1,4 @@
-import { structuredPatch } from 'diff';
+import { structuredPatch, type StructuredPatch } from 'diff';
 import { areEquivalent } from './equivalence.js';
 import type { Analysis, SlicePart } from './slice.js';
 import type { Difference, InputSymbol, LogicChange } from './types.js';
@@ -42,10 +42,13 @@ function logicChanges(before: Analysis, after: Analysis, isExplained: boolean): 
   const pairs = paired(before.parts, after.parts);
   const edited = pairs.filter(([was, is]) => was?.wholeDigest !== is?.wholeDigest);
   const deciding = edited.filter(([was, is]) => was?.usedDigest !== is?.usedDigest);
-  const blamed = deciding.some(([was, is]) => was && is) ? deciding : edited;
+  const blamed = isExplained || deciding.some(([was, is]) => was && is) ? deciding : edited;
   // A constant that merely comes or goes shows in the function that uses it.
-  const shown = blamed.filter(([was, is]) => (was && is) ?? (was ?? is)?.text.startsWith('func'));
-  if (shown.length > 0 || isExplained) return shown.flatMap(describe);
+  const candidates = blamed.filter(([was, is]) => (was && is) ?? (was ?? is)?.text.startsWith('func'));
+  const telling = candidates.filter((pair) => !onlyCarries(pair));
+  if (telling.length > 0 || isExplained) return telling.flatMap(describe);
+  const rewired = candidates.filter(([was, is]) => was && is);
+  if (candidates.length > 0) return (rewired.length > 0 ? rewired : candidates).flatMap(describe);
   const { entry, movedTo = entry, at } = after.decision;
   return [
     {
@@ -54,6 +57,11 @@ function logicChanges(before: Analysis, after: Analysis, isExplained: boolean): 
       diff: 'Its text is the same, but a type or a constant of another module that it uses is not.',
     },
   ];
+}
+
+/** Wiring with no new logic of its own is shown only where nothing else explains a change. */
+function onlyCarries([was, is]: Pair): boolean {
+  return (is ?? was)?.wiring !== undefined && (!was || !is || was.wiring === is.wiring);
 }
 
 /** Matches parts by place, then by name alone, then by what they do. */
@@ -78,15 +86,11 @@ function paired(before: readonly SlicePart[], after: readonly SlicePart[]): Pair
 function describe([was, is]: Pair): LogicChange[] {
   const part = is ?? was;
   if (!part) return [];
-  const { hunks } = structuredPatch(
-    '',
-    '',
-    was ? `${was.text}\n` : '',
-    is ? `${is.text}\n` : '',
-    undefined,
-    undefined,
-    { context: 3 },
-  );
+  const [older = '', newer = ''] = [was, is].map((side) => (side ? `${side.text}\n` : ''));
+  const patch = (comparator?: typeof isRealigned): StructuredPatch =>
+    structuredPatch('', '', older, newer, undefined, undefined, { context: 3, ...(comparator && { comparator }) });
+  const tidy = patch(isRealigned);
+  const { hunks } = tidy.hunks.length > 0 ? tidy : patch();
   const range = (side: SlicePart | undefined, start: number, lines: number): string =>
     `${side ? side.at.line + start - 1 : 0},${lines}`;
   const diff = hunks.flatMap((hunk) => [
@@ -96,4 +100,9 @@ function describe([was, is]: Pair): LogicChange[] {
   return [
     { function: `${part.directory}:${part.name}`, at: part.at, ...(!is && { gone: true }), diff: diff.join('\n') },
   ];
+}
+
+/** gofmt realigns a whole block when one longer name joins it. */
+function isRealigned(before: string, after: string): boolean {
+  return before.replace(/\s+/g, ' ') === after.replace(/\s+/g, ' ');
 }

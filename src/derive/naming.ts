@@ -9,7 +9,7 @@ import type { InputSymbol } from './types.js';
 export type Name = Pick<InputSymbol, 'kind' | 'name' | 'object' | 'default' | 'why'>;
 
 /** What one node of a slice consults. */
-export interface Mention {
+interface Mention {
   names: Name[];
   /** The arguments that are consulted too. */
   args: readonly number[];
@@ -31,6 +31,8 @@ export class Naming {
   constructor(
     private readonly slicer: Slicer,
     private readonly inputs: Inputs,
+    /** By package and member. */
+    private readonly entry: string,
   ) {}
 
   of(index: number): Mention {
@@ -54,7 +56,9 @@ export class Naming {
       return { names: [{ kind: value.source, name: value.name, default: value.default, why: value.why }], args };
     if (value?.kind === 'input') {
       const map = this.keyMap(index);
-      return map ? { names: [{ ...map, name: '*' }], args, isScan: true } : { names: fieldName(value), args };
+      return map
+        ? { names: [{ ...map, name: '*' }], args, isScan: true }
+        : { names: fieldName(value, this.entry), args };
     }
     if (op === 'if') return { names: this.foreignCondition(first), args };
     const map = this.keyMap(first);
@@ -97,7 +101,7 @@ export class Naming {
       return undefined;
 
     return {
-      names: fieldName(whole).map((name) => ({
+      names: fieldName(whole, this.entry).map((name) => ({
         ...name,
         name: `${name.name}[${String(key.value)}]`,
         default: undefined,
@@ -169,10 +173,10 @@ function defaultOf(value: Value): string | undefined {
   return value.kind === 'source' ? value.default : undefined;
 }
 
-function fieldName({ role, root, path, default: initial }: Input | ValueOf<'input'>): Name[] {
+function fieldName({ role, root, path, default: initial }: Input | ValueOf<'input'>, entry: string): Name[] {
   const [first = ''] = path;
   if (role === 'state' && /^parameter |^receiver$/.test(first)) {
-    const name = root === 'entry' ? first : `${first} of ${root}`;
+    const name = `${root === 'entry' ? entry : root}.${first.replace(' ', '')}`;
     return [{ kind: 'unresolved', name, why: 'what its callers pass could not be traced to an object or a setting' }];
   }
   return role === 'carrier' && path.length === 0

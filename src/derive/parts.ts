@@ -6,10 +6,13 @@ import { sha256 } from '../host/cache.js';
 import type { SlicePart } from './slice.js';
 
 /** The functions and package-level values that an evaluation went through, so that a change can be laid at one. */
-export function partsOf({ used }: Evaluator): SlicePart[] {
+export function partsOf({ used, deciding }: Evaluator): SlicePart[] {
   return [...used]
     .filter(([{ file }]) => file.pkg.origin === 'local' || file.pkg.origin === 'vendor')
-    .map(([declaration, terms]) => describe(declaration, terms));
+    .map(([declaration, terms]) => ({
+      ...describe(declaration, terms),
+      ...(declaration.kind === 'func' && !deciding.has(declaration) && { wiring: operators(terms) }),
+    }));
 }
 
 function describe(declaration: Declaration, terms: ReadonlySet<Term>): SlicePart {
@@ -24,6 +27,13 @@ function describe(declaration: Declaration, terms: ReadonlySet<Term>): SlicePart
     usedDigest: digest(signatures),
     wholeDigest: digest(tokens(syntax)),
   };
+}
+
+function operators(terms: ReadonlySet<Term>): string {
+  return [...terms]
+    .flatMap((term) => (term.kind === 'operation' ? [term.name] : []))
+    .sort()
+    .join(' ');
 }
 
 /** A term without its operands. Variables are numbered as they come, so that their names do not count. */

@@ -1,7 +1,7 @@
 import type { Slice } from './slice.js';
 
 /** What the order of a slice's symbols is read from. */
-export interface Consulted<S> {
+interface Consulted<S> {
   symbolsAt(node: number): readonly S[];
   argsOf(node: number): readonly number[];
   isReadBefore(first: S, second: S): boolean;

@@ -1,4 +1,5 @@
 import { fullName, type Declaration } from '../go/file.js';
+import type { CallStep } from '../go/ir.js';
 import type { Analyser } from './analyser.js';
 import type { SlicePart } from './slice.js';
 import type { Decision, InputSymbol } from './types.js';
@@ -20,13 +21,30 @@ export function otherReaders(
   const keys = symbols.filter(({ kind, name }) => (kind === 'annotation' || kind === 'label') && !name.includes('*'));
   return [...new Set(keys.map(({ name }) => name))].flatMap((key) => {
     const spelt = constantsFor(analyser, key).filter((constant) => own.has(fullName(constant)));
-    return [...mentionsOf(analyser, key, spelt)]
+    return [...new Map([...handingSuffix(analyser, key, parts), ...mentionsOf(analyser, key, spelt)])]
       .filter(([declaration]) => !own.has(fullName(declaration)))
       .map(([declaration, offset]) => ({
         function: fullName(declaration),
         key,
         at: { file: declaration.file.path, line: declaration.file.line(offset) },
       }));
+  });
+}
+
+/** The functions that hand the end of a key, spelled out, to one of the decision's own helpers. */
+function handingSuffix(
+  { usages, typing }: Analyser,
+  key: string,
+  parts: readonly SlicePart[],
+): [Declaration, number][] {
+  const suffix = key.slice(key.indexOf('/') + 1);
+  const helpers = new Set(parts.map(({ name }) => name.replace(/.*\./, '')));
+  const hands = ({ callee, args }: CallStep): boolean =>
+    helpers.has(callee.kind === 'select' ? callee.name : callee.kind === 'global' ? callee.member.name : '') &&
+    args.some((arg) => arg.kind === 'constant' && arg.value === suffix);
+  return usages.spelledIn(suffix).flatMap((declaration): [Declaration, number][] => {
+    const call = typing.lowered(declaration).calls.find(hands);
+    return call ? [[declaration, call.at]] : [];
   });
 }
 

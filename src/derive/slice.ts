@@ -27,6 +27,8 @@ export interface SlicePart {
   directory: string;
   at: SourceLine;
   text: string;
+  /** For a function that only carries values to the decision, the operators that it applies on the way. */
+  wiring?: string;
   /** Of the code that the decision uses. */
   usedDigest: string;
   /** Of all its code, comments and layout aside. */

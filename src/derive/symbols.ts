@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../core/values.js';
-import type { Site } from '../go/file.js';
+import type { Declaration, Site } from '../go/file.js';
 import { lineage } from '../go/frames.js';
+import { likelyName } from '../go/program.js';
 import { textOf, type Value } from '../go/values.js';
 import { comparisons, fallbackOf, reachedWithoutKeys, usedWhole } from './compared.js';
 import type { ControllerDomain, Reading } from './models/controller-domain.js';
@@ -29,9 +30,9 @@ export class SymbolReader {
     private readonly slice: Slice,
     private readonly slicer: Slicer,
     private readonly domain: ControllerDomain,
-    private readonly entry: Site,
+    private readonly entry: Declaration,
   ) {
-    this.naming = new Naming(slicer, domain.inputs);
+    this.naming = new Naming(slicer, domain.inputs, `${likelyName(entry.file.pkg.importPath)}.${entry.name}`);
     this.roots = [...slice.outputs, ...(slice.fails === undefined ? [] : [slice.fails])];
   }
 
@@ -148,10 +149,12 @@ export class SymbolReader {
     const defined = this.valuesOf(symbol).flatMap((value) => (value.kind === 'source' ? [value.site] : []));
     const sites = defined.length > 0 ? defined : this.readings(symbol).map((reading) => whereNamed(reading, symbol));
     const own = sites.filter(({ file }) => file.pkg.origin === 'local' || file.pkg.origin === 'vendor');
-    const lines = (own.length > 0 ? own : [this.entry]).map(({ file, offset }) => ({
-      file: file.path,
-      line: file.line(offset),
-    }));
+    const lines = (own.length > 0 ? own : [{ file: this.entry.file, offset: this.entry.syntax.start }]).map(
+      ({ file, offset }) => ({
+        file: file.path,
+        line: file.line(offset),
+      }),
+    );
     return [...groupBy(lines, ({ file, line }) => `${file}:${line}`).values()]
       .map(([first]) => first)
       .slice(0, MOST_LINES);

@@ -9,7 +9,7 @@ import { pointee, UNKNOWN, type Type } from './types.js';
 import { isOpaque, leavesOf, once, type Value } from './values.js';
 
 /** One thing that a call may do: run code, or have the outcome that a model gives it. */
-export interface Alternative {
+interface Alternative {
   when: Value;
   run: Frame | Outcome;
 }
@@ -125,6 +125,13 @@ export class Calls {
   private converted(value: Value, type: Type): Value {
     const { graph } = this.evaluator;
     if (type.kind !== 'named') return value;
+    const hasMethods = (): boolean =>
+      type.declaration?.file.sections.some(({ receiver }) => receiver === type.name) === true;
+    if (value.kind === 'constant' && typeof value.value !== 'boolean' && hasMethods()) {
+      return graph.share(`${type.path}.${type.name} ${JSON.stringify(value.value)}`, () =>
+        graph.make({ kind: 'constant', value: value.value, type }),
+      );
+    }
     return graph.map(value, (leaf) =>
       leaf.kind === 'function' || leaf.kind === 'struct' ? graph.make({ ...leaf, type }) : leaf,
     );

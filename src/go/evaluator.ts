@@ -36,6 +36,8 @@ export class Evaluator<D extends Domain = Domain> {
   readonly usages: Usages;
   /** The terms of each declaration that have been evaluated. */
   readonly used = new Map<Declaration, Set<Term>>();
+  /** The declarations that run as part of the decision, as opposed to its wiring. */
+  readonly deciding = new Set<Declaration>();
   private isRecording = true;
   private wiringDepth = 0;
 
@@ -55,6 +57,7 @@ export class Evaluator<D extends Domain = Domain> {
   value(term: Term, frame: Frame): Value {
     if (this.isRecording) {
       const { declaration } = frame.routine;
+      if (!frame.isWiring) this.deciding.add(declaration);
       this.used.set(declaration, (this.used.get(declaration) ?? new Set<Term>()).add(term));
     }
     if (term.kind === 'constant') return this.graph.constant(term.value);

@@ -23,7 +23,7 @@ export interface Site {
   offset: number;
 }
 
-export interface Import {
+interface Import {
   path: string;
   alias: string | undefined;
 }

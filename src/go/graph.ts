@@ -148,7 +148,9 @@ export class Graph {
     if (left === right) return this.true;
     if (left.kind === 'constant' && right.kind === 'constant') {
       // nil also stands for the zero value of a type that is not known.
-      return this.constant((left === this.nil || right === this.nil) && !left.value && !right.value);
+      return this.constant(
+        left.value === right.value || ((left === this.nil || right === this.nil) && !left.value && !right.value),
+      );
     }
     if (right === this.true || right === this.false) return right === this.true ? left : this.not(left);
     if (left.kind === 'choice') return this.map(left, (leaf) => this.equal(leaf, right));

@@ -13,7 +13,7 @@ interface GoMod {
 }
 
 /** Where an imported package is: a directory of this source, or of another module. */
-export interface PackagePlace {
+interface PackagePlace {
   directory: string;
   vendored?: boolean;
   module?: ModuleVersion;

@@ -117,7 +117,7 @@ export class Objects {
 
   /** The dynamic type, where a value carries one. */
   typeOf(value: Value): Type | undefined {
-    if (value.kind === 'struct' || value.kind === 'input' || value.kind === 'function') return value.type;
+    if ('type' in value && value.kind !== 'method') return value.type;
     if (value.kind === 'map') return value.cell.type();
     return value.kind === 'pointer' ? this.typeAt(value.cell, value.path) : undefined;
   }

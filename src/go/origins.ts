@@ -131,7 +131,7 @@ export class Origins {
     const { domain } = this.evaluator;
     const isFixedObject = declared.kind !== 'constant' && domain.isApiType(type);
     const input = isDecoded && !isFixedObject ? domain.input(type, 0) : undefined;
-    return (
+    const value =
       input ??
       this.whole({
         name,
@@ -139,8 +139,10 @@ export class Origins {
         ordinal: 0,
         isField: true,
         sources: () => [{ value: stores.ofGlobal(declaration, declared) }],
-      })
-    );
+      });
+    const isUntraced =
+      value.kind === 'input' && value.role === 'state' && declared.kind === 'constant' && declared.value;
+    return isUntraced ? this.evaluator.graph.make({ ...value, default: String(declared.value) }) : value;
   }
 
   private parameter(routine: Routine, index: number, isWiring: boolean): Value {

@@ -29,7 +29,7 @@ export type Type =
   | { kind: 'unknown' };
 
 /** Where a type is written: the file, and the types and type parameters declared around it. */
-export interface TypeScope {
+interface TypeScope {
   file: GoFile;
   names?: ReadonlyMap<string, Type>;
 }

@@ -23,7 +23,8 @@ export interface Entry {
 type SourceKind = 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
 
 export type Shape =
-  | { kind: 'constant'; value: Literal }
+  /** It has a type only where that type has methods to be found by. */
+  | { kind: 'constant'; value: Literal; type?: Type }
   | { kind: 'choice'; when: Value; then: Value; otherwise: Value }
   | { kind: 'operation'; name: string; args: Value[] }
   /** No value at all: a path that cannot be taken. */

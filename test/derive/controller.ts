@@ -73,3 +73,6 @@ export async function differenceOf(before, after) {
 }
 
 export const QUIET = { added: [], removed: [], changed: [], logic: [] };
+
+export const get = (key) => `svc.Annotations["${key}"]`;
+export const keys = (...names) => names.map((name) => `annotation:${name}`);

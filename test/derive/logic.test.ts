@@ -138,6 +138,55 @@ test('lays a changed outcome at the constant that changed', async () => {
   expect((await differenceOf(code('x'), code('y'))).logic.map((change) => change.function)).toEqual(['.:fallback']);
 });
 
+test('a new flag is shown in the function that decides by it, not in those that carry it', async () => {
+  const code = (result, given) => `type ctrl struct{ mode string }\nfunc main() { _ = ctrl{${given}} }
+    func (c ctrl) decide(svc *api.Service) string { return cmp.Or(${A}, ${result}) }`;
+  const { added, logic } = await differenceOf(code('"x"', '""'), code('c.mode', '*flag.String("mode", "x", "")'));
+  expect([...added.map(({ id }) => id), ...logic.map((change) => change.function)]).toEqual([
+    'flag:mode',
+    '.:ctrl.decide',
+  ]);
+});
+
+test.each([
+  [
+    'the type behind an interface',
+    (word) =>
+      deciding(
+        `var r rule = by${word}("k"); return r.get(svc)`,
+        `type rule interface{ get(*api.Service) string }\ntype byA string\ntype byB string
+    func (k byA) get(s *api.Service) string { return s.Annotations[string(k)] }\nfunc (k byB) get(s *api.Service) string { return s.Labels[string(k)] }`,
+      ),
+    'added',
+  ],
+  [
+    'a key that a String method spells',
+    (word) =>
+      deciding(
+        `return svc.Annotations[fmt.Sprintf("p/%s", key(1))]`,
+        `type key int\nfunc (key) String() string { return "${word}" }`,
+      ),
+    'added',
+  ],
+  [
+    'the default of a variable that a callback sets',
+    (word) =>
+      deciding(
+        'return mode',
+        `var mode = "${word}"\nfunc main() { flag.Func("mode", "", func(v string) error { mode = v; return nil }) }`,
+      ),
+    'changed',
+  ],
+  [
+    'the default of a config field',
+    (word) => `type conf struct{ Mode string \`json:"mode"\` }\nfunc decide(c *conf) string { return c.Mode }
+    func main() { c := &conf{Mode: "${word}"}; json.Unmarshal(nil, c); decide(c) }`,
+    'changed',
+  ],
+])('sees a change of %s', async (_, code, part) =>
+  expect((await differenceOf(code('A'), code('B')))[part]).toHaveLength(1),
+);
+
 describe('for generated decisions', () => {
   const rule = fc.record({
     key: fc.constantFrom('a', 'b', 'c', 'd'),

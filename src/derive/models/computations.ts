@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Literal } from '../../go/ir.js';
+import { localType, selectMember } from '../../go/members.js';
 import { isError } from '../../go/types.js';
 import { isOpaque, once, textOf, type Value } from '../../go/values.js';
 import { argument, callName, yielding } from './call.js';
@@ -37,6 +38,7 @@ export function computation(evaluator: Evaluator, call: Call): Outcome | undefin
   const arg = (index: number): Value => argument(evaluator, call, index);
   const all = (): Value[] => call.args.map((_, index) => arg(index));
   const model = (value: () => Value): Outcome => yielding(evaluator, once(value));
+  const printed = (): Value[] => call.args.map((_, index) => byStringMethod(evaluator, call, index) ?? arg(index));
   const fold = FOLDS[name];
   if (fold && !call.step.spread) return model(() => graph.mapAll(all(), (args) => folded(evaluator, name, fold, args)));
   if (MAKES_ERROR.test(name)) return model(() => failure(evaluator, call));
@@ -49,12 +51,12 @@ export function computation(evaluator: Evaluator, call: Call): Outcome | undefin
         graph.map(
           arg(0),
           (format) =>
-            formatted(evaluator, format, call.step.spread ? undefined : all().slice(1)) ??
+            formatted(evaluator, format, call.step.spread ? undefined : printed().slice(1)) ??
             graph.operation(name, ...all()),
         ),
       );
     case 'fmt.Sprint':
-      return call.step.spread ? undefined : model(() => graph.concat(all()));
+      return call.step.spread ? undefined : model(() => graph.concat(printed()));
     case 'strings.Join':
       return model(() => joined(evaluator, arg(0), arg(1)));
     case 'errors.Is':
@@ -62,6 +64,18 @@ export function computation(evaluator: Evaluator, call: Call): Outcome | undefin
     default:
       return undefined;
   }
+}
+
+/** fmt prints a value by its `String` method, unless the verb asks for a number. */
+function byStringMethod({ graph, calls, types }: Evaluator, call: Call, index: number): Value | undefined {
+  const arg = call.args[index];
+  const type = arg?.type();
+  if (!arg || !type || !localType(type) || selectMember(types, type, 'String')?.kind !== 'method') return undefined;
+  const verbs = call.name === 'Sprintf' ? textOf(call.args[0]?.value())?.match(/%[^a-zA-Z%]*[a-zA-Z]/g) : undefined;
+  if (verbs?.[index - 1]?.endsWith('d')) return undefined;
+  const method = graph.make({ kind: 'method', name: 'String', receiver: arg.value(), type });
+  const [frame] = calls.callBack(call, method, () => graph.nil);
+  return frame && calls.returned(frame, 0);
 }
 
 function folded({ graph, collections }: Evaluator, name: string, fold: Fold, args: Value[]): Value {

@@ -13,6 +13,7 @@ export type Input = Shape & { kind: 'input' };
 const PART_OF_OBJECT = /(?:Spec|Meta|Status)$/;
 const SAYS_OBJECT = /^(?:ObjectMeta|Annotations|Labels)$/;
 const MOST_KINDS = 4;
+const DECODES_INTO = /\.(?:Unmarshal|Decode)\w*\(/;
 const MAKES_DEFAULTS = /default|^new/i;
 
 /** Makes the values that stand for objects, config files and their fields. */
@@ -169,7 +170,11 @@ export class Inputs {
     if (!isLeaf || !localType(owner.type)) return undefined;
     const traced = this.evaluator.aside(() =>
       budget.trace(() => {
-        const value = origins.stores.ofAny(pointee(owner.type), name, (maker) => MAKES_DEFAULTS.test(maker.name));
+        const value = origins.stores.ofAny(
+          pointee(owner.type),
+          name,
+          (maker) => MAKES_DEFAULTS.test(maker.name) || DECODES_INTO.test(maker.syntax.text),
+        );
         return {
           leaves: leavesOf(this.evaluator.memory.content(value, undefined)),
           settings: settingsIn(this.evaluator, value),
