@@ -10,6 +10,8 @@ import type { PinValues } from './pin.js';
 /** Gathers one installation's values. A format adds them weakest first. */
 export class Values {
   merged: Mapping = new Map();
+  /** The files that should exist and do not. */
+  readonly missing: string[] = [];
   private readonly sources = new Set<string>();
   private readonly unknown = new Set<string>();
 
@@ -94,7 +96,9 @@ export class Values {
     const path = hasUnknown(name) ? undefined : resolvePath(folder, name);
     this.from(path);
     if (path !== undefined && (await this.files.text(path)) !== undefined) return path;
-    if (path === undefined || !optional) this.note(`file ${path ?? name}`);
+    if (path !== undefined && optional) return undefined;
+    this.missing.push(path ?? name);
+    this.note(`file ${path ?? name}`);
     return undefined;
   }
 

@@ -116,6 +116,15 @@ describe('an app of apps', () => {
     });
   });
 
+  test('has its own environments where its installer asks for a values file that is not there', async () => {
+    const found = await versions({
+      ...files,
+      'root/values-prod.yaml': { apps: { tollgate: { version: '2.0.0' } } },
+      'bootstrap.yaml': installs('root', { valueFiles: ['values-.yaml'] }),
+    });
+    expect(found).toMatchObject({ 'tollgate in root/values-prod': '2.0.0' });
+  });
+
   test('that does not render is a finding, though only its values name the chart', async () => {
     const template = files['root/templates/apps.yaml'].replace('{{- end }}', '');
     expect((await onlyFinding({ ...files, 'root/templates/apps.yaml': template })).file).toBe(

@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
+import { unlessCannotRun } from '../../../core/cannot-run.js';
 import { Allowance } from '../../allowance.js';
 import { hasUnknown } from '../../data/unknown.js';
 import { folderOf, inFolder, type Files } from '../../files.js';
 import type { Reading } from '../../format.js';
 import type { Resource } from '../../manifests/resource.js';
 import type { Release, RemoteRelease } from '../../release.js';
+import { Values } from '../../values.js';
 import { dependenciesOf } from './dependencies.js';
 import { installingTemplates, renderedResources } from './templates.js';
 
@@ -47,7 +49,7 @@ export async function throughLocalCharts(
 
   async function install(release: Release, folder: string, within: readonly string[]): Promise<RemoteRelease[]> {
     const file = inFolder(folder, 'Chart.yaml');
-    if (release.format !== STANDALONE) installed.add(folder);
+    if (release.format !== STANDALONE && !(await leavesEnvironmentOpen(release, folder, files))) installed.add(folder);
     const inner = await attempt(
       file,
       async () => {
@@ -84,6 +86,18 @@ function keptElsewhere(release: Release, path: string, files: Files): RemoteRele
   return [{ ...release, chart: { name, repository: undefined, version: undefined }, problem, quiet: true }];
 }
 
+function environmentFiles(folder: string, files: Files): string[] {
+  return files.under(folder).filter((path) => folderOf(path) === folder && ENVIRONMENT_VALUES.test(path));
+}
+
+/** A bootstrap chart is told its environment from outside. Without that, it asks for a `values-.yaml`. */
+async function leavesEnvironmentOpen(release: Release, folder: string, files: Files): Promise<boolean> {
+  if (environmentFiles(folder, files).length === 0) return false;
+  const values = new Values(files);
+  await unlessCannotRun(Promise.resolve().then(() => release.gather(values)));
+  return values.missing.some((path) => path.startsWith(inFolder(folder, 'values')));
+}
+
 /** Something outside the repository installs it, once with each `values-<environment>.yaml` that it has. */
 function standalone(folder: string, files: Files): Release[] {
   const installation = (label: string, gather: Release['gather']): Release => ({
@@ -93,10 +107,9 @@ function standalone(folder: string, files: Files): Release[] {
     chart: { folder },
     gather,
   });
-  const environments = files
-    .under(folder)
-    .filter((path) => folderOf(path) === folder && ENVIRONMENT_VALUES.test(path))
-    .map((path) => installation(path.replace(/\.ya?ml$/, ''), (values) => values.addFile('', path)));
+  const environments = environmentFiles(folder, files).map((path) =>
+    installation(path.replace(/\.ya?ml$/, ''), (values) => values.addFile('', path)),
+  );
   // With a single such file, values.yaml is likely to be the other environment.
   return environments.length > 1 ? environments : [installation(folder || '.', () => undefined), ...environments];
 }
