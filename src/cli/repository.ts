@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { CONFIG_FILE } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import type { Outcome } from '../gate/report.js';
 import { directoryTree } from '../tree/directory-tree.js';
 import { saveEdits } from '../tree/save-edits.js';

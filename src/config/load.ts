@@ -8,9 +8,8 @@ import { absoluteLocation } from '../source/location.js';
 import { readText, type Tree } from '../tree/tree.js';
 import type { Path } from '../yaml/nodes.js';
 import { parseSingle, validated } from '../yaml/validate.js';
+import { CONFIG_FILE } from './path.js';
 import { configSchema, pointerSchema, watchSchema } from './schema.js';
-
-export const CONFIG_FILE = '.github/pinledger.yml';
 
 type WrittenWatch = z.infer<typeof watchSchema>;
 

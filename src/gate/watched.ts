@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CONFIG_FILE, loadConfig, type Config } from '../config/load.js';
+import { loadConfig, type Config } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import { unlessCannotRun } from '../core/cannot-run.js';
 import { LEDGER_DIRECTORY, ledgerPath } from '../ledger/file.js';
 import { policyInputs } from '../policy/policies.js';

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CONFIG_FILE, loadConfig, type Config, type Watch } from '../config/load.js';
+import { loadConfig, type Config, type Watch } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import { unlessCannotRun } from '../core/cannot-run.js';
 import type { Finding, Place } from '../core/finding.js';
 import { own } from '../core/values.js';

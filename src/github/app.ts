@@ -1,4 +1,5 @@
 import type { Context, Probot } from 'probot';
+import { CONFIG_FILE } from '../config/path.js';
 import { sha256 } from '../host/cache.js';
 import { identityOf, SYNC_BUTTON } from './check-identity.js';
 import type { Job, Repository } from './job.js';
@@ -104,7 +105,7 @@ function push({ payload }: Context<'push'>): Draft[] {
   if (deleted || ref !== `refs/heads/${repository.default_branch}`) return [];
   const paths = commits.flatMap(({ added = [], modified = [], removed = [] }) => [...added, ...modified, ...removed]);
   const incomplete = forced || commits.length === 0 || commits.length >= MAX_LISTED_COMMITS;
-  const mayChangeSchedule = incomplete || paths.includes('.github/pinledger.yml');
+  const mayChangeSchedule = incomplete || paths.includes(CONFIG_FILE);
   return [
     ...reschedule(mayChangeSchedule ? [repository] : []),
     { kind: 'push', repository: repositoryOf(repository), before },

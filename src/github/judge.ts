@@ -4,7 +4,7 @@ import { check } from '../gate/check.js';
 import { orCouldNotRun, reportOf, type Outcome } from '../gate/report.js';
 import { touchesWatched } from '../gate/watched.js';
 import { weakenings } from '../gate/weakened.js';
-import { CONFIG_FILE } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import type { Host } from '../host/host.js';
 import type { Comparison } from './clone.js';
 

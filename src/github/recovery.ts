@@ -1,4 +1,4 @@
-import { CONFIG_FILE } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import { groupBy } from '../core/values.js';
 import { CHECK_NAME } from './check-identity.js';
 import type { GitHubApp } from './connect.js';

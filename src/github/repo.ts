@@ -1,7 +1,7 @@
 import type { Octokit } from '@octokit/rest';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Place } from '../core/finding.js';
-import { CONFIG_FILE } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import type { Credential } from '../host/host.js';
 import type { LinkTo } from '../report/markdown-parts.js';
 import { memoryTree } from '../tree/memory-tree.js';

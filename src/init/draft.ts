@@ -1,5 +1,5 @@
 import type { Watch } from '../config/load.js';
-import { CONFIG_FILE } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import { watchSchema } from '../config/schema.js';
 import type { Preset } from '../derive/presets.js';
 

@@ -1,4 +1,5 @@
-import { CONFIG_FILE, requireConfig } from '../config/load.js';
+import { requireConfig } from '../config/load.js';
+import { CONFIG_FILE } from '../config/path.js';
 import { CannotRun } from '../core/cannot-run.js';
 import { testPolicies } from '../gate/policies.js';
 import type { Host } from '../host/host.js';

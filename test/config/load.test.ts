@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONFIG_FILE, requireConfig } from '../../src/config/load.js';
+import { requireConfig } from '../../src/config/load.js';
+import { CONFIG_FILE } from '../../src/config/path.js';
 import { directoryTree } from '../../src/tree/directory-tree.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
 import { scratch } from '../support/scratch.js';

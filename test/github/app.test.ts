@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
 import nock from 'nock';
 import { Probot } from 'probot';
-import { CONFIG_FILE } from '../../src/config/load.js';
+import { CONFIG_FILE } from '../../src/config/path.js';
 import { pinledgerApp } from '../../src/github/app.js';
 import { parseJob, placementOf } from '../../src/github/job.js';
 

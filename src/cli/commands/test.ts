@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { CONFIG_FILE } from '../../config/path.js';
 import type { Finding } from '../../core/finding.js';
 import { count } from '../../core/words.js';
 import { reportOf } from '../../gate/report.js';
@@ -50,7 +51,7 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
 
 /** Loading the schema would be a large part of a small run, so it is done only if need be, and while Kyverno works. */
 async function settingsOf(tree: Tree): Promise<TestSettings> {
-  if (!(await tree.read('.github/pinledger.yml'))) return {};
+  if (!(await tree.read(CONFIG_FILE))) return {};
   const { requireConfig } = await import('../../config/load.js');
   const { kyverno, warn } = await requireConfig(tree);
   return { kyvernoVersion: kyverno, warn };

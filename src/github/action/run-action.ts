@@ -1,5 +1,5 @@
 import { appendFile } from 'node:fs/promises';
-import { CONFIG_FILE } from '../../config/load.js';
+import { CONFIG_FILE } from '../../config/path.js';
 import { messageOf } from '../../core/cannot-run.js';
 import { check } from '../../gate/check.js';
 import { lookAhead } from '../../gate/look-ahead.js';
