@@ -64,7 +64,8 @@ class RedisQueue<T> implements Queue<T> {
       const worker = new BullWorker<Stored<T>>(level, null, {
         ...shared,
         lockDuration: leaseMs,
-        stalledInterval: Math.ceil(leaseMs / 10),
+        // Whoever looks for lapsed claims keeps every other instance from looking for this long.
+        stalledInterval: Math.ceil(Math.min(leaseMs, LEASE_MS) / 10),
         maxStalledCount: Number.MAX_SAFE_INTEGER,
       });
       queue.on('error', onError);
@@ -80,11 +81,19 @@ class RedisQueue<T> implements Queue<T> {
 
   async claim(level: Level): Promise<Claim<T> | undefined> {
     const { worker } = this.#levels[level];
+    const passedOver = new Set<string>();
     for (;;) {
       const token = randomUUID();
       const job = (await worker.getNextJob(token, { block: false })) as BullJob<Stored<T>> | undefined;
       if (!job) break;
+      if (job.priority === NO_TURN) {
+        await this.#lineUp(job, token);
+        continue;
+      }
       if (await this.#admit(job, token)) return this.#claimOf(job, token);
+      // Blocked entries can come back as fast as they are put off, and the other levels must not wait for that to end.
+      if (passedOver.has(job.data.entry.id)) return undefined;
+      passedOver.add(job.data.entry.id);
     }
     await this.#rules.restartTurns(level);
     return undefined;
@@ -120,14 +129,14 @@ class RedisQueue<T> implements Queue<T> {
     await this.#rules.announce(entry, arrival);
   }
 
+  async #lineUp(job: BullJob<Stored<T>>, token: string): Promise<void> {
+    await job.changePriority({ priority: await this.#rules.nextTurn(job.data.entry) });
+    await job.moveToWait(token);
+  }
+
   /** Whether the job may run now. If not, it has been put back or dropped. */
   async #admit(job: BullJob<Stored<T>>, token: string): Promise<boolean> {
     const { entry, arrival, started } = job.data;
-    if (job.priority === NO_TURN) {
-      await job.changePriority({ priority: await this.#rules.nextTurn(entry) });
-      await job.moveToWait(token);
-      return false;
-    }
     const candidate = { arrival, started: started || job.stalledCounter > 0, turn: job.priority, token };
     const verdict = await this.#rules.admit(entry, candidate);
     if (verdict === 'drop') await this.#remove(job, token);

@@ -116,6 +116,14 @@ export function queueContract(emptyStore) {
       expect(await drain(queue, 'command')).toEqual([]);
     });
 
+    test('comes back from a level of blocked entries, however slowly it gets through them', async () => {
+      await queue.add([command('running'), command('blocked')]);
+      await queue.claim('command');
+      let now = Date.now();
+      const clock = import.meta.jest.spyOn(Date, 'now').mockImplementation(() => (now += 1000));
+      expect(await queue.claim('command').finally(() => clock.mockRestore())).toBeUndefined();
+    });
+
     test('runs the commands of a lane in order, through retries', async () => {
       await queue.add(['1', '2', '3', '4'].map(command));
       const ran = [];
