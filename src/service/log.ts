@@ -4,10 +4,10 @@ import { stringAt } from '../core/values.js';
 
 export type Log = Logger;
 
-/** None of these takes in a quote or a backslash, so a line of JSON stays one. */
+/** None of these takes in a quote or a backslash, so a line of JSON stays one. There, a word may follow `\n`. */
 const SECRETS = [
-  /\b(?:gh[pousr]_|github_pat_)[\w.-]+/g,
-  /\beyJ[\w-]+\.[\w-]+\.[\w-]+/g,
+  /(?:\b|(?<=\\[nrt]))(?:gh[pousr]_|github_pat_)[\w.-]+/g,
+  /(?:\b|(?<=\\[nrt]))eyJ[\w-]+\.[\w-]+\.[\w-]+/g,
   /(?<=authorization: \w+ )[\w+/=.-]+/gi,
   /(?<=:\/\/)[^\s/@"\\]+(?=@)/g,
 ];

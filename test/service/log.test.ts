@@ -10,6 +10,7 @@ test.each([
   ['token ghs_16C7e42F292c6912E7710c838347Ae178B4a refused', 'token [redacted] refused'],
   ['"ghs_12_eyJhbGc.eyJpc3M.c2ln-x"', '"[redacted]"'],
   ['eyJhbGciOiJSUzI1NiJ9.eyJpc3MiOjF9.c2ln', '[redacted]'],
+  ['refused:\nghs_16C7e42F\teyJhbGc.eyJpc3M.c2ln', 'refused:\n[redacted]\t[redacted]'],
   ['Authorization: Basic eC1hY2Nlc3M6eA==\nnext', 'Authorization: Basic [redacted]\nnext'],
   [
     'redis://:pass@redis:6379 and https://x:y@host/a@b',
