@@ -48,6 +48,11 @@ function succeeded({ status_code: status }: Attempt): boolean {
   return status === 200;
 }
 
+/** Throws while GitHub is out of reach. */
+export async function requireGitHub(app: GitHubApp): Promise<void> {
+  await app.client.rest.apps.getAuthenticated();
+}
+
 export async function listInstallations(app: GitHubApp): Promise<number[]> {
   const installations = await app.client.paginate('GET /app/installations', PAGE);
   return installations.filter(({ suspended_at: suspended }) => !suspended).map(({ id }) => id);
@@ -62,7 +67,7 @@ export async function listRepositories(app: GitHubApp, installation: number): Pr
     .map(({ id, owner, name }) => ({ id, owner: owner.login, name }));
 }
 
-/** A job for each open pull request whose head lacks a completed check, if the repository uses pinledger. */
+/** A job for each open pull request whose head lacks a verdict, if the repository uses pinledger. */
 export async function missedChecks(app: GitHubApp, installation: number, repository: Repository): Promise<Job[]> {
   const client = (await unless(GONE, app.installation(installation)))?.client;
   const where = { owner: repository.owner, repo: repository.name };
@@ -72,7 +77,7 @@ export async function missedChecks(app: GitHubApp, installation: number, reposit
   for (const { number, head } of await client.paginate(client.rest.pulls.list, { ...where, ...PAGE, state: 'open' })) {
     const ours = { ...where, ref: head.sha, check_name: CHECK_NAME, app_id: app.id };
     const runs = (await unless([404, 422], client.rest.checks.listForRef(ours)))?.data.check_runs;
-    if (runs && !runs.some(({ status }) => status === 'completed')) {
+    if (runs && !runs.some(({ status, conclusion }) => status === 'completed' && conclusion !== 'cancelled')) {
       jobs.push({ version: 1, kind: 'check-pull', installation, repository, pull: number, head: head.sha });
     }
   }

@@ -65,7 +65,7 @@ test('lists installations and their own repositories', async () => {
 });
 
 describe('missed checks', () => {
-  function openPull(repository, branch, status = undefined) {
+  function openPull(repository, branch, status = undefined, conclusion = undefined) {
     const head = repository.push(branch, { [branch]: '' });
     if (status)
       repository.checkRuns.push({
@@ -74,14 +74,19 @@ describe('missed checks', () => {
         name: 'pinledger',
         head_sha: head,
         status,
+        conclusion,
       });
     return repository.openPull({ branch });
   }
   const missed = ({ id, owner, name }) => missedChecks(app, 1, { id, owner, name });
 
-  test('are those of open pull requests with no completed run', async () => {
+  test('are those of open pull requests with no verdict', async () => {
     const repository = github.createRepository({ files: { '.github/pinledger.yml': '' } });
-    const lacking = [openPull(repository, 'unchecked'), openPull(repository, 'stuck', 'in_progress')];
+    const lacking = [
+      openPull(repository, 'unchecked'),
+      openPull(repository, 'stuck', 'in_progress'),
+      openPull(repository, 'superseded-once', 'completed', 'cancelled'),
+    ];
     openPull(repository, 'checked', 'completed');
     openPull(repository, 'closed').state = 'closed';
     const jobs = (await missed(repository)).sort((a, b) => a.pull - b.pull);

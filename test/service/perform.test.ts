@@ -10,6 +10,7 @@ import { audit } from './support/audit.js';
 let github;
 
 beforeAll(async () => (github = await startFakeGitHub(scratch())));
+afterEach(() => (github.fault = () => undefined));
 afterAll(() => github.close());
 
 function configWith(schedule) {
@@ -18,9 +19,13 @@ function configWith(schedule) {
 }
 
 /** Each call stands for another instance. */
-async function followUps(task) {
+function outcomeOf(task) {
   const log = createLog('silent', () => undefined);
-  const outcome = await perform(task, { app: connectApp(github), env: {}, caches: new Caches(scratch()), log });
+  return perform(task, { app: connectApp(github), env: {}, caches: new Caches(scratch()), log });
+}
+
+async function followUps(task) {
+  const outcome = await outcomeOf(task);
   expect(outcome).toMatchObject({ type: 'done' });
   return outcome.followUps;
 }
@@ -42,6 +47,22 @@ test('instances agree on the ids of an alarm and of the job that it starts, so a
     { level: 'scheduled', work: { kind: 'scheduled', repository: { id: repository.id } } },
   ]);
   expect(await run(alarm)).toEqual(started);
+});
+
+test('a schedule fires once although the repository was renamed after its alarm was set', async () => {
+  const repository = github.createRepository({ files: configWith('15 6 * * *') });
+  const [alarm] = await run(entryOf('reschedule', repository));
+  const [{ id }] = await run(alarm);
+  repository.name = 'renamed';
+  expect(await run(entryOf('alarm', repository, { at: alarm.work.at }))).toMatchObject([{ id }]);
+});
+
+test.each(['alarm', 'redeliver', 'reschedule'])('%s is not given up while GitHub is away', async (kind) => {
+  const entry = entryOf(kind, { id: 1, owner: 'acme', name: 'catalog' }, { at: 0, since: 0 });
+  const task = { type: 'give-up', entry, cause: 'Bad gateway' };
+  expect(await followUps(task)).toEqual([]);
+  github.fault = () => 'error';
+  expect(await outcomeOf(task)).toMatchObject({ type: 'failed' });
 });
 
 test('an alarm starts nothing once the schedule has changed', async () => {

@@ -2,7 +2,13 @@ import { messageOf } from '../../core/cannot-run.js';
 import type { JobContext } from '../../github/context.js';
 import { RateLimited } from '../../github/errors.js';
 import type { JobOf } from '../../github/job.js';
-import { listInstallations, listRepositories, missedChecks, redeliverFailures } from '../../github/recovery.js';
+import {
+  listInstallations,
+  listRepositories,
+  missedChecks,
+  redeliverFailures,
+  requireGitHub,
+} from '../../github/recovery.js';
 import { giveUp, readSchedule, runJob } from '../../github/run-job.js';
 import type { Caches } from '../caches.js';
 import { type Log, redacted } from '../log.js';
@@ -47,6 +53,8 @@ async function carryOut(task: Task, context: Context): Promise<Entry<Work>[]> {
   const work = parseWork(task.entry.work);
   if (!work) throw new Error('A newer pinledger stored this job. Upgrade every instance.');
   if (task.type === 'give-up') {
+    // Work with nobody to tell, such as an alarm or a redelivery, must outlast an outage too.
+    await requireGitHub(app);
     if (!isChore(work) && work.kind !== 'forget' && work.kind !== 'reschedule') await giveUp(work, task.cause, context);
     return [];
   }
@@ -88,5 +96,7 @@ async function setAlarms(job: JobOf<'reschedule'>, context: Context): Promise<En
 
 async function ring({ at, ...alarm }: Extract<Chore, { kind: 'alarm' }>, context: Context): Promise<Entry<Work>[]> {
   const schedule = await readSchedule({ ...alarm, kind: 'reschedule' }, context);
-  return firesAt(schedule, alarm.repository, at) ? [entryFor({ ...alarm, kind: 'scheduled' }, String(at))] : [];
+  if (!firesAt(schedule, alarm.repository, at)) return [];
+  // A renamed repository has an alarm under each name, and GitHub answers to both.
+  return [{ ...entryFor({ ...alarm, kind: 'scheduled' }, 'alarm'), id: `scheduled ${alarm.repository.id} ${at}` }];
 }
