@@ -125,6 +125,12 @@ describe('an app of apps', () => {
     expect(found).toMatchObject({ 'tollgate in root/values-prod': '2.0.0' });
   });
 
+  test.each(['omit $app "enabled" "version"', 'pick $app "values"'])('may hand values down with %s', async (call) => {
+    const template = files['root/templates/apps.yaml'].replace('$app.values', call);
+    const pin = await onlyPin({ ...files, 'root/templates/apps.yaml': template });
+    expect(pin.values).toEqual({ values: { replicas: 2 } });
+  });
+
   test('that does not render is a finding, though only its values name the chart', async () => {
     const template = files['root/templates/apps.yaml'].replace('{{- end }}', '');
     expect((await onlyFinding({ ...files, 'root/templates/apps.yaml': template })).file).toBe(

@@ -38,6 +38,10 @@ function dict(...args: Data[]): Data {
   return new Map(args.flatMap((key, index) => (index % 2 === 0 ? [[printed(key), args[index + 1] ?? NULL]] : [])));
 }
 
+function filtered(data: Data, keeps: (key: string) => boolean): Data {
+  return data instanceof Map ? new Map([...data].filter(([key]) => keeps(key))) : data;
+}
+
 export const normalize = (text = ''): string =>
   text
     .toLowerCase()
@@ -74,6 +78,8 @@ export const functions: Readonly<Record<string, DataFunction>> = {
   keys: (data) => [...mappingAt(data).keys()].filter((key) => key !== OTHER_KEYS).map((key) => new Scalar(key)),
   merge: (...layers) => mergeAll(layers.toReversed()),
   mergeOverwrite: (...layers) => mergeAll(layers),
+  pick: (data, ...keys) => filtered(data, (key) => key === OTHER_KEYS || keys.map(printed).includes(key)),
+  omit: (data, ...keys) => filtered(data, (key) => !keys.map(printed).includes(key)),
   deepCopy: (data) => data,
   concat: (...lists) => lists.flat(),
   first: (list) => member(list, '0'),
