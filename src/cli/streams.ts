@@ -10,7 +10,7 @@ export interface Streams {
   cwd: string;
   env: Readonly<Record<string, string | undefined>>;
   /** A function, because opening standard input costs start-up time. */
-  stdin(): NodeJS.ReadableStream & { isTTY?: boolean };
+  stdin(): NodeJS.ReadableStream & { isTTY?: boolean; readableEnded?: boolean };
   stdout: Output;
   stderr: Output;
 }
@@ -34,6 +34,8 @@ export async function openTerminal(streams: Streams, format: Format): Promise<Te
 }
 
 async function ask(streams: Streams, question: string): Promise<string> {
+  // After Ctrl-D no line will ever come, so every further question goes unanswered.
+  if (streams.stdin().readableEnded) return '';
   const { createInterface } = await import('node:readline');
   streams.stdout.write(question);
   const lines = createInterface({ input: streams.stdin(), terminal: false });

@@ -5,7 +5,7 @@ ledgers:
     preset: aws-load-balancer-controller
     policies: [policies/*.yaml]
     tests: [policies/tests]
-    minTests: 24
+    minTests: 27
     prove: true
     values: { clusterName: example }
     assert:
