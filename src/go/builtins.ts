@@ -49,6 +49,7 @@ export function builtin(evaluator: Evaluator, { name, args, step, position }: Ca
     case 'copy':
       return changing(() => content(1));
     case 'recover':
+      return { result: () => graph.operation('recovered') };
     case 'print':
     case 'println':
     case 'close':

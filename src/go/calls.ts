@@ -15,6 +15,8 @@ interface Alternative {
 }
 
 const DEEPEST_CALL = 60;
+const DEEPEST_RECURSION = 2;
+const LONGEST_CHAIN = 6;
 const MOST_IMPLEMENTATIONS = 12;
 
 /** Finds what a call runs. */
@@ -226,13 +228,25 @@ export class Calls {
     if (position.frame.depth >= DEEPEST_CALL) {
       return this.unresolved(call, shortName(routine.declaration), `it is more than ${DEEPEST_CALL} calls deep`);
     }
-    const running = lineage(position).filter(({ frame }) => frame.region === routine.body.region).length;
-    if (running >= (routine.declaration.file.pkg.origin === 'model' ? 6 : 2)) {
+    if (this.isRecursion(call, routine, lexical)) {
       const args = (): Value[] => call.args.map((arg) => memory.content(arg.value(), position));
       return { result: (index) => graph.operation('recursion', graph.constant(index), ...args()) };
     }
     const argument = (index: number): Value => this.argument(call, routine, index);
     return new Frame(routine.body.region, { lexical, from: position, call: step, argument });
+  }
+
+  /** A chain of known closures or objects that hand a call on runs the same code again, but is followed further. */
+  private isRecursion({ position, receiver }: Call, routine: Routine, lexical: Frame | undefined): boolean {
+    const running = lineage(position).filter(({ frame }) => frame.region === routine.body.region);
+    if (running.length >= LONGEST_CHAIN) return true;
+    if (running.length < DEEPEST_RECURSION || routine.declaration.file.pkg.origin === 'model') return false;
+    if (lexical) return running.some(({ frame }) => frame.lexical === lexical);
+    const next = receiver?.value();
+    const isSame = (earlier: Value | undefined): boolean =>
+      earlier === next || (earlier?.kind === 'pointer' && next?.kind === 'pointer' && earlier.cell === next.cell);
+    const isKnown = next?.kind === 'pointer' || next?.kind === 'struct';
+    return !isKnown || running.some(({ frame }) => isSame(frame.argument?.(-1)));
   }
 
   /** Runs a function that is handed to code which is not at hand, with `given` for its parameters. */

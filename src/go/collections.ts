@@ -4,6 +4,8 @@ import { isOpaque, leavesOf, once, type Entry, type Item, type Value } from './v
 
 /** A collection whose content is unknown is taken to hold two items, so that order and carried state both show. */
 const SAMPLED_ITEMS = 2;
+/** A loop that counts to no more than this is run in full. */
+const MOST_COUNTED = 10;
 /** A collection that has been added to under more conditions than this is searched as one. */
 const MOST_VERSIONS = 4;
 
@@ -49,9 +51,13 @@ export class Collections {
     return graph.make({ kind: 'list', keyed: false, entries });
   }
 
+  /** The items from last to first, each with the index that it had. */
+  backward(slice: Value): Value {
+    return this.graph.make({ kind: 'list', keyed: false, entries: this.entries(slice).toReversed() });
+  }
+
   reversed(slice: Value): Value {
-    const entries = this.entries(slice).toReversed();
-    return this.append(this.graph.nil, this.graph.make({ kind: 'list', keyed: false, entries }));
+    return this.append(this.graph.nil, this.backward(slice));
   }
 
   with(content: Value, item: Item, keyed: boolean): Value {
@@ -166,6 +172,8 @@ export class Collections {
       }));
     }
     if (content === graph.never || (content.kind === 'constant' && !content.value)) return [];
+    if (content.kind === 'constant' && typeof content.value === 'number' && content.value <= MOST_COUNTED)
+      return this.entries(this.list(Array.from({ length: content.value }, () => () => graph.nil)));
     return Array.from({ length: SAMPLED_ITEMS }, (_, index) => {
       const part = (name: string): Value => graph.operation(name, content, graph.constant(index));
       const some = graph.not(graph.equal(content, graph.constant('')));

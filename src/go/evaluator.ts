@@ -151,8 +151,15 @@ export class Evaluator<D extends Domain = Domain> {
       case 'item':
         return frame.iteration?.entry.item[term.part]() ?? graph.never;
       case 'unknown':
-        return graph.unresolved(term.name, term.why, this.site(term, frame));
+        return this.unknown(term, frame);
     }
+  }
+
+  private unknown(term: TermOf<'unknown'>, frame: Frame): Value {
+    const { about } = term;
+    return this.graph.unresolved(term.name, term.why, this.site(term, frame), () =>
+      about ? [this.memory.content(this.value(about.term, frame), { frame, point: about.point })] : [],
+    );
   }
 
   private global(term: TermOf<'global'>, frame: Frame): Value {

@@ -78,7 +78,7 @@ export type Term = { at: number } & (
   /** The receiver has the index -1. */
   | { kind: 'parameter'; index: number }
   | { kind: 'item'; part: 'key' | 'value'; over: Term }
-  | { kind: 'unknown'; name: string; why: string }
+  | { kind: 'unknown'; name: string; why: string; about?: { term: Term; point: Point } }
 );
 
 export type TermOf<K extends Term['kind']> = Term & { kind: K };
@@ -172,4 +172,10 @@ export function pathTo(block: Block, outermost?: Block): Exit['path'] {
   const step = parent.block.steps[parent.index];
   const last = step?.kind === 'branch' ? [{ condition: step.condition, holds: step.then === block }] : [];
   return [...pathTo(parent.block, outermost), ...last];
+}
+
+/** A term and, where it is a conversion or a call with one argument, the terms inside it: `f(T(x))`, `T(x)`, `x`. */
+export function layersOf(term: Term): Term[] {
+  const [inner, another] = term.kind === 'result' ? term.call.args : [];
+  return inner && !another ? [term, ...layersOf(inner)] : [term];
 }

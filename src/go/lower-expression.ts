@@ -1,5 +1,5 @@
 import { constant, type Builder } from './builder.js';
-import { rootOf, type CallStep, type Element, type Routine, type Term, type TermOf } from './ir.js';
+import { layersOf, rootOf, type CallStep, type Element, type Routine, type Term, type TermOf } from './ir.js';
 import { numberOf, unquote, type Syntax } from './syntax.js';
 import { UNKNOWN, type Type } from './types.js';
 
@@ -110,8 +110,10 @@ export class ExpressionLowerer {
     if (receiver?.kind === 'local') receiver.variable.touched = true;
     const [first] = parts.args;
     // A slice may be sorted in place.
-    if (discarded && first?.kind === 'local' && parts.args.some(({ kind }) => kind === 'closure' || kind === 'global'))
-      first.variable.touched = true;
+    const target = first && layersOf(first).at(-1);
+    const isSort = parts.callee.kind === 'global' && /(?:^|\/)(?:sort|slices)$/.test(parts.callee.member.path);
+    const root = discarded && isSort && target ? rootOf(target) : undefined;
+    if (root?.kind === 'local') root.variable.touched = true;
     return { kind: 'result', call, index: 0, at: parts.at };
   }
 
@@ -159,7 +161,10 @@ export class ExpressionLowerer {
   private unary(operator: string, base: Term, at: number): Term {
     const { point } = this.builder;
     if (operator === '*') return { kind: 'deref', base, point, at };
-    if (operator === '<-') return { kind: 'unknown', name: 'channel receive', why: 'channels are not followed', at };
+    if (operator === '<-') {
+      const why = 'which of the values sent to it arrives is not known';
+      return { kind: 'unknown', name: 'channel receive', why, about: { term: base, point }, at };
+    }
     if (operator !== '&') return this.builder.operation(operator, [base], at);
     const root = rootOf(base);
     if (root.kind === 'local') root.variable[root === base ? 'shared' : 'touched'] = true;

@@ -16,7 +16,8 @@ export function lowerLoop(statements: StatementLowerer, syntax: Syntax, label: s
     );
 
   if (header?.type === 'range_clause') {
-    const over = expressions.term(header.get('right'));
+    const right = header.get('right');
+    const over = expressions.term(measured(right) ?? right);
     loop(over, () =>
       statements.bind(
         header,
@@ -41,12 +42,12 @@ export function lowerLoop(statements: StatementLowerer, syntax: Syntax, label: s
   );
 }
 
-/** `for i := 0; i < len(x); i++` is a range over `x`, if the body assigns neither. */
+/** `for i := 0; i < len(x); i++` is a range over `x`, and `i < 5` one over 5, if the body assigns neither. */
 function countedRange(header: Syntax, body: Syntax | undefined): { counter: string; over: Syntax } | undefined {
   const [initializer, condition, update] = ['initializer', 'condition', 'update'].map((role) => header.get(role));
   const counter = initializer?.get('left')?.text;
-  const length = condition?.get('right');
-  const [over] = length?.get('function')?.text === 'len' ? length.list('arguments') : [];
+  const bound = condition?.get('right');
+  const over = bound?.type === 'int_literal' ? bound : measured(bound);
   const isCounted =
     initializer?.type === 'short_var_declaration' &&
     initializer.get('right')?.text === '0' &&
@@ -55,6 +56,11 @@ function countedRange(header: Syntax, body: Syntax | undefined): { counter: stri
     update?.type === 'inc_statement' &&
     update.children[0]?.text === counter;
   return isCounted && over && counter && body && !assigns(body, [counter, over.text]) ? { counter, over } : undefined;
+}
+
+/** The `x` of `len(x)`. */
+function measured(syntax: Syntax | undefined): Syntax | undefined {
+  return syntax?.get('function')?.text === 'len' ? syntax.list('arguments')[0] : undefined;
 }
 
 function assigns(syntax: Syntax, names: readonly string[]): boolean {

@@ -30,6 +30,7 @@ export class StatementLowerer {
     short_var_declaration: (syntax) => this.assignment(syntax),
     assignment_statement: (syntax) => this.assignment(syntax),
     receive_statement: (syntax) => this.assignment(syntax),
+    send_statement: (syntax) => this.send(syntax),
     inc_statement: ({ children, start }) => this.update(children[0], '+', constant(1, start)),
     dec_statement: ({ children, start }) => this.update(children[0], '-', constant(1, start)),
     var_declaration: (syntax) => this.declarations(syntax),
@@ -119,6 +120,13 @@ export class StatementLowerer {
     const reached: Variable = { name: '_', initial: constant(false, at), declaredAt };
     builder.set(builder.load(reached, at), constant(true, at));
     this.deferred.push(() => builder.branch(builder.load(reached, at), () => this.expressions.call(call, true)));
+  }
+
+  /** A channel is taken for the set of the values that have been sent to it. */
+  private send(syntax: Syntax): void {
+    const base = this.expressions.term(syntax.get('channel'));
+    const value = this.expressions.term(syntax.get('value'));
+    this.builder.set({ kind: 'index', base, key: value, point: this.builder.point, at: syntax.start }, value);
   }
 
   private assignment(syntax: Syntax): void {

@@ -28,7 +28,8 @@ export function lowerSwitch(statements: StatementLowerer, syntax: Syntax): void 
   function tests(clause: Syntax): Term[] {
     const at = clause.start;
     if (clause.type === 'communication_case') {
-      return [{ kind: 'unknown', name: 'select', why: 'channels are not followed', at }];
+      const about = { term: constant(tested.indexOf(clause), at), point: builder.point };
+      return [{ kind: 'unknown', name: 'select', why: 'which channel is ready first is not known', about, at }];
     }
     if (clause.type === 'type_case' && subject) {
       return clause.all('type').map((type): Term => {

@@ -84,6 +84,8 @@ function less({ graph, collections }: Evaluator, left: Value, right: Value): Val
   const [leftMeasured, rightMeasured] = [measuredBy(left), measuredBy(right)];
   if (a === 0 && rightMeasured) return graph.not(collections.isEmpty(rightMeasured));
   if (b === 1 && leftMeasured) return collections.isEmpty(leftMeasured);
+  // A length is whole, so `n < 3` and `!(2 < n)` are one test.
+  if (b !== undefined && leftMeasured) return graph.not(graph.operation('<', graph.constant(b - 1), left));
   return graph.operation('<', left, right);
 }
 

@@ -100,7 +100,7 @@ export class Origins {
   /** An opaque value that the code asserts to be of a type, such as options kept in a context. */
   asserted(value: Value, type: Type): Value {
     const typed = this.evaluator.domain.typed(value, type);
-    const isContextValue = value.kind === 'operation' && value.name === 'context value';
+    const isContextValue = value.kind === 'source' && value.name === 'context.Value';
     return isContextValue ? (this.evaluator.domain.input(type, 0) ?? this.instance(type) ?? value) : typed;
   }
 

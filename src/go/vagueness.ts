@@ -44,8 +44,7 @@ function isObject({ kind }: Value): boolean {
 
 function isUnexplained(value: Value): boolean {
   if (value.kind === 'input') return value.role === 'state';
-  if (value.kind === 'operation')
-    return /^(?:recursion|context value|\.(?:Store|Add|Put|Insert|Swap))$/.test(value.name);
+  if (value.kind === 'operation') return /^(?:recursion|\.(?:Store|Add|Put|Insert|Swap))$/.test(value.name);
   return value.kind === 'source' && (value.source === 'lookup' || value.source === 'unresolved');
 }
 

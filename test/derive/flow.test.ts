@@ -226,7 +226,7 @@ describe('statements', () => {
     [
       'a range over a number',
       `all := []string{"a", "b"}; v := ""; for i := range 2 { v += svc.Annotations[all[i]] }; return v`,
-      keys('b', 'a'),
+      keys('a', 'b'),
     ],
     [
       'a string builder',

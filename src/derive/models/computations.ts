@@ -3,10 +3,11 @@ import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Literal } from '../../go/ir.js';
 import { localType, selectMember } from '../../go/members.js';
-import { isError } from '../../go/types.js';
+import { isError, UNKNOWN } from '../../go/types.js';
 import { isOpaque, once, textOf, type Value } from '../../go/values.js';
 import { argument, callName, yielding } from './call.js';
 import { MAKES_ERROR, POINTER_HELPER, WRAPS_ERROR } from './library.js';
+import { sorted } from './sorting.js';
 
 type Fold = (...texts: string[]) => Literal | string[];
 
@@ -59,6 +60,12 @@ export function computation(evaluator: Evaluator, call: Call): Outcome | undefin
       return call.step.spread ? undefined : model(() => graph.concat(printed()));
     case 'strings.Join':
       return model(() => joined(evaluator, arg(0), arg(1)));
+    case 'slices.Sorted':
+      return model(() => sorted(evaluator, evaluator.collections.append(graph.nil, arg(0)), []));
+    case 'slices.Backward':
+      return model(() => evaluator.collections.backward(arg(0)));
+    case 'maps.Clone':
+      return model(() => evaluator.objects.map(call.args[0]?.type() ?? UNKNOWN, arg(0), call.position));
     case 'errors.Is':
       return model(() => errorIs(evaluator, call.args[0]?.value() ?? graph.nil, call.args[1]?.value() ?? graph.nil));
     default:
@@ -112,11 +119,12 @@ function joined({ graph }: Evaluator, list: Value, separator: Value): Value {
   return graph.concat(list.entries.flatMap(({ item }) => [separator, item.value()]).slice(1));
 }
 
-function failure({ graph, types }: Evaluator, { args }: Call): Value {
+function failure({ graph, types }: Evaluator, { name, args }: Call): Value {
   const mayBeError = args.filter(
     (arg) => isError(arg.type()) || ['foreign', 'unknown'].includes(types.shape(arg.type()).kind),
   );
-  return graph.make({ kind: 'failure', causes: () => mayBeError.map((arg) => arg.value()) });
+  const wraps = (): boolean => name !== 'Errorf' || (textOf(args[0]?.value())?.includes('%w') ?? true);
+  return graph.make({ kind: 'failure', causes: () => (wraps() ? mayBeError.map((arg) => arg.value()) : []) });
 }
 
 function errorIs(evaluator: Evaluator, error: Value, target: Value): Value {

@@ -126,8 +126,15 @@ export class Settings {
       if (call.name === 'Flag') return this.setting('flag', call, first());
       return graph.map(call.receiver?.value() ?? graph.nil, (flag) => {
         if (flag.kind !== 'source') return graph.operation('kingpin');
-        if (call.name === 'Default') return graph.make({ ...flag, default: this.printed(first(), false) });
-        return call.name === 'Envar' ? graph.make({ ...flag, args: () => [this.setting('env', call, first())] }) : flag;
+        if (call.name === 'Default') {
+          const defaults = call.args.map((_, index) => argument(evaluator, call, index));
+          const args = (): Value[] => [...flag.args(), ...defaults.filter(({ kind }) => kind !== 'constant')];
+          const initial = call.step.spread ? first() : evaluator.collections.list(defaults.map((each) => () => each));
+          return graph.make({ ...flag, default: this.printed(initial, false), args });
+        }
+        return call.name === 'Envar'
+          ? graph.make({ ...flag, args: () => [...flag.args(), this.setting('env', call, first())] })
+          : flag;
       });
     });
     return { result: clause, writes: () => (/Var$|^SetValue$/.test(call.name) ? this.binding(call, clause) : []) };

@@ -8,17 +8,27 @@ func IndexFunc(s []any, f func(any) bool) int { for i, e := range s { if f(e) { 
 func DeleteFunc(s []any, f func(any) bool) (r []any) { for _, e := range s { if !f(e) { r = append(r, e) } }; return }
 func Concat(all ...[]any) (r []any) { for _, s := range all { r = append(r, s...) }; return }
 func Clone(s []any) []any { return s }
-func Collect(s []any) []any { return s }
-func Sorted(s []any) []any { return s }
-func Compact(s []any) []any { return s }
+func Insert(s []any, i int, more ...any) []any { return append(append(s[:i], more...), s[i:]...) }
+func Collect(seq map[any]any) (r []any) { for _, e := range seq { r = append(r, e) }; return }
+func Values(s []any) map[any]any { seq := map[any]any{}; for _, e := range s { seq[e] = e }; return seq }
+func Compact(s []any) (r []any) { var last any; for i, e := range s { if i == 0 || e != last { r = append(r, e) }; last = e }; return }
 func All(s []any) []any { return s }
 `;
 
-const MAPS = `
+const KEYS_AS_SLICES = `
 func Keys(m map[any]any) (r []any) { for k := range m { r = append(r, k) }; return }
 func Values(m map[any]any) (r []any) { for _, v := range m { r = append(r, v) }; return }
+`;
+
+// An iterator of single values is a map of each value to itself, since that is what `range` binds first.
+const KEYS_AS_ITERATORS = `
+func Keys(m map[any]any) map[any]any { seq := map[any]any{}; for k := range m { seq[k] = k }; return seq }
+func Values(m map[any]any) map[any]any { seq := map[any]any{}; for _, v := range m { seq[v] = v }; return seq }
+`;
+
+const MAPS = `
 func Copy(to, from map[any]any) { for k, v := range from { to[k] = v } }
-func Clone(m map[any]any) map[any]any { return m }
+func DeleteFunc(m map[any]any, f func(any, any) bool) { for k, v := range m { if f(k, v) { delete(m, k) } } }
 func All(m map[any]any) map[any]any { return m }
 `;
 
@@ -65,9 +75,9 @@ func (b *${name}) String() string { return b.text }
 
 export const LIBRARY_SOURCE: Readonly<Record<string, string>> = {
   slices: SLICES,
-  maps: MAPS,
+  maps: MAPS + KEYS_AS_ITERATORS,
   'golang.org/x/exp/slices': SLICES,
-  'golang.org/x/exp/maps': MAPS,
+  'golang.org/x/exp/maps': MAPS + KEYS_AS_SLICES,
   'k8s.io/utils/strings/slices': SLICES,
   cmp: `func Or(all ...any) (zero any) { for _, v := range all { if v != "" { return v } }; return }`,
   iter: `func collect(seq func(func(k, v any) bool)) map[any]any {
@@ -76,6 +86,8 @@ export const LIBRARY_SOURCE: Readonly<Record<string, string>> = {
   sync: `
 type Once struct{}
 func (Once) Do(f func()) { f() }
+type WaitGroup struct{}
+func (WaitGroup) Go(f func()) { f() }
 func OnceFunc(f func()) func() { return f }
 func OnceValue(f func() any) func() any { return f }
 func OnceValues(f func() (any, any)) func() (any, any) { return f }`,

@@ -59,7 +59,9 @@ export const PURE_FUNCTION =
 
 export const INSPECTS = /^(?:reflect\.(?:ValueOf|Indirect)|unsafe\.\w+|plugin\.Open)$/;
 
-export const SORTS = /^(?:sort\.Slice(?:Stable)?|slices\.Sort(?:Stable)?Func)$/;
+export const SORTS =
+  /^(?:sort\.(?:Slice|SliceStable|Sort|Stable|Strings|Ints|Float64s)|slices\.Sort(?:Func|StableFunc)?)$/;
+export const SORTS_BY_METHOD = /^sort\.(?:Sort|Stable)$/;
 export const STORES = /^(?:Store|Add|Put|Insert|Swap)$/;
 export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured|As)$/;
 

@@ -10,6 +10,7 @@ import { computation } from './computations.js';
 import type { Inputs } from './inputs.js';
 import * as library from './library.js';
 import type { Lookups } from './lookups.js';
+import { reordering } from './sorting.js';
 
 /** Calls whose code is not read. Each is a getter, a computation or a lookup, or else it is unresolved. */
 export class UnreadCalls {
@@ -118,13 +119,17 @@ export class UnreadCalls {
       graph.operation(
         'decoded',
         call.receiver && call.args.length === 1 ? call.receiver.value() : argument(this.evaluator, call, 0),
+        ...(call.name === 'Sscanf' ? [argument(this.evaluator, call, 1)] : []),
       ),
     );
-    const decoded = (pointer: Value): Value => {
+    const decoded = (pointer: Value, before: () => Value): Value => {
       const type = objects.typeOf(pointer) ?? UNKNOWN;
       if (types.shape(type).kind !== 'struct' && !this.inputs.dataTypes.classify(type)) return data();
-      if (!call.position.frame.isWiring) return this.inputs.object(types.nameOf(type), data(), type);
-      return this.inputs.config(type);
+      if (call.position.frame.isWiring) return this.inputs.config(type);
+      // What the data leaves out stays as it was.
+      const hasDefaults = leavesOf(before()).some((leaf) => leaf.kind === 'struct' && leaf.names().length > 0);
+      const source = hasDefaults ? graph.operation('defaulted', data(), before()) : data();
+      return this.inputs.object(types.nameOf(type), source, type);
     };
     const targets = (): Value[] =>
       (call.args.length === 1 ? call.args : call.args.slice(1))
@@ -132,7 +137,11 @@ export class UnreadCalls {
         .filter(({ kind }) => kind === 'pointer');
     return {
       result: () => graph.operation('result', data()),
-      writes: () => targets().map((pointer) => ({ pointer, value: () => decoded(pointer) })),
+      writes: () =>
+        targets().map((pointer) => ({
+          pointer,
+          value: () => decoded(pointer, () => this.evaluator.memory.behind(pointer, call.position)),
+        })),
     };
   }
 
@@ -156,26 +165,18 @@ export class UnreadCalls {
       const value = once(() => graph.operation(callName(call), ...operands()));
       return {
         ...yielding(evaluator, value),
-        writes: () => [...this.changes(call, value, returned), ...this.fills(call, value)],
+        writes: () =>
+          reordering(evaluator, call, returned) ?? [...this.changes(call, value), ...this.fills(call, value)],
       };
     });
   }
 
-  /** A call that is made for its effect changes its receiver, or what it sorts. */
-  private changes(call: Call, value: () => Value, returned: () => Value[]): Write[] {
-    const { graph, places, collections } = this.evaluator;
-    const { step, position, receiver, name } = call;
-    const isSort = library.SORTS.test(callName(call));
-    const ownReceiver = receiver && step.callee.kind === 'select' ? step.callee.base : undefined;
-    const target = isSort ? step.args[0] : ownReceiver;
-    const isOwn =
-      target?.kind === 'local'
-        ? isSort || target.variable.initial.kind !== 'parameter'
-        : isSort || library.STORES.test(name);
+  /** A call that is made for its effect changes its receiver. */
+  private changes({ step, position, receiver, name }: Call, value: () => Value): Write[] {
+    const { places } = this.evaluator;
+    const target = receiver && step.callee.kind === 'select' ? step.callee.base : undefined;
+    const isOwn = target?.kind === 'local' ? target.variable.initial.kind !== 'parameter' : library.STORES.test(name);
     if (!target || !isOwn || !step.discarded || target.kind === 'result') return [];
-    const sorted = (before: () => Value): Value =>
-      graph.choose(graph.operation('sorted', ...returned()), before(), collections.reversed(before()));
-    if (isSort) return returned().length > 0 ? [{ pointer: places.address(target, position), value: sorted }] : [];
     const held = target.kind === 'local' ? this.evaluator.value(target, position.frame) : undefined;
     return [
       { pointer: held?.kind === 'pointer' || held?.kind === 'map' ? held : places.address(target, position), value },

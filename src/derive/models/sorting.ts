@@ -1,0 +1,43 @@
+import type { Call, Write } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { layersOf, type Term } from '../../go/ir.js';
+import { selectMember } from '../../go/members.js';
+import type { Value } from '../../go/values.js';
+import { callName } from './call.js';
+import { SORTS, SORTS_BY_METHOD } from './library.js';
+
+/** The order is not worked out: the items stay or are reversed, depending on whatever decides the order. */
+export function sorted({ graph, collections }: Evaluator, items: Value, order: Value[]): Value {
+  return graph.choose(graph.operation('sorted', ...order), items, collections.reversed(items));
+}
+
+/** What a call writes, if it reorders a slice in place. `compared` gives the results of its comparison function. */
+export function reordering(evaluator: Evaluator, call: Call, compared: () => Value[]): Write[] | undefined {
+  const name = callName(call);
+  const [first] = call.step.args;
+  if (!first || !(SORTS.test(name) || name === 'slices.Reverse')) return undefined;
+  const layers = layersOf(first);
+  const target = layers.at(-1) ?? first;
+  const order = (): Value[] =>
+    SORTS_BY_METHOD.test(name) ? layers.flatMap((layer) => orderOf(evaluator, call, layer)) : compared();
+  const value = (before: () => Value): Value =>
+    name === 'slices.Reverse' ? evaluator.collections.reversed(before()) : sorted(evaluator, before(), order());
+  return target.kind === 'result' ? [] : [{ pointer: evaluator.places.address(target, call.position), value }];
+}
+
+/** What one layer of `sort.Reverse(byAge(list))` says of the order. */
+function orderOf(evaluator: Evaluator, call: Call, layer: Term): Value[] {
+  const { graph, calls, types, typing } = evaluator;
+  const callee = layer.kind === 'result' ? layer.call.callee : undefined;
+  if (callee?.kind === 'global' && callee.member.name === 'Reverse') return [graph.constant('descending')];
+  const type = typing.of(layer);
+  if (selectMember(types, type, 'Less')?.kind !== 'method') return [];
+  const less = graph.make({
+    kind: 'method',
+    name: 'Less',
+    type,
+    receiver: evaluator.value(layer, call.position.frame),
+  });
+  const place = (index: number): Value => graph.operation('passed', graph.constant(index));
+  return calls.callBack(call, less, place).map((frame) => calls.returned(frame, 0));
+}
