@@ -1,3 +1,4 @@
+import { isExported } from '../go/syntax.js';
 import { ALWAYS, Formulas, NEVER, TooComplex, type Formula } from './bdd.js';
 import type { Slice, SliceNode } from './slice.js';
 
@@ -5,10 +6,12 @@ import type { Slice, SliceNode } from './slice.js';
 type Cases = Map<number, Formula>;
 
 const MOST_COMBINATIONS = 48;
+const STRING_MAP = /\.(?:annotations|labels)#/;
 const UNORDERED = new Set(['==', 'struct', 'among']);
 
 /** Whether two slices give the same outputs for every input. Where that is too hard to tell, they count as different. */
-export function areEquivalent(before: Slice, after: Slice): boolean {
+export function areEquivalent(older: Slice, newer: Slice): boolean {
+  const [before, after] = [withoutRenames(older, newer), withoutRenames(newer, older)];
   const terms = new Terms();
   if (literalForm(before, terms) === literalForm(after, terms)) return true;
   const forms = new CanonicalForms(terms);
@@ -18,6 +21,18 @@ export function areEquivalent(before: Slice, after: Slice): boolean {
     if (error instanceof TooComplex || error instanceof RangeError) return false;
     throw error;
   }
+}
+
+/** An unexported field can be renamed at will, so its name counts only if the other slice has it too. */
+function withoutRenames(slice: Slice, other: Slice): Slice {
+  const namesIn = ({ op, value }: SliceNode): string[] =>
+    op === 'field' || op === 'write' ? String(value).split('.') : [];
+  const kept = new Set(other.nodes.flatMap(namesIn));
+  const nodes = slice.nodes.map((node) => {
+    const names = namesIn(node).map((name) => (kept.has(name) || isExported(name) ? name : '_'));
+    return names.length > 0 ? { ...node, value: names.join('.') } : node;
+  });
+  return { ...slice, nodes };
 }
 
 /** Numbers terms, so that equal terms have equal numbers. */
@@ -71,7 +86,7 @@ class CanonicalForms {
     const failing = fails === undefined ? NEVER : this.truth(cases(fails));
     const forms = outputs.map((index) => ({
       op: nodes[index]?.op,
-      form: this.whole(this.unlessFailing(cases(index), failing)),
+      form: this.whole(this.unlessFailing(this.withAbsentKeys(cases(index)), failing)),
     }));
     const written = forms.filter(({ op }) => op === 'write').map(({ form }) => form);
     return JSON.stringify([
@@ -81,11 +96,27 @@ class CanonicalForms {
     ]);
   }
 
-  /** The constant that goes with an error is a filler. */
+  /** Answering with a key's value is answering with nothing where the key is absent. */
+  private withAbsentKeys(cases: Cases): Cases {
+    const { formulas, terms } = this;
+    const split = [...cases].flatMap(([term, when]): [number, Formula][] => {
+      const read = terms.list[term];
+      if (read?.op !== 'get' || !STRING_MAP.test(String(terms.list[read.args[0] ?? -1]?.value))) return [[term, when]];
+      const present = this.truthOf(terms.number('has', read.args));
+      return [
+        [term, formulas.and(when, present)],
+        [terms.number('constant', [], ''), formulas.and(when, formulas.not(present))],
+      ];
+    });
+    return merged(split, formulas);
+  }
+
+  /** What goes with an error is a filler, if it is a constant or came with an error from a library. */
   private unlessFailing(cases: Cases, failing: Formula): Cases {
     const { formulas, terms } = this;
+    const accompanied = new Set(terms.list.flatMap(({ op, args }) => (op === 'result' ? args.slice(0, 1) : [])));
     const isFiller = (term: number): boolean =>
-      terms.list[term]?.op === 'constant' || terms.list[term]?.op === 'struct';
+      terms.list[term]?.op === 'constant' || terms.list[term]?.op === 'struct' || accompanied.has(term);
     return merged(
       [...cases].map(([term, when]) => [term, isFiller(term) ? formulas.and(when, formulas.not(failing)) : when]),
       formulas,
@@ -159,11 +190,25 @@ class CanonicalForms {
     const [subject] = subjects;
     if (op === '==' && subject === undefined) return args[0] === args[1] ? ALWAYS : NEVER;
     const variable = formulas.newVariable();
+    if (op === 'has') return formulas.and(variable, formulas.not(this.isEmpty(args[0] ?? -1)));
     const againstNil = args.some((arg) => terms.list[arg]?.value === null);
     if (op !== '==' || subject === undefined || subjects.length > 1 || againstNil) return variable;
     const taken = this.taken.get(subject) ?? NEVER;
     this.taken.set(subject, formulas.or(taken, variable));
-    return formulas.and(variable, formulas.not(taken));
+    const equals = formulas.and(variable, formulas.not(taken));
+    const read = terms.list[subject];
+    if (read?.op !== 'get') return equals;
+    // A key that is absent reads as the zero value.
+    const present = this.truthOf(terms.number('has', read.args));
+    const isZero = args.some((arg) => arg !== subject && !terms.list[arg]?.value);
+    return isZero ? formulas.or(formulas.not(present), equals) : formulas.and(present, equals);
+  }
+
+  /** The two ways to ask whether a map is empty: against nil, and by its length. */
+  private isEmpty(map: number): Formula {
+    const equals = (value: '' | null): Formula =>
+      this.truthOf(this.terms.number('==', [map, this.terms.number('constant', [], value)]));
+    return this.formulas.or(equals(null), equals(''));
   }
 }
 

@@ -26,7 +26,7 @@ export function outputsOf(evaluator: Evaluator, domain: ControllerDomain, frame:
   const effects = isAction ? [memory.behind(domain.world, calls.end(frame))] : [];
   const returnedRuns = values.flatMap((value) => ranOnce(evaluator, value, frame));
   return {
-    values: [...values, ...returnedRuns, ...writes(evaluator, domain, frame), ...effects],
+    values: [...values, ...returnedRuns, ...writes(evaluator, domain, frame, !isAction), ...effects],
     fails: error && graph.not(graph.equal(error.value, graph.nil)),
   };
 }
@@ -56,7 +56,15 @@ function ranOnce(evaluator: Evaluator, value: Value, frame: Frame): Value[] {
   });
 }
 
-function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): Value[] {
+/** Whether a field is only ever counted up, as a statistic is. */
+function isCounted(value: Value): boolean {
+  const isStep = (by: Value | undefined): boolean => by?.kind === 'constant' && by.value === 1;
+  return leavesOf(value).every(
+    (leaf) => leaf.kind === 'operation' && (leaf.name === 'unchanged' || (leaf.name === '+' && isStep(leaf.args[1]))),
+  );
+}
+
+function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame, isAnswering: boolean): Value[] {
   const { graph, memory, places, calls } = evaluator;
   const { receiver, parameters, body } = frame.routine;
   const world = places.placeOf(domain.world);
@@ -76,10 +84,10 @@ function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): V
   for (const [cell, paths] of outside) {
     const label = labelOf(cell);
     for (const path of label === undefined ? [] : paths) {
-      // An unexported field can be renamed at will, so it is known only by the order in which it is written.
-      const name = [label, ...path.map((field) => (isExported(field) ? field : '_'))].join('.');
+      const name = [label, ...path].join('.');
       const value = memory.read({ cell, path, untouched: graph.operation('unchanged') }, calls.end(frame));
-      found.add(graph.operation('write', graph.constant(name), value));
+      const isTally = isAnswering && !isExported(path.at(-1) ?? '') && isCounted(value);
+      if (!isTally) found.add(graph.operation('write', graph.constant(name), value));
     }
   }
   return [...found];

@@ -2,8 +2,7 @@ import type { Evaluator } from '../go/evaluator.js';
 import { remember, type Position } from '../go/frames.js';
 import type { Literal } from '../go/ir.js';
 import { likelyName } from '../go/program.js';
-import { isExported } from '../go/syntax.js';
-import { isOpaque, leavesOf, type Value, type ValueOf } from '../go/values.js';
+import { isOpaque, leavesOf, textOf, type Value, type ValueOf } from '../go/values.js';
 import { COMPARES } from './models/library.js';
 import type { Outputs } from './outputs.js';
 import type { Slice, SliceNode } from './slice.js';
@@ -20,6 +19,7 @@ export class Slicer {
   private readonly indexes = new Map<Value, number>();
   private readonly shared = new Map<string, number>();
   private readonly externals = new Map<Value, boolean>();
+  private readonly asked = new Map<string, string[]>();
   private readonly alternatives = new Map<string, number>();
 
   constructor(
@@ -94,7 +94,8 @@ export class Slicer {
 
   private operation({ name, args }: ValueOf<'operation'>): number {
     if (name === 'which') return this.alternative(args);
-    const [first] = args;
+    const [first, second] = args;
+    if (name === 'write' && second) return this.add(name, [this.node(second)], textOf(first));
     const isKey = (index: number): boolean =>
       (name === 'get' || name === 'has') && index === 1 && first?.kind === 'input';
     const mayBeConstant = (arg: Value): boolean => leavesOf(arg).some((leaf) => this.isExternal(leaf));
@@ -145,9 +146,12 @@ export class Slicer {
     const name = `${value.source}:${value.name}`;
     const args = (): number[] => value.args().map((arg) => this.node(arg));
     if (value.source !== 'lookup') return this.add('input', args(), name);
-    const index = this.add('input', [], name);
-    this.indexes.set(value, index);
-    this.questions.set(index, [...(this.questions.get(index) ?? []), ...this.evaluator.aside(args)]);
+    // Lookups of one name that ask different things may get different answers, so they are numbered.
+    const question = this.evaluator.aside(args);
+    const asked = this.asked.get(name) ?? [];
+    if (!asked.includes(question.join())) this.asked.set(name, asked.concat(question.join()));
+    const index = this.add('input', [], `${name}#${this.asked.get(name)?.indexOf(question.join())}`);
+    this.questions.set(index, question);
     return index;
   }
 
@@ -174,7 +178,7 @@ export class Slicer {
     const fields = names.flatMap((name) => {
       const field = value.field(name);
       const isZero = field.kind === 'constant' && !field.value;
-      return isZero ? [] : [this.add('field', [this.node(field)], isExported(name) ? name : '_')];
+      return isZero ? [] : [this.add('field', [this.node(field)], name)];
     });
     return this.add('struct', fields);
   }
