@@ -84,6 +84,16 @@ test.each([
     'the answer after a panic',
     `func decide(svc *api.Service) (r string) { defer func() { if recover() != nil { r = «"1"|"2"» } }(); return ${A} }`,
   ],
+  [
+    'how a gate is tested',
+    deciding(
+      'if gates.Enabled("Fast") { return "1" }; return "2"',
+      `type Feature string
+      type Gates map[Feature]bool
+      var gates = Gates{"Fast": true}
+      func (g Gates) Enabled(f Feature) bool { return «|!»g[f] }`,
+    ),
+  ],
   ['a Less method', deciding('ports := svc.Spec.Ports; sort.Sort(byPort(ports)); return ports[0].Protocol', BY_PORT)],
   ['whether a list is sorted', deciding(`x := strings.Split(${A}, ","); «|sort.Strings(x);» return x[0]`)],
   [

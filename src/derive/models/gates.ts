@@ -1,19 +1,20 @@
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
-import type { Site } from '../../go/file.js';
+import type { Declaration, Site } from '../../go/file.js';
 import type { Type } from '../../go/types.js';
 import { leavesOf, textOf, type Value } from '../../go/values.js';
 import { hintOf } from './call.js';
-import { GATE_DEFAULT_FIELD, GATE_NAME, GATE_TEST } from './library.js';
+import { GATE_DEFAULT_FIELD, GATE_KEY, GATE_NAME, GATE_TEST } from './library.js';
 
 /** Feature gates: a test of a name against a table that the command line can change. */
 export class Gates {
   constructor(private readonly evaluator: Evaluator) {}
 
   /** `gates.Enabled(Name)`. */
-  model({ name, args, path, receiver, site }: Call): Outcome | undefined {
+  model({ name, args, path, receiver, site, declaration }: Call): Outcome | undefined {
     const last = args.at(-1);
     if (!last || args.length > 2 || !GATE_TEST.test(name)) return undefined;
+    if (declaration && this.isPlainTest(declaration)) return undefined;
     const names = [name, hintOf(receiver?.type), hintOf(last.type()), path.split('/').at(-1) ?? ''];
     const gate = names.some((each) => GATE_NAME.test(each)) ? this.named(last.value(), site) : undefined;
     return gate && { result: () => gate };
@@ -21,7 +22,18 @@ export class Gates {
 
   /** `gates[Name]`. */
   index(keyType: Type, key: () => Value, site: Site): Value | undefined {
-    return /^feature(?:gate)?(?:name)?$|^gate$/i.test(hintOf(keyType)) ? this.named(key(), site) : undefined;
+    return GATE_KEY.test(hintOf(keyType)) ? this.named(key(), site) : undefined;
+  }
+
+  /** A test that is one expression over a table of gates can be read like any other code. */
+  private isPlainTest(declaration: Declaration): boolean {
+    const { typing, types } = this.evaluator;
+    const statements = declaration.syntax.get('body')?.ofType('statement_list')[0]?.children ?? [];
+    if (statements.length !== 1 || statements[0]?.type !== 'return_statement') return false;
+    return typing.lowered(declaration).references.some((term) => {
+      const table = term.kind === 'index' ? types.shape(typing.of(term.base)) : undefined;
+      return table?.kind === 'map' && GATE_KEY.test(hintOf(table.key)) && table.element.kind === 'basic';
+    });
   }
 
   private named(name: Value, site: Site): Value | undefined {

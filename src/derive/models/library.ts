@@ -83,6 +83,7 @@ export const URFAVE_PACKAGE = /urfave\/cli/;
 export const VIPER_PACKAGE = /\/(?:viper|koanf(?:\/v\d+)?)$/;
 
 export const GATE_NAME = /feature|gate(?!way)/i;
+export const GATE_KEY = /^feature(?:gate)?(?:name)?$|^gate$/i;
 export const GATE_TEST = /^(?:[iI]s)?(?:Feature|Gate)?[eE]nabled$/;
 export const GATE_DEFAULT_FIELD = /^(?:default|enabled)/i;
 
