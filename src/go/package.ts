@@ -5,6 +5,8 @@ import type { Section } from './outline.js';
 /** `model` is a stand-in for a library, written in Go. */
 type PackageOrigin = 'local' | 'vendor' | 'module' | 'model';
 
+const GENERATED = /generated[^/]*$|\.pb\.go$/;
+
 export class Package {
   readonly files: GoFile[];
   private cachedName?: string;
@@ -31,20 +33,24 @@ export class Package {
     return this.found.get(key);
   }
 
+  /** A name is declared once, so the order only decides the cost: generated files are huge, and rarely the answer. */
   private search(name: string, receiver: string | undefined): Declaration | undefined {
-    const files = this.files.filter((file) => file.mentions(name) && file.mentions(receiver ?? name));
-    const among = (wanted: (section: Section, file: GoFile) => boolean): Declaration | undefined => {
-      for (const file of files) {
-        for (const section of file.sections.filter((each) => wanted(each, file))) {
+    const declares = new RegExp(`(?:^|[(;,]|var|const|\\*/)\\s*${name}(?![\\w.:(])`, 'm');
+    const isGenerated = ({ path }: GoFile): number => Number(GENERATED.test(path));
+    for (const file of this.files.toSorted((a, b) => isGenerated(a) - isGenerated(b))) {
+      if (!file.mentions(name) || !file.mentions(receiver ?? name)) continue;
+      const among = (wanted: (section: Section) => boolean): Declaration | undefined => {
+        for (const section of file.sections.filter(wanted)) {
           const declaration = file.declarations(section).find((each) => each.name === name);
           if (declaration) return declaration;
         }
-      }
-      return undefined;
-    };
-    const named = among((section) => section.name === name && section.receiver === receiver);
-    if (named || receiver !== undefined) return named;
-    const declares = new RegExp(`(?:^|[(;,]|var|const|\\*/)\\s*${name}(?![\\w.:(])`, 'm');
-    return among((section, file) => section.name === undefined && declares.test(file.textOf(section)));
+        return undefined;
+      };
+      const found =
+        among((section) => section.name === name && section.receiver === receiver) ??
+        among((section) => !receiver && section.name === undefined && declares.test(file.textOf(section)));
+      if (found) return found;
+    }
+    return undefined;
   }
 }
