@@ -1,7 +1,11 @@
 // 5,000 jobs in ten batches, through processes that are never replaced. A batch is 10 bumps that run the whole gate,
 // 40 catalog changes that touch nothing watched, 225 pull requests without a configuration and 225 `/pinledger help`.
-// After each, the resident memory of the service and its workers is added up. The first two batches warm the heaps.
+// After each, the service and its workers collect their garbage, and what they still hold is added up. Resident memory
+// is given too, but it also follows how far V8 has let its heaps grow. The first two batches warm the caches.
 import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually } from '../../test/service/support/eventually.js';
 import { quantile, times } from './world.js';
 
 const BATCHES = 10;
@@ -10,7 +14,9 @@ const TOLERANCE = 1.1;
 export default async function memory(world) {
   const { github } = world;
   const catalog = world.catalog(1);
-  const service = await world.start();
+  const notes = world.folder('memory');
+  const reporter = new URL(`report-memory.js?into=${encodeURIComponent(notes)}`, import.meta.url);
+  const service = await world.start({ NODE_OPTIONS: `--expose-gc --import=${reporter}` });
   await world.idle();
 
   const samples = [];
@@ -31,23 +37,35 @@ export default async function memory(world) {
     ];
     for (const delivery of deliveries) await world.send(delivery);
     await world.idle();
-    samples.push(processesOf(service.process.pid));
+    samples.push(await Promise.all(processesOf(service.process.pid).map((pid) => memoryOf(pid, notes))));
   }
 
   const jobs = service.matching({ result: 'done' }).filter(({ delivery }) => delivery).length;
-  const sizes = samples.map((processes) => Math.round(processes.reduce((sum, { kb }) => sum + kb, 0) / 1024));
-  const growth = quantile(sizes.slice(-3), 0.5) / quantile(sizes.slice(2, 5), 0.5);
+  const [live, resident] = ['live', 'rss'].map((key) => {
+    const sizes = samples.map((processes) => Math.round(processes.reduce((sum, each) => sum + each[key], 0) / 2 ** 20));
+    const growth = quantile(sizes.slice(-3), 0.5) / quantile(sizes.slice(2, 5), 0.5);
+    return { growth, says: `${growth.toFixed(2)}x (MB after each: ${sizes.join(' ')})` };
+  });
   const processes = new Set(samples.flat().map(({ pid }) => pid)).size;
   return {
-    holds: growth <= TOLERANCE && jobs === BATCHES * 500 && processes === 3,
-    says: `${growth.toFixed(2)}x from batches 3-5 to 8-10; ${jobs} jobs, ${processes} processes; MB after each: ${sizes.join(' ')}`,
+    holds: live.growth <= TOLERANCE && jobs === BATCHES * 500 && processes === 3,
+    says: `from batches 3-5 to 8-10, live ${live.says}, resident ${resident.says}; ${jobs} jobs, ${processes} processes`,
   };
 }
 
 function processesOf(service) {
-  return execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' })
+  return execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
     .split('\n')
     .map((line) => line.trim().split(/\s+/).map(Number))
     .filter(([pid, parent]) => pid === service || parent === service)
-    .map(([pid, , kb]) => ({ pid, kb }));
+    .map(([pid]) => pid);
+}
+
+async function memoryOf(pid, notes) {
+  const note = join(notes, String(pid));
+  rmSync(note, { force: true });
+  process.kill(pid, 'SIGUSR2');
+  const text = () => existsSync(note) && readFileSync(note, 'utf8');
+  await eventually(text);
+  return { pid, ...JSON.parse(text()) };
 }

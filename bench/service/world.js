@@ -38,9 +38,9 @@ export class World {
     return join(this.directory, name);
   }
 
-  async start() {
+  async start(moreEnv = {}) {
     const env = { ...settingsFor(this.github, this.directory), PORT: this.port, REDIS_URL: this.redis?.url };
-    this.service = new Instance('serve', this.directory, env);
+    this.service = new Instance('serve', this.directory, { ...env, ...moreEnv });
     return this.service.listening();
   }
 
