@@ -7,4 +7,6 @@ export default {
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   // Many tests start the real git, helm and kyverno.
   testTimeout: 180_000,
+  // Jest would leave a core free, which on two means no parallel tests at all.
+  maxWorkers: '100%',
 };
