@@ -22,7 +22,7 @@ interface Candidate {
 /** Starts at the functions that name a key, and climbs to the callers that only add to the same answer. */
 export async function rankCandidates(host: Host, source: SourceFiles, keys: readonly string[]): Promise<Proposal[]> {
   const analyser = new Analyser(host, source);
-  const naming = keys.flatMap((key) => [...mentionsOf(analyser, key, constantsFor(analyser, key)).keys()]);
+  const naming = keys.flatMap((key) => functionsNaming(analyser, key));
   const queue = new Set(
     unique(naming)
       .filter(({ syntax }) => syntax.text.length <= LONGEST_CANDIDATE)
@@ -53,6 +53,13 @@ export async function rankCandidates(host: Host, source: SourceFiles, keys: read
       score: score(analyser, candidate),
     }))
     .sort((a, b) => b.score - a.score || (a.entry < b.entry ? -1 : 1));
+}
+
+/** Where neither a constant nor the whole key is written, the part after its prefix may be. `examine` weeds those out. */
+function functionsNaming(analyser: Analyser, key: string): Declaration[] {
+  const naming = [...mentionsOf(analyser, key, constantsFor(analyser, key)).keys()];
+  if (naming.length > 0) return naming;
+  return analyser.usages.spelledIn(key.slice(key.indexOf('/') + 1)).filter(({ kind }) => kind === 'func');
 }
 
 async function examine(

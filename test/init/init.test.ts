@@ -9,7 +9,7 @@ import { checkout, CONFIG, DEFAULT_EXPOSURE, EXPOSURE, PIN, POLICY, startTollgat
 import { chartRepository } from '../support/chart-repository.js';
 import { pinledger } from '../support/cli.js';
 import { gitServer } from '../support/git-server.js';
-import { commit, git, scratch, testHost } from '../support/scratch.js';
+import { commit, scratch, testHost } from '../support/scratch.js';
 
 const LEDGER = '.github/pinledger/tollgate.yml';
 const ENTRY = 'gateway:Planner.Exposure';
@@ -19,11 +19,6 @@ afterAll(() => upstream.close());
 const files = catalogFiles(upstream);
 delete files[CONFIG];
 const { source } = upstream;
-
-// Proposals start from a key's constant, as most controllers have one.
-git(source, 'checkout', '-q', 'v1.0.0');
-const planner = readFileSync(join(source, 'gateway/planner.go'), 'utf8').replace('"exposure"', 'exposureKey');
-commit(source, { 'gateway/planner.go': `${planner}\nconst exposureKey = "exposure"\n` }, 'v1.0.0');
 
 const pinOf = (chart, repoURL) => yaml(application(tollgate({ chart, repoURL }), chart));
 const otherPolicy = files[POLICY].replace('public-needs-owner', 'other').replace(
