@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import type * as z from 'zod';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Place } from '../core/finding.js';
 import { listed, quoted } from '../core/words.js';
 import { loadPresets, type Preset } from '../derive/presets.js';
+import { sha256 } from '../host/cache.js';
 import { absoluteLocation } from '../source/location.js';
 import { readText, type Tree } from '../tree/tree.js';
 import type { Path } from '../yaml/nodes.js';
@@ -91,5 +91,5 @@ function presetNamed(name: string, place: Place): Preset {
 
 function stampOf({ name, decisions, opaque = [] }: Preset): string {
   const content = JSON.stringify([Object.entries(decisions).sort(), opaque.toSorted()]);
-  return `${name}@${createHash('sha256').update(content).digest('hex').slice(0, 8)}`;
+  return `${name}@${sha256(content).slice(0, 8)}`;
 }

@@ -46,3 +46,7 @@ export function own<T>(record: Readonly<Record<string, T>> | undefined, key: str
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return [...groupBy(items, keyOf).values()].map(([first]) => first);
 }
+
+export function totalSize(items: readonly { size: number }[]): number {
+  return items.reduce((sum, { size }) => sum + size, 0);
+}

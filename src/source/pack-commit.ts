@@ -2,20 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { link, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
-import { groupBy } from '../core/values.js';
+import { groupBy, totalSize } from '../core/values.js';
 import { runGit } from '../host/git.js';
 import type { Host } from '../host/host.js';
 import { inRepository } from './location.js';
-import {
-  ABSENT,
-  checkSizes,
-  intoPacks,
-  isSourceFile,
-  readIndex,
-  totalSize,
-  writeIndex,
-  type PackedFile,
-} from './packs.js';
+import { ABSENT, checkSizes, intoPacks, isSourceFile, readIndex, writeIndex, type PackedFile } from './packs.js';
 
 type Blob = Pick<PackedFile, 'path' | 'hash' | 'size'>;
 

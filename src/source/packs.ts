@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
+import { totalSize } from '../core/values.js';
 import type { SourceFiles } from './files.js';
 
 // Source is cached as a few packs of files laid end to end, since thousands of small files are slow to write and check.
@@ -27,10 +28,6 @@ const MAX_TOTAL_BYTES = 2 * 2 ** 30;
 export function isSourceFile(path: string): boolean {
   if (path.endsWith('.go')) return !path.endsWith('_test.go');
   return /(^|\/)(go\.(mod|sum|work)|vendor\/modules\.txt)$/.test(path);
-}
-
-export function totalSize(files: readonly { size: number }[]): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
 }
 
 export function checkSizes(name: string, files: readonly { path: string; size: number }[]): void {

@@ -1,5 +1,5 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { uniqueBy } from '../core/values.js';
+import { uniqueBy, totalSize } from '../core/values.js';
 
 export interface Blob {
   id: string;
@@ -36,10 +36,6 @@ export function blobReader(git: (args: string[], input: string) => Promise<Buffe
     const fresh = missing.length > 0 ? load(missing) : undefined;
     return Promise.all(blobs.map(async ({ id }) => (await (kept.get(id) ?? fresh))?.get(id) ?? Buffer.alloc(0)));
   };
-}
-
-export function totalSize(blobs: readonly Blob[]): number {
-  return blobs.reduce((sum, { size }) => sum + size, 0);
 }
 
 export function lostObject(id: string): CannotRun {

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
+import { totalSize } from '../core/values.js';
 import { gitOutput } from '../host/git.js';
 import type { Host } from '../host/host.js';
-import { blobReader, lostObject, totalSize, type Blob, type ReadBlobs } from './git-blobs.js';
+import { blobReader, lostObject, type Blob, type ReadBlobs } from './git-blobs.js';
 import { insidePath } from './paths.js';
 import { leavesRepository, MAX_FILE_BYTES, SKIPPED_FOLDERS, tooLarge, type Tree } from './tree.js';
 
