@@ -1,21 +1,21 @@
 import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { unzipSync, type UnzipFileInfo, type Unzipped } from 'fflate';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
 import { sha256 } from '../host/cache.js';
 import { checkSizes, intoPacks, isSourceFile, writeIndex, type PackedFile } from './packs.js';
+import { zippedFiles, type ZippedFile } from './zip.js';
 
 /** Checks a module's zip against its go.sum hash, and keeps its Go source. */
 export async function packModule(id: string, zip: Buffer, sum: string | undefined, into: string): Promise<void> {
   const hashes = new Map<string, string>();
   const files: PackedFile[] = [];
-  for (const [number, batch] of intoPacks(listEntries(id, zip)).entries()) {
-    const names = new Set(batch.map(({ path }) => path));
+  for (const [number, batch] of intoPacks(await listFiles(id, zip)).entries()) {
     const pack = `${number}.pack`;
     const kept: Uint8Array[] = [];
     let offset = 0;
-    for (const [name, content] of Object.entries(unzip(id, zip, (entry) => names.has(entry.name)))) {
+    for (const file of batch) {
+      const [name, content] = [file.path, inflated(id, file)];
       const hash = sha256(content);
       hashes.set(name, hash);
       if (!isSourceFile(name)) continue;
@@ -33,24 +33,27 @@ export async function packModule(id: string, zip: Buffer, sum: string | undefine
   await writeIndex(into, files);
 }
 
-function listEntries(id: string, zip: Buffer): { path: string; size: number }[] {
-  const entries: { path: string; size: number }[] = [];
-  unzip(id, zip, ({ name, originalSize }) => {
-    if (!name.startsWith(`${id}/`)) throw new Error(`it holds ${name}`);
-    if (!name.endsWith('/')) entries.push({ path: name, size: originalSize });
-    return false;
+async function listFiles(id: string, zip: Buffer): Promise<ZippedFile[]> {
+  const files = await zippedFiles(zip).catch((cause: unknown) => {
+    throw notItsZip(id, cause);
   });
-  checkSizes(id, entries);
-  return entries;
+  const stranger = files.find(({ path }) => !path.startsWith(`${id}/`));
+  if (stranger) throw notItsZip(id, new Error(`it holds ${stranger.path}`));
+  checkSizes(id, files);
+  return files;
 }
 
-function unzip(id: string, zip: Buffer, filter: (entry: UnzipFileInfo) => boolean): Unzipped {
+function inflated(id: string, file: ZippedFile): Buffer {
   try {
-    return unzipSync(zip, { filter });
+    return file.read();
   } catch (cause) {
-    const message = `What the proxy sent is not the zip of ${id}: ${messageOf(cause)}. Check GOPROXY.`;
-    throw new CannotRun('fetch-failed', message, { cause });
+    throw notItsZip(id, cause);
   }
+}
+
+function notItsZip(id: string, cause: unknown): CannotRun {
+  const message = `What the proxy sent is not the zip of ${id}: ${messageOf(cause)}. Check GOPROXY.`;
+  return new CannotRun('fetch-failed', message, { cause });
 }
 
 /** Go's `h1:`, the hash of a `sha256sum` listing in the order of the names' bytes. */
