@@ -33,6 +33,11 @@ export async function diff(
   return newer.map((analysis, index) => compare(older[index] ?? analysis, analysis));
 }
 
+/** Starts to load the parser, for a source that is sure to need it. A failure shows when it is used. */
+export function warmUp(): void {
+  import('./analyser.js').catch(() => undefined);
+}
+
 /** Loads the parser only when some entry is not in the cache. */
 async function analyses(
   host: Host,

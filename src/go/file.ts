@@ -1,8 +1,8 @@
 import { isBuiltHeader } from './build-constraints.js';
-import { outline, type Section } from './outline.js';
+import { importsIn, outline, type Import, type Section } from './outline.js';
 import type { Package } from './package.js';
 import { parse } from './parser.js';
-import { unquote, type Syntax } from './syntax.js';
+import type { Syntax } from './syntax.js';
 
 export interface Declaration {
   kind: 'func' | 'type' | 'var' | 'const';
@@ -21,11 +21,6 @@ export interface Declaration {
 export interface Site {
   file: GoFile;
   offset: number;
-}
-
-interface Import {
-  path: string;
-  alias: string | undefined;
 }
 
 /** One Go file, read and parsed piece by piece as it is asked about. */
@@ -68,8 +63,7 @@ export class GoFile {
   get imports(): Import[] {
     return (this.cachedImports ??= this.sections
       .filter((section) => section.keyword === 'import')
-      .flatMap((section) => parse(this.text, section.start, section.end).root.children.flatMap(specsOf))
-      .map((spec) => ({ path: unquote(spec.get('path')?.text ?? '""'), alias: spec.get('name')?.text })));
+      .flatMap((section) => importsIn(this.textOf(section))));
   }
 
   mentions(text: string): boolean {

@@ -16,7 +16,6 @@ interface GoMod {
 interface PackagePlace {
   directory: string;
   vendored?: boolean;
-  module?: ModuleVersion;
 }
 
 /** Maps import paths to directories and back, by the go.mod, go.work and go.sum files of one source. */
@@ -48,14 +47,19 @@ export class Modules {
     return this.owner(directory)?.directory ?? '.';
   }
 
-  /** Undefined for the standard library, and for a package that no go.mod accounts for. */
+  /** Undefined for a package that is not in this source. */
   locate(importPath: string, from: string): PackagePlace | undefined {
     const mod = this.owner(from);
     const local = this.localDirectories(importPath, mod).find(this.hasPackage);
     if (local !== undefined) return { directory: local };
     const vendored = [mod?.directory ?? '.', '.'].map((root) => posix.join(root, 'vendor', importPath));
     const directory = vendored.find(this.hasPackage);
-    if (directory !== undefined) return { directory, vendored: true };
+    return directory === undefined ? undefined : { directory, vendored: true };
+  }
+
+  /** Undefined for the standard library, and for a package that no go.mod accounts for. */
+  locateElsewhere(importPath: string, from: string): (PackagePlace & { module: ModuleVersion }) | undefined {
+    const mod = this.owner(from);
     return mod && this.required(importPath, mod);
   }
 
@@ -84,7 +88,7 @@ export class Modules {
       });
   }
 
-  private required(importPath: string, mod: GoMod): PackagePlace | undefined {
+  private required(importPath: string, mod: GoMod): ReturnType<Modules['locateElsewhere']> {
     const sums = (mod.sums ??= this.sums(mod));
     // Before Go 1.17, go.mod left out indirect requirements. go.sum lists them, newest last.
     const listed = [...sums, ...mod.requires].filter(([path]) => within(importPath, path) !== undefined);

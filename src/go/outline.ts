@@ -1,3 +1,5 @@
+import { unquote } from './syntax.js';
+
 /** One top-level declaration, or parenthesised group of them, found without parsing. */
 export interface Section {
   keyword: string;
@@ -8,6 +10,12 @@ export interface Section {
   receiver?: string;
 }
 
+export interface Import {
+  path: string;
+  alias: string | undefined;
+}
+
+const IMPORT = /\/\/.*|\/\*[^]*?\*\/|^import\b|(?:([\p{L}\d_]+|\.)[ \t]*)?("[^"\n]*"|`[^`]*`)/gu;
 const TOKEN =
   /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'|[{}()]|\b(?:func|type|var|const|import|package)\b/g;
 const FUNCTION =
@@ -32,6 +40,11 @@ export function outline(text: string, most = Infinity): Section[] {
     }
   }
   return sections;
+}
+
+/** What an `import` section imports. */
+export function importsIn(text: string): Import[] {
+  return [...text.matchAll(IMPORT)].flatMap(([, alias, path]) => (path ? [{ path: unquote(path), alias }] : []));
 }
 
 function sectionAt(text: string, keyword: string, start: number): Section | undefined {

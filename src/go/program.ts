@@ -102,17 +102,11 @@ export class Program {
   load(member: Member): Declaration | undefined {
     const near = this.find(member);
     const place = this.place(member.path, member.from);
-    if (near || !place) return near;
-    if (!place.module) return this.packageIn(place.directory).find(member.name);
-    const files = this.fetched.get(place.module.path);
-    if (!files) throw new ModuleNeeded(place.module, `${member.path}.${member.name}`);
+    if (near || place) return near ?? (place && this.packageIn(place.directory).find(member.name));
     const key = `module ${member.path}`;
-    const pkg =
-      this.packages.get(key) ??
-      new Package(member.path, place.directory, 'module', pathsIn(files, place.directory), files);
-    this.packages.set(key, pkg);
-    if (!this.importers.has(pkg)) this.importers.set(pkg, this.importer(member.from));
-    return pkg.find(member.name);
+    const pkg = this.packages.get(key) ?? this.fetchedPackage(member);
+    if (pkg) this.packages.set(key, pkg);
+    return pkg?.find(member.name);
   }
 
   isVendored({ path, from }: Member): boolean {
@@ -121,31 +115,41 @@ export class Program {
 
   /** The sections, in `files`, whose text has `word` and matches `pattern`. */
   search(word: string, pattern: RegExp, files = this.files): Match[] {
-    return this.select(`${pattern.source} ${files[0]?.path ?? ''} ${files.length}`, files, word, (section, file) =>
-      pattern.test(file.textOf(section)),
+    return this.select(
+      `${pattern.source} ${files[0]?.path ?? ''} ${files.length}`,
+      () => files.filter((file) => file.mentions(word) && pattern.test(file.text)),
+      (section, file) => pattern.test(file.textOf(section)),
     );
   }
 
   /** Every function and method of this name. */
   functionsNamed(name: string): Match[] {
-    return this.select(name, this.files, ` ${name}`, (section) => section.keyword === 'func' && section.name === name);
+    return this.select(
+      name,
+      () => this.files.filter((file) => file.mentions(` ${name}`)),
+      (section) => section.keyword === 'func' && section.name === name,
+    );
   }
 
-  private select(
-    key: string,
-    files: GoFile[],
-    word: string,
-    wanted: (section: Section, file: GoFile) => boolean,
-  ): Match[] {
+  private select(key: string, files: () => GoFile[], wanted: (section: Section, file: GoFile) => boolean): Match[] {
     const matches =
       this.searches.get(key) ??
-      files
-        .filter((file) => file.mentions(word))
-        .flatMap((file) =>
-          file.sections.filter((section) => wanted(section, file)).map((section) => ({ file, section })),
-        );
+      files().flatMap((file) =>
+        file.sections.filter((section) => wanted(section, file)).map((section) => ({ file, section })),
+      );
     this.searches.set(key, matches);
     return matches;
+  }
+
+  private fetchedPackage({ path, name, from }: Member): Package | undefined {
+    const importer = this.importer(from);
+    const place = this.modules.locateElsewhere(path, importer.pkg.directory);
+    if (!place) return undefined;
+    const files = this.fetched.get(place.module.path);
+    if (!files) throw new ModuleNeeded(place.module, `${path}.${name}`);
+    const pkg = new Package(path, place.directory, 'module', pathsIn(files, place.directory), files);
+    this.importers.set(pkg, importer);
+    return pkg;
   }
 
   private localName(path: string, from: GoFile, otherwise: string): string {
@@ -154,7 +158,7 @@ export class Program {
 
   private localPackage(path: string, from: GoFile): Package | undefined {
     const place = this.place(path, from);
-    return place && !place.module && !place.vendored ? this.packageIn(place.directory) : undefined;
+    return place && !place.vendored ? this.packageIn(place.directory) : undefined;
   }
 
   private model(path: string): Package | undefined {
@@ -185,7 +189,10 @@ export function isProduct({ path }: GoFile): boolean {
 }
 
 function pathsIn(files: SourceFiles, directory: string): string[] {
-  return files.paths.filter((path) => posix.dirname(path) === directory && isBuiltPath(path)).sort();
+  const start = directory === '.' ? '' : `${directory}/`;
+  return files.paths
+    .filter((path) => path.startsWith(start) && !path.includes('/', start.length) && isBuiltPath(path))
+    .sort();
 }
 
 /** A package's name by the conventions for import paths: `yaml` for `gopkg.in/yaml.v3` and `x/go-yaml/v2`. */

@@ -5,6 +5,8 @@ import { selectMember, type Selection } from './members.js';
 import { basic, findUnqualified, isBasicName, pointee, UNKNOWN, type Type, type Types } from './types.js';
 
 const COMPARISON = /^(?:[=!<>]=|[<>!]|&&|\|\|)$/;
+/** Looking for these would read every file of a package. `min`, `max`, `copy` and others are redeclared in earnest. */
+const NEVER_REDECLARED = new Set(['len', 'append', 'make', 'panic', 'any']);
 
 /** The static types of terms, as far as the source itself tells them. Nothing is fetched for this. */
 export class Typing {
@@ -23,7 +25,9 @@ export class Typing {
   declarationOf({ member, qualified }: TermOf<'global'>): Declaration | undefined {
     const { program } = this.types;
     if (qualified) return program.find(member);
-    return isBasicName(member.name) ? undefined : findUnqualified(program, member.name, member.from);
+    return isBasicName(member.name) || NEVER_REDECLARED.has(member.name)
+      ? undefined
+      : findUnqualified(program, member.name, member.from);
   }
 
   /** The name of the built-in function that a term denotes. */

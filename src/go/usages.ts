@@ -107,8 +107,8 @@ export class Usages {
     if (known) return known;
     const name = word.replace('.', '');
     const mention = word === name ? `\\b${name}\\b` : `\\.${name}\\b`;
-    const assigned = `${mention}(?:\\[.*\\])?(?:,[\\w.,* ]*)?\\s*(?:[-+|&]?=[^=]|\\+\\+|--)`;
-    const pattern = `${assigned}|&[\\w.]*${mention}|${mention}\\.(?:${MUTATORS})\\w*\\(`;
+    const assigned = '(?:\\[.*\\])?(?:,[\\w.,* ]*)?\\s*(?:[-+|&]?=[^=]|\\+\\+|--)';
+    const pattern = `${mention}(?:${assigned}|(?<=&[\\w.]*)|\\.(?:${MUTATORS})\\w*\\()`;
     const stores = this.near(owner, word, pattern, isExported(name)).flatMap(({ sets, calls, composites }): Store[] => [
       ...composites.flatMap((step) =>
         step.elements.flatMap(({ value }) =>

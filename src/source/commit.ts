@@ -21,13 +21,22 @@ const FETCH = ['-c', 'fetch.unpackLimit=1', 'fetch', '--quiet', '--no-tags', '--
 const NO_SUCH_OBJECT = /not our ref|couldn't find remote ref|no such remote ref|invalid refspec/;
 const NEEDS_REFS = /unadvertised object|does not support shallow/;
 
-/** A commit's Go source, from the cache if it is there: then nothing is asked of the network. */
-export async function openCommit(host: Host, location: string, wanted: Wanted): Promise<SourceFiles> {
+/**
+ * A commit's Go source, from the cache if it is there: then nothing is asked of the network. Otherwise `meanwhile` is
+ * called, to use the time that git takes.
+ */
+export async function openCommit(
+  host: Host,
+  location: string,
+  wanted: Wanted,
+  meanwhile?: () => void,
+): Promise<SourceFiles> {
   const { commit } = wanted;
   if (!isCommitHash(commit)) throw missingCommit(location, commit);
   // A local clone may be incomplete, so what came from it does not stand in for the same commit from elsewhere.
   const keyOf = (each: string | undefined): CacheKey => ['source', each, isLocal(location) ? location : undefined];
   const directory = await cachedDirectory(host, keyOf(commit), async (into) => {
+    meanwhile?.();
     const latest = ['source-latest', location] as const;
     const earlier = await findDirectory(host, keyOf(await findJson<string>(host, latest)));
     await withRepository(host, location, wanted, join(into, 'git'), (repository) =>

@@ -1,4 +1,4 @@
-import { derive } from '../../derive/derive.js';
+import { derive, warmUp } from '../../derive/derive.js';
 import { decisionText } from '../../report/derivation.js';
 import { absoluteLocation, openSource } from '../../source/source.js';
 import { printJson, type ExitCode, type Terminal } from '../terminal.js';
@@ -9,7 +9,8 @@ export default async function deriveCommand(
   { ref, entry, opaque }: { ref?: string; entry: string[]; opaque?: string[] },
 ): Promise<ExitCode> {
   const { host, cwd, colour } = terminal;
-  const decisions = await derive(host, await openSource(host, absoluteLocation(location, cwd), ref), entry, { opaque });
+  const source = await openSource(host, absoluteLocation(location, cwd), ref, warmUp);
+  const decisions = await derive(host, source, entry, { opaque });
   if (terminal.format === 'json') {
     printJson(terminal, {
       decisions: decisions.map(({ entry, movedTo, at, symbols }) => ({ entry, movedTo, at, symbols })),
