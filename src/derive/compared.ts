@@ -1,4 +1,4 @@
-import { COMPARES, TESTS_PREFIX } from './models/library.js';
+import { COMPARES } from './models/library.js';
 import type { Naming } from './naming.js';
 import type { Slice } from './slice.js';
 
@@ -56,9 +56,7 @@ export function reachedWithoutKeys({ nodes }: Slice, roots: readonly number[], n
   const truths: (boolean | undefined)[] = [];
   nodes.forEach(({ op, args, value }, index) => {
     const [when, then, otherwise] = args.map((arg) => truths[arg]);
-    const cut = nodes[args[0] ?? -1];
-    const isTest =
-      naming.of(index).isKeyTest === true || (op === 'result' && TESTS_PREFIX.test(cut?.op ?? '') && when === false);
+    const isTest = naming.of(index).isKeyTest === true;
     if (op !== 'if') truths.push(isTest ? false : typeof value === 'boolean' ? value : undefined);
     else truths.push(when === undefined ? (then === otherwise ? then : undefined) : when ? then : otherwise);
   });

@@ -7,7 +7,7 @@ type Cases = Map<number, Formula>;
 
 const MOST_COMBINATIONS = 48;
 const STRING_MAP = /\.(?:annotations|labels)#/;
-const UNORDERED = new Set(['==', 'struct', 'among']);
+const UNORDERED = new Set(['==', 'struct', 'among', 'sum', '*', '&', '|']);
 
 /** Whether two slices give the same outputs for every input. Where that is too hard to tell, they count as different. */
 export function areEquivalent(older: Slice, newer: Slice): boolean {

@@ -2,7 +2,7 @@ import { remember } from '../go/frames.js';
 import { likelyName } from '../go/program.js';
 import type { Value, ValueOf } from '../go/values.js';
 import type { Input, Inputs } from './models/inputs.js';
-import { COMPARES, isStandard, TESTS_PREFIX } from './models/library.js';
+import { COMPARES, isStandard } from './models/library.js';
 import type { Slicer } from './slicer.js';
 import type { InputSymbol } from './types.js';
 
@@ -81,7 +81,7 @@ export class Naming {
     const scanned = this.slicer.nodes[subject ?? -1];
     const map = scanned?.op === 'key' ? this.keyMap(scanned.args[0]) : undefined;
     if (!map || (op !== '==' && !COMPARES.test(op))) return undefined;
-    const before = op === '==' || op === 'strings.EqualFold' || TESTS_PREFIX.test(op) ? '' : '*';
+    const before = op === '==' || op === 'strings.EqualFold' || op === 'strings.HasPrefix' ? '' : '*';
     const after = op === '==' || op === 'strings.EqualFold' || op === 'strings.HasSuffix' ? '' : '*';
     const names = this.spellings(pattern)
       .filter(Boolean)

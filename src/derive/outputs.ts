@@ -60,7 +60,7 @@ function ranOnce(evaluator: Evaluator, value: Value, frame: Frame): Value[] {
 function isCounted(value: Value): boolean {
   const isStep = (by: Value | undefined): boolean => by?.kind === 'constant' && by.value === 1;
   return leavesOf(value).every(
-    (leaf) => leaf.kind === 'operation' && (leaf.name === 'unchanged' || (leaf.name === '+' && isStep(leaf.args[1]))),
+    (leaf) => leaf.kind === 'operation' && (leaf.name === 'unchanged' || (leaf.name === 'sum' && isStep(leaf.args[1]))),
   );
 }
 

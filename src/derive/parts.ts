@@ -1,7 +1,7 @@
 import type { Evaluator } from '../go/evaluator.js';
 import { shortName, type Declaration } from '../go/file.js';
 import type { Term, Variable } from '../go/ir.js';
-import type { Syntax } from '../go/syntax.js';
+import { digestOf } from '../go/syntax.js';
 import { sha256 } from '../host/cache.js';
 import type { SlicePart } from './slice.js';
 
@@ -24,8 +24,8 @@ function describe(declaration: Declaration, terms: ReadonlySet<Term>): SlicePart
     directory: file.pkg.directory,
     at: { file: file.path, line: file.line(syntax.start) },
     text: syntax.text,
-    usedDigest: digest(signatures),
-    wholeDigest: digest(tokens(syntax)),
+    usedDigest: sha256(signatures.join('\n')).slice(0, 16),
+    wholeDigest: digestOf(syntax),
   };
 }
 
@@ -53,14 +53,4 @@ function signature(term: Term, numbers: Map<Variable, number>): string {
     default:
       return 'name' in term ? term.name : term.kind;
   }
-}
-
-function tokens(syntax: Syntax, found: string[] = []): string[] {
-  found.push(syntax.children.length === 0 ? syntax.text : syntax.type);
-  for (const child of syntax.children) tokens(child, found);
-  return found;
-}
-
-function digest(words: readonly string[]): string {
-  return sha256(words.join('\n')).slice(0, 16);
 }

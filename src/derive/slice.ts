@@ -15,7 +15,7 @@ export interface SliceNode {
 /** All that a decision's outcome depends on. */
 export interface Slice {
   nodes: SliceNode[];
-  /** Its results, then what it writes. */
+  /** Its results, then what it writes, then what its loops carry to a further round. */
   outputs: number[];
   /** Whether it fails, if it can. */
   fails?: number;

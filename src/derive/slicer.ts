@@ -4,6 +4,7 @@ import type { Literal } from '../go/ir.js';
 import { likelyName } from '../go/program.js';
 import { isOpaque, leavesOf, textOf, type Value, type ValueOf } from '../go/values.js';
 import { COMPARES } from './models/library.js';
+import { overridesOf } from './models/overrides.js';
 import type { Outputs } from './outputs.js';
 import type { Slice, SliceNode } from './slice.js';
 
@@ -21,6 +22,8 @@ export class Slicer {
   private readonly externals = new Map<Value, boolean>();
   private readonly asked = new Map<string, string[]>();
   private readonly alternatives = new Map<string, number>();
+  /** What loops make of the values that they carry. These are written as outputs, so that the slice has no cycle. */
+  private readonly nextRounds: (() => Value)[] = [];
 
   constructor(
     private readonly evaluator: Evaluator,
@@ -29,15 +32,16 @@ export class Slicer {
 
   slice({ values, fails }: Outputs): Slice {
     const outputs = values.map((value) => this.node(value));
-    return { nodes: this.nodes, outputs, fails: fails && this.node(fails) };
+    const failure = fails && this.node(fails);
+    for (const next of this.nextRounds) outputs.push(this.node(next()));
+    return { nodes: this.nodes, outputs, fails: failure };
   }
 
   private node(value: Value): number {
     const known = this.indexes.get(value);
     if (known !== undefined) return known;
     this.evaluator.budget.spend();
-    if (value.kind === 'pointer' || value.kind === 'map' || value.kind === 'struct' || value.kind === 'source')
-      this.indexes.set(value, this.add('cycle'));
+    if (['pointer', 'map', 'struct', 'source'].includes(value.kind)) this.indexes.set(value, this.add('cycle'));
     const index = this.convert(value);
     this.indexes.set(value, index);
     if (isOpaque(value)) this.origins[index]?.push(value);
@@ -92,7 +96,11 @@ export class Slicer {
     }
   }
 
-  private operation({ name, args }: ValueOf<'operation'>): number {
+  private operation({ name, args, next }: ValueOf<'operation'>): number {
+    if (next) {
+      const sofar = args.map((arg) => this.node(arg));
+      return this.add(name, sofar, this.nextRounds.push(next));
+    }
     if (name === 'which') return this.alternative(args);
     const [first, second] = args;
     if (name === 'write' && second) return this.add(name, [this.node(second)], textOf(first));
@@ -145,7 +153,10 @@ export class Slicer {
   private source(value: ValueOf<'source'>): number {
     const name = `${value.source}:${value.name}`;
     const args = (): number[] => value.args().map((arg) => this.node(arg));
-    if (value.source !== 'lookup') return this.add('input', args(), name);
+    if (value.source !== 'lookup') {
+      const overrides = overridesOf(this.evaluator, value).map((each) => this.node(each));
+      return this.add('input', [...args(), ...overrides], name);
+    }
     // Lookups of one name that ask different things may get different answers, so they are numbered.
     const question = this.evaluator.aside(args);
     const asked = this.asked.get(name) ?? [];

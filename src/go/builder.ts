@@ -125,7 +125,22 @@ export class Builder {
       variable[root === target ? 'assigned' : 'touched'] = true;
       if (root === target && variable.declaredAt.block.region.routine !== this.routine) variable.shared = true;
     }
+    this.changeElementOf(target);
     this.lowered.sets.push(this.add({ kind: 'set', ...this.span, target, value }));
+  }
+
+  /** Notes that what `term` denotes may be changed, in case that lies in an element of a slice. */
+  changeElementOf(term: Term): void {
+    if (term.kind === 'index') this.rearrange(term.base);
+    else if (term.kind === 'select') this.changeElementOf(term.base);
+  }
+
+  rearrange(slice: Term): void {
+    const root = rootOf(slice);
+    if (root.kind !== 'local') return;
+    root.variable.touched = root.variable.rearranged = true;
+    const { initial } = root.variable;
+    if (root === slice && (initial.kind === 'local' || initial.kind === 'select')) this.rearrange(initial);
   }
 
   operation(name: string, args: Term[], at: number): Term {

@@ -1,11 +1,12 @@
 import type { Call, Outcome } from './domain.js';
 import type { Evaluator } from './evaluator.js';
+import { less } from './operators.js';
 import { UNKNOWN } from './types.js';
 import type { Value } from './values.js';
 
 /** Go's built-in functions. */
 export function builtin(evaluator: Evaluator, { name, args, step, position }: Call): Outcome {
-  const { graph, collections, memory, objects, places, typing, types } = evaluator;
+  const { graph, collections, memory, objects, places, slices, typing, types } = evaluator;
   const arg = (index: number): Value => args[index]?.value() ?? graph.nil;
   const content = (index: number): Value => memory.content(arg(index), position);
   const changing = (value: (before: Value) => Value): Outcome => ({
@@ -35,7 +36,8 @@ export function builtin(evaluator: Evaluator, { name, args, step, position }: Ca
     case 'new':
       return {
         result() {
-          const type = typing.typeArgument(step.args[0]);
+          const named = typing.typeArgument(step.args[0]);
+          const type = named && typing.within(named, position.frame);
           const initial = (): Value => (type ? objects.zero(type, position.frame.isWiring) : arg(0));
           return objects.allocate(type ?? args[0]?.type() ?? UNKNOWN, initial, position);
         },
@@ -47,7 +49,10 @@ export function builtin(evaluator: Evaluator, { name, args, step, position }: Ca
     case 'clear':
       return changing(() => collections.of([], true));
     case 'copy':
-      return changing(() => content(1));
+      return {
+        result: () => collections.length(content(1)),
+        writes: () => step.args.slice(0, 1).flatMap((term) => slices.changing(term, position, () => content(1))),
+      };
     case 'recover':
       return { result: () => graph.operation('recovered') };
     case 'print':
@@ -55,7 +60,11 @@ export function builtin(evaluator: Evaluator, { name, args, step, position }: Ca
     case 'close':
       return { result: () => graph.nil };
     case 'min':
-    case 'max':
+    case 'max': {
+      const better = (best: Value, next: Value): Value =>
+        graph.choose(name === 'min' ? less(evaluator, next, best) : less(evaluator, best, next), next, best);
+      return { result: () => args.slice(1).reduce((best, each) => better(best, each.value()), arg(0)) };
+    }
     case 'real':
     case 'imag':
     case 'complex':

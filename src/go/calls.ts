@@ -2,9 +2,11 @@ import { builtin } from './builtins.js';
 import type { Call, Outcome } from './domain.js';
 import type { Evaluator } from './evaluator.js';
 import { shortName, type Declaration } from './file.js';
-import { Frame, lineage, PairMap, type Position } from './frames.js';
-import { endOf, type CallStep, type Routine, type Term, type TermOf } from './ir.js';
+import { Frame, PairMap, type Position } from './frames.js';
+import { endOf, nameOf, type CallStep, type Routine, type Term, type TermOf } from './ir.js';
 import { receiverType, selectMember, type Selection } from './members.js';
+import { atAnyDepth, isCutOff, runsOf } from './recursion.js';
+import { digestOf } from './syntax.js';
 import { pointee, UNKNOWN, type Type } from './types.js';
 import { isOpaque, leavesOf, once, type Value } from './values.js';
 
@@ -15,9 +17,9 @@ interface Alternative {
 }
 
 const DEEPEST_CALL = 60;
-const DEEPEST_RECURSION = 2;
-const LONGEST_CHAIN = 6;
 const MOST_IMPLEMENTATIONS = 12;
+/** Integers too small for what controllers count, so that a conversion to one may cut a value short. */
+const NARROW = /^u?int(?:8|16)$/;
 
 /** Finds what a call runs. */
 export class Calls {
@@ -46,9 +48,10 @@ export class Calls {
     const { results, flaw, declaration } = frame.routine;
     const result = results[index];
     const value = result ? memory.variable(result, this.end(frame)) : graph.nil;
-    return flaw
-      ? graph.unresolved(shortName(declaration), flaw.why, this.evaluator.site(flaw, frame), () => [value])
-      : value;
+    if (!flaw) return value;
+    // Its meaning is not known, so any edit of it counts.
+    const args = (): Value[] => [value, graph.constant(digestOf(declaration.syntax))];
+    return graph.unresolved(shortName(declaration), flaw.why, this.evaluator.site(flaw, frame), args);
   }
 
   end(frame: Frame): Position {
@@ -111,7 +114,7 @@ export class Calls {
       }
     }
     return this.each(this.evaluator.value(callee, frame), (leaf) =>
-      this.invoke({ ...call, name: nameOf(callee) }, leaf),
+      this.invoke({ ...call, name: calledName(callee) }, leaf),
     );
   }
 
@@ -126,6 +129,8 @@ export class Calls {
 
   private converted(value: Value, type: Type): Value {
     const { graph } = this.evaluator;
+    if (type.kind === 'basic' && NARROW.test(type.name) && value.kind !== 'constant')
+      return graph.operation(type.name, value);
     if (type.kind !== 'named') return value;
     const hasMethods = (): boolean =>
       type.declaration?.file.sections.some(({ receiver }) => receiver === type.name) === true;
@@ -228,25 +233,14 @@ export class Calls {
     if (position.frame.depth >= DEEPEST_CALL) {
       return this.unresolved(call, shortName(routine.declaration), `it is more than ${DEEPEST_CALL} calls deep`);
     }
-    if (this.isRecursion(call, routine, lexical)) {
+    const running = runsOf(routine, position);
+    if (isCutOff(call, running, lexical)) {
       const args = (): Value[] => call.args.map((arg) => memory.content(arg.value(), position));
       return { result: (index) => graph.operation('recursion', graph.constant(index), ...args()) };
     }
-    const argument = (index: number): Value => this.argument(call, routine, index);
+    const argument = (index: number): Value =>
+      atAnyDepth(graph, this.argument(call, routine, index), running[0]?.argument?.(index));
     return new Frame(routine.body.region, { lexical, from: position, call: step, argument });
-  }
-
-  /** A chain of known closures or objects that hand a call on runs the same code again, but is followed further. */
-  private isRecursion({ position, receiver }: Call, routine: Routine, lexical: Frame | undefined): boolean {
-    const running = lineage(position).filter(({ frame }) => frame.region === routine.body.region);
-    if (running.length >= LONGEST_CHAIN) return true;
-    if (running.length < DEEPEST_RECURSION || routine.declaration.file.pkg.origin === 'model') return false;
-    if (lexical) return running.some(({ frame }) => frame.lexical === lexical);
-    const next = receiver?.value();
-    const isSame = (earlier: Value | undefined): boolean =>
-      earlier === next || (earlier?.kind === 'pointer' && next?.kind === 'pointer' && earlier.cell === next.cell);
-    const isKnown = next?.kind === 'pointer' || next?.kind === 'struct';
-    return !isKnown || running.some(({ frame }) => isSame(frame.argument?.(-1)));
   }
 
   /** Runs a function that is handed to code which is not at hand, with `given` for its parameters. */
@@ -313,8 +307,6 @@ function takesPointer({ syntax }: Declaration): boolean {
   return syntax.list('receiver')[0]?.get('type')?.type === 'pointer_type';
 }
 
-function nameOf(callee: Term): string {
-  if (callee.kind === 'select') return callee.name;
-  if (callee.kind === 'global') return callee.member.name;
-  return 'base' in callee ? nameOf(callee.base) : 'function value';
+function calledName(callee: Term): string {
+  return nameOf(callee) || ('base' in callee ? calledName(callee.base) : 'function value');
 }

@@ -56,6 +56,15 @@ export class Collections {
     return this.graph.make({ kind: 'list', keyed: false, entries: this.entries(slice).toReversed() });
   }
 
+  /** The items as an iterator of single values gives them: `range` binds each to its first variable. */
+  iterator(slice: Value): Value {
+    const entries = this.visited(slice).map(({ item, guard }) => {
+      const value = (): Value => item.value();
+      return { item: { key: value, value }, guard };
+    });
+    return this.graph.make({ kind: 'list', keyed: true, entries });
+  }
+
   reversed(slice: Value): Value {
     return this.append(this.graph.nil, this.backward(slice));
   }

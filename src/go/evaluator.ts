@@ -12,6 +12,7 @@ import { Objects } from './objects.js';
 import { operate } from './operators.js';
 import { Origins } from './origins.js';
 import { Places } from './places.js';
+import { Slices } from './slices.js';
 import { literalFits, sameNamed, type Types } from './types.js';
 import type { Typing } from './typing.js';
 import { Usages } from './usages.js';
@@ -28,6 +29,7 @@ export class Evaluator<D extends Domain = Domain> {
   readonly memory: Memory = new Memory(this);
   readonly places: Places = new Places(this);
   readonly objects: Objects = new Objects(this);
+  readonly slices: Slices = new Slices(this);
   readonly loops: Loops = new Loops(this);
   readonly calls: Calls = new Calls(this);
   readonly origins: Origins = new Origins(this);
@@ -145,7 +147,7 @@ export class Evaluator<D extends Domain = Domain> {
         return this.assertion(term, frame);
       case 'zero':
       case 'type':
-        return this.objects.zero(term.type(), frame.isWiring);
+        return this.objects.zero(this.typing.within(term.type(), frame), frame.isWiring);
       case 'parameter':
         return frame.argument?.(term.index) ?? graph.never;
       case 'item':
@@ -192,9 +194,8 @@ export class Evaluator<D extends Domain = Domain> {
     const site = this.site(term, frame);
     const key = (): Value => this.value(term.key, frame);
     const shape = this.types.shape(this.typing.of(term.base));
-    const modelled =
-      shape.kind === 'map' && term.kind === 'index' ? this.domain.index(shape.key, key, site) : undefined;
-    if (modelled) return modelled;
+    const modelled = shape.kind === 'map' ? this.domain.index(shape.key, key, site) : undefined;
+    if (modelled) return term.kind === 'index' ? modelled : this.graph.true;
     const content = this.memory.content(this.value(term.base, frame), position);
     const read = (collection: Value, wanted: Value): Value => {
       const isOwnKey = wanted.kind === 'operation' && wanted.name === 'key' && wanted.args[0] === collection;
@@ -211,7 +212,7 @@ export class Evaluator<D extends Domain = Domain> {
 
   private assertion(term: TermOf<'assert' | 'is'>, frame: Frame): Value {
     const { graph } = this;
-    const wanted = term.type();
+    const wanted = this.typing.within(term.type(), frame);
     return graph.map(this.value(term.base, frame), (leaf) => {
       const fits = leaf.kind === 'constant' ? literalFits(leaf.value, wanted) : undefined;
       if (fits !== undefined && term.kind === 'is') return graph.constant(fits);

@@ -1,4 +1,4 @@
-import type { CallStep, Point, Region, Routine, Term, Variable } from './ir.js';
+import type { CallStep, Point, Region, Routine, Term, TermOf, Variable } from './ir.js';
 import type { Type } from './types.js';
 import type { Entry, Value } from './values.js';
 
@@ -22,7 +22,8 @@ export class Frame {
   readonly from: Position | undefined;
   readonly argument: ((index: number) => Value) | undefined;
   readonly call: CallStep | undefined;
-  readonly iteration: { index: number; entry: Entry } | undefined;
+  /** The round that `standsForRest` is run in place of all the later ones. */
+  readonly iteration: { index: number; entry: Entry; standsForRest: boolean } | undefined;
 
   constructor(
     readonly region: Region,
@@ -59,6 +60,8 @@ export interface Cell {
   variable?: Variable;
   /** The opaque value whose parts it holds. */
   opaque?: Value;
+  /** The element of a slice that it is a copy of, which changes with it. */
+  element?: TermOf<'index' | 'has'>;
 }
 
 export interface Place {

@@ -39,6 +39,10 @@ export interface Variable {
   shared?: boolean;
   /** A part of it is assigned, or a method is called on it, which changes it unless it is a reference. */
   touched?: boolean;
+  /** An element of it is assigned, or it is sorted or copied into. */
+  rearranged?: boolean;
+  /** The calls that are given it, or a part of it, as an argument. */
+  handedTo?: { call: CallStep; index: number }[];
 }
 
 /** A function, a function literal, or the initial value of a package-level name as a function's result. */
@@ -178,4 +182,23 @@ export function pathTo(block: Block, outermost?: Block): Exit['path'] {
 export function layersOf(term: Term): Term[] {
   const [inner, another] = term.kind === 'result' ? term.call.args : [];
   return inner && !another ? [term, ...layersOf(inner)] : [term];
+}
+
+/** A term and all the terms inside it, down through the calls whose results it uses. */
+export function termsIn(term: Term): Term[] {
+  const found = new Set([term]);
+  for (const each of found) for (const part of partsOf(each)) found.add(part);
+  return [...found];
+}
+
+function partsOf(term: Term): Term[] {
+  if (term.kind === 'operation') return term.args;
+  if (term.kind === 'result') return [term.call.callee, ...term.call.args];
+  if (term.kind === 'composite') return term.elements.flatMap(({ key, value }) => (key ? [key, value] : [value]));
+  return 'base' in term ? [term.base, ...('key' in term ? [term.key] : [])] : [];
+}
+
+/** The name of the function, variable, field or method that a term mentions, if that is not a local one. */
+export function nameOf(term: Term): string {
+  return term.kind === 'select' ? term.name : term.kind === 'global' ? term.member.name : '';
 }

@@ -1,3 +1,4 @@
+import { evolves } from './carried.js';
 import type { Evaluator } from './evaluator.js';
 import { Frame, PairMap, type Position } from './frames.js';
 import type { LoopStep, Term } from './ir.js';
@@ -6,7 +7,10 @@ import { once, type Entry, type Value } from './values.js';
 const MOST_UNROLLED = 100;
 const MOST_UNROLLED_UNCERTAIN = 6;
 
-/** Unrolls a loop: once for each item that is known, and twice where the items or the count are not. */
+/**
+ * Unrolls a loop: once for each item that is known, and twice where the items or the count are not. A loop whose state
+ * evolves gets one more round, in which that state may be anything that it can come to.
+ */
 export class Loops {
   private readonly unrolled = new PairMap<Frame, LoopStep, Frame[]>();
   private samples = 0;
@@ -15,11 +19,22 @@ export class Loops {
 
   iterations(step: LoopStep, frame: Frame): Frame[] {
     const from = { frame, point: step.before };
-    const unroll = (): Frame[] =>
-      this.entries(step.over, from).map(
-        (entry, index) => new Frame(step.body.region, { lexical: frame, from, iteration: { index, entry } }),
-      );
+    const unroll = (): Frame[] => {
+      const entries = this.entries(step.over, from);
+      const rounds = [...entries, ...(frame.isWiring ? [] : this.rest(step, entries))];
+      return rounds.map((entry, index) => {
+        const iteration = { index, entry, standsForRest: index === entries.length };
+        return new Frame(step.body.region, { lexical: frame, from, iteration });
+      });
+    };
     return this.unrolled.get(frame, step, unroll, []);
+  }
+
+  private rest(step: LoopStep, entries: readonly Entry[]): Entry[] {
+    const { graph } = this.evaluator;
+    const last = entries.at(-1);
+    if (!last || (step.over && last.guard === graph.true) || !evolves(step)) return [];
+    return [step.over ? { item: last.item, guard: graph.and(last.guard, graph.operation('further')) } : last];
   }
 
   private entries(over: Term | undefined, position: Position): Entry[] {

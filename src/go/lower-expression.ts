@@ -58,9 +58,9 @@ export class ExpressionLowerer {
       case 'index_expression':
         return this.index(operand(), this.term(syntax.get('index')), at);
       case 'generic_type':
-        return this.instantiation(syntax, syntax.list('type_arguments')[0]);
+        return this.instantiation(syntax, syntax.list('type_arguments'));
       case 'type_instantiation_expression':
-        return this.instantiation(syntax, syntax.children[1]);
+        return this.instantiation(syntax, syntax.children.slice(1));
       case 'slice_expression': {
         const bounds = ['start', 'end'].map((role) => this.term(syntax.get(role)));
         return builder.operation('slice', [operand(), ...bounds], at);
@@ -93,8 +93,7 @@ export class ExpressionLowerer {
     const function_ = syntax.get('function');
     let callee = this.term(function_);
     // The grammar reads `table[key](x)` as a call with a type argument.
-    const [key] = syntax.list('type_arguments');
-    if (key) callee = this.index(callee, this.term(key), syntax.start);
+    for (const key of syntax.list('type_arguments')) callee = this.index(callee, this.term(key), syntax.start);
     return {
       callee,
       args: args.map((each) => this.term(each)),
@@ -108,12 +107,16 @@ export class ExpressionLowerer {
     this.builder.lowered.calls.push(call);
     const receiver = parts.callee.kind === 'select' ? rootOf(parts.callee) : undefined;
     if (receiver?.kind === 'local') receiver.variable.touched = true;
+    if (parts.callee.kind === 'select') this.builder.changeElementOf(parts.callee.base);
+    parts.args.forEach((arg, index) => {
+      const root = rootOf(arg);
+      if (root.kind === 'local') (root.variable.handedTo ??= []).push({ call, index });
+    });
     const [first] = parts.args;
-    // A slice may be sorted in place.
     const target = first && layersOf(first).at(-1);
-    const isSort = parts.callee.kind === 'global' && /(?:^|\/)(?:sort|slices)$/.test(parts.callee.member.path);
-    const root = discarded && isSort && target ? rootOf(target) : undefined;
-    if (root?.kind === 'local') root.variable.touched = true;
+    const { path = '', name = '' } = parts.callee.kind === 'global' ? parts.callee.member : {};
+    if (target && (name === 'copy' || (discarded && /(?:^|\/)(?:sort|slices)$/.test(path))))
+      this.builder.rearrange(target);
     return { kind: 'result', call, index: 0, at: parts.at };
   }
 
@@ -149,8 +152,8 @@ export class ExpressionLowerer {
     return this.referenced({ kind: 'index', base, key, point: this.builder.point, at });
   }
 
-  private instantiation(syntax: Syntax, argument: Syntax | undefined): Term {
-    return this.index(this.term(syntax.children[0]), this.term(argument), syntax.start);
+  private instantiation(syntax: Syntax, args: readonly Syntax[]): Term {
+    return args.reduce((base, arg) => this.index(base, this.term(arg), syntax.start), this.term(syntax.children[0]));
   }
 
   private referenced(term: TermOf<'global' | 'select' | 'index'>): Term {
@@ -168,6 +171,7 @@ export class ExpressionLowerer {
     if (operator !== '&') return this.builder.operation(operator, [base], at);
     const root = rootOf(base);
     if (root.kind === 'local') root.variable[root === base ? 'shared' : 'touched'] = true;
+    this.builder.changeElementOf(base);
     return { kind: 'address', base, point, at };
   }
 

@@ -42,12 +42,12 @@ export function lowerLoop(statements: StatementLowerer, syntax: Syntax, label: s
   );
 }
 
-/** `for i := 0; i < len(x); i++` is a range over `x`, and `i < 5` one over 5, if the body assigns neither. */
+/** `for i := 0; i < len(x); i++` is a range over `x`, and `i < n` one over `n`, if the body assigns neither. */
 function countedRange(header: Syntax, body: Syntax | undefined): { counter: string; over: Syntax } | undefined {
   const [initializer, condition, update] = ['initializer', 'condition', 'update'].map((role) => header.get(role));
   const counter = initializer?.get('left')?.text;
   const bound = condition?.get('right');
-  const over = bound?.type === 'int_literal' ? bound : measured(bound);
+  const over = measured(bound) ?? (bound && !bound.text.includes('(') ? bound : undefined);
   const isCounted =
     initializer?.type === 'short_var_declaration' &&
     initializer.get('right')?.text === '0' &&

@@ -111,7 +111,10 @@ export class StatementLowerer {
   private defer(syntax: Syntax | undefined): void {
     const { builder } = this;
     if (syntax?.type !== 'call_expression' || builder.block.region.loop) {
+      const wasAssigned = builder.routine.results.map(({ shared }) => shared);
       this.effect(syntax);
+      if (builder.routine.results.some(({ shared }, index) => shared !== wasAssigned[index]))
+        builder.routine.flaw ??= { why: 'what it defers in a loop sets a result', at: syntax?.start ?? 0 };
       return;
     }
     const at = syntax.start;

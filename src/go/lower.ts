@@ -32,9 +32,8 @@ function lowerValue(builder: Builder, expressions: ExpressionLowerer, { spec, in
 function lowerFunction(builder: Builder, expressions: ExpressionLowerer, syntax: Syntax): void {
   const { routine } = builder;
   const at = syntax.start;
-  for (const each of syntax.list('type_parameters')) {
-    for (const name of each.all('name')) builder.typeNames.set(name.text, UNKNOWN);
-  }
+  const typeParameters = syntax.list('type_parameters').flatMap((each) => each.all('name'));
+  typeParameters.forEach(({ text }, parameter) => builder.typeNames.set(text, { kind: 'unknown', parameter }));
   const receiverParameters = /\[(.*)\]/.exec(syntax.list('receiver')[0]?.get('type')?.text ?? '')?.[1];
   for (const name of receiverParameters?.split(',') ?? []) builder.typeNames.set(name.trim(), UNKNOWN);
   const declareAll = (role: string, initial: (index: number, type: () => Type) => Term): Variable[] =>

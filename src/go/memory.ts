@@ -54,8 +54,9 @@ export class Memory {
 
   /** Whether only `name = …`, in its own function, can change a variable. */
   isPlain(variable: Variable): boolean {
-    if (variable.shared || !variable.touched) return !variable.shared;
-    const { types, typing } = this.evaluator;
+    const { types, typing, slices } = this.evaluator;
+    if (variable.shared) return false;
+    if (!variable.touched) return !slices.isChangedByCallee(variable);
     const { kind } = types.underlying(typing.ofVariable(variable));
     return ['pointer', 'map', 'interface', 'func'].includes(kind);
   }
@@ -101,7 +102,8 @@ export class Memory {
       else if (born >= 0) return this.initial(place);
       else if (!frame.from) return this.settled(place);
       else if (frame.region.loop && frame.iteration?.index) {
-        return this.beforeIteration(frame.region.loop, frame.from.frame, frame.iteration.index, place);
+        const value = this.beforeIteration(frame.region.loop, frame.from.frame, frame.iteration.index, place);
+        return frame.iteration.standsForRest ? this.carried(value, frame, place) : value;
       } else ({ frame, point } = frame.from);
     }
   }
@@ -224,6 +226,19 @@ export class Memory {
       if (!guard || this.birth(place.cell).has(previous)) return ran();
       return this.evaluator.graph.branch(guard, ran, () => this.beforeIteration(step, frame, index - 1, place));
     });
+  }
+
+  /** What `place` holds at the start of any later round: `sofar`, or whatever one more round makes of it. */
+  private carried(sofar: Value, round: Frame, place: Place): Value {
+    const { graph, objects, types } = this.evaluator;
+    const { from, region } = round;
+    const isScalar = types.underlying(objects.typeAt(place.cell, place.path)).kind === 'basic';
+    const { loop } = region;
+    if (!loop || !from || !isScalar || this.written(loop, from.frame, place).length === 0) return sofar;
+    const next = (): Value => this.atEnd(loop.body, round, place);
+    return this.memoised(place, round, 'start', () =>
+      graph.make({ kind: 'operation', name: 'carried', args: [sofar], next }),
+    );
   }
 
   /** A struct whose parts may have been assigned. Each field is read only when it is wanted. */

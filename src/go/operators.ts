@@ -1,5 +1,6 @@
 import type { Evaluator } from './evaluator.js';
 import type { Frame } from './frames.js';
+import type { Graph } from './graph.js';
 import type { Term, TermOf } from './ir.js';
 import { leavesOf, type Value } from './values.js';
 
@@ -70,23 +71,43 @@ function arithmetic({ graph, types, typing }: Evaluator, term: TermOf<'operation
       : operand.kind === 'constant' || operand.kind === 'operation';
   };
   if (fold && a !== undefined && b !== undefined && term.args.every(isFixed)) return graph.constant(fold(a, b));
-  return graph.operation(term.name, ...args);
+  // Only a sum of numbers may be reordered, and the type of an operand is not always known.
+  const isNumber = (operand: Term): boolean => {
+    const type = types.underlying(typing.of(operand));
+    return type.kind === 'basic' && type.name !== 'string';
+  };
+  return graph.operation(term.name === '+' && term.args.some(isNumber) ? 'sum' : term.name, ...args);
 }
 
 function equal({ graph, collections }: Evaluator, left: Value, right: Value): Value {
+  const notFound = numberOf(right) === -1 ? foundNothing(graph, left) : undefined;
+  if (notFound) return notFound;
   const measured = numberOf(right) === 0 ? measuredBy(left) : numberOf(left) === 0 ? measuredBy(right) : undefined;
   return measured ? collections.isEmpty(measured) : graph.equal(left, right);
 }
 
-function less({ graph, collections }: Evaluator, left: Value, right: Value): Value {
+export function less({ graph, collections }: Evaluator, left: Value, right: Value): Value {
   const [a, b] = [numberOf(left), numberOf(right)];
   if (a !== undefined && b !== undefined) return graph.constant(a < b);
+  const notFound = b === 0 ? foundNothing(graph, left) : a === -1 ? foundNothing(graph, right) : undefined;
+  if (notFound) return b === 0 ? notFound : graph.not(notFound);
   const [leftMeasured, rightMeasured] = [measuredBy(left), measuredBy(right)];
   if (a === 0 && rightMeasured) return graph.not(collections.isEmpty(rightMeasured));
   if (b === 1 && leftMeasured) return collections.isEmpty(leftMeasured);
   // A length is whole, so `n < 3` and `!(2 < n)` are one test.
   if (b !== undefined && leftMeasured) return graph.not(graph.operation('<', graph.constant(b - 1), left));
   return graph.operation('<', left, right);
+}
+
+/** If a value is the outcome of a search, an index or else -1, whether it is -1. */
+function foundNothing(graph: Graph, value: Value): Value | undefined {
+  const isIndex = (leaf: Value): boolean =>
+    leaf.kind === 'operation' ? leaf.name === 'key' || leaf.name === 'position' : (numberOf(leaf) ?? -2) >= -1;
+  const isMiss = (leaf: Value): boolean => numberOf(leaf) === -1;
+  const leaves = leavesOf(value);
+  return leaves.some(isMiss) && leaves.every(isIndex)
+    ? graph.map(value, (leaf) => graph.constant(isMiss(leaf)))
+    : undefined;
 }
 
 function measuredBy(value: Value): Value | undefined {

@@ -1,9 +1,8 @@
-import { unique } from '../core/values.js';
 import type { Evaluator } from './evaluator.js';
 import { PairMap, type Cell, type Frame, type Place, type Position } from './frames.js';
-import { blocksOf, type Point, type SetStep, type Step, type Term, type TermOf } from './ir.js';
+import { blocksOf, pointAfter, type SetStep, type Step, type Term } from './ir.js';
 import { Reach } from './reach.js';
-import { isOpaque, leavesOf, once, type Value } from './values.js';
+import { isOpaque, leavesOf, type Value } from './values.js';
 import type { Write } from './domain.js';
 
 /** The paths that are assigned in each cell. */
@@ -34,7 +33,15 @@ export class Places {
     if (global) return pointer(origins.global(global));
     if (term.kind !== 'select') {
       const value = (): Value => this.evaluator.value(term, frame);
-      return term.kind === 'index' && isOpaque(value()) ? value() : objects.allocate(typing.of(term), value, position);
+      if (term.kind !== 'index') return objects.allocate(typing.of(term), value, position);
+      if (isOpaque(value())) return value();
+      const isElement = this.evaluator.types.underlying(typing.of(term.base)).kind === 'slice';
+      return pointer({
+        type: () => typing.of(term),
+        initial: value,
+        born: position,
+        ...(isElement && { element: term }),
+      });
     }
     const base = this.holder(term.base, position);
     return graph.map(base, (leaf) =>
@@ -68,8 +75,10 @@ export class Places {
   }
 
   assignment(step: SetStep, frame: Frame): Write[] {
-    const value = (): Value => this.evaluator.value(step.value, frame);
-    return this.assignments.get(frame, step, () => this.writes(step.target, value, { frame, point: step.before }), []);
+    const after = { frame, point: pointAfter(step) };
+    const all = (): Write[] =>
+      this.writes(step, frame).flatMap((write) => [write, ...this.evaluator.slices.writtenBack(write, after)]);
+    return this.assignments.get(frame, step, all, []);
   }
 
   /** In the wiring, only the writes to `place` are sure to be there. */
@@ -83,36 +92,17 @@ export class Places {
     return search.footprints.get(frame, step, gather, NOTHING);
   }
 
-  private writes(target: Term, value: () => Value, position: Position): Write[] {
-    const { collections, types, typing } = this.evaluator;
-    if (target.kind !== 'index') {
-      const own = { pointer: this.address(target, position), value };
-      return target.kind === 'select' ? [own, ...this.elementWrites(target, value, position)] : [own];
-    }
+  private writes({ target, value: term, before: point }: SetStep, frame: Frame): Write[] {
+    const { collections, slices, types, typing } = this.evaluator;
+    const position = { frame, point };
+    const value = (): Value => this.evaluator.value(term, frame);
+    if (target.kind !== 'index') return [{ pointer: this.address(target, position), value }];
+    if (types.underlying(typing.of(target.base)).kind === 'slice') return slices.replacing(target, position, value);
     const keyed = types.shape(typing.of(target.base)).kind !== 'slice';
-    const item = { key: () => this.evaluator.value(target.key, position.frame), value, replaces: !keyed };
+    const item = { key: () => this.evaluator.value(target.key, frame), value, replaces: !keyed };
     return [
       { pointer: this.holder(target.base, position), value: (before) => collections.with(before(), item, keyed) },
     ];
-  }
-
-  /** An element of a slice has no storage of its own, so `s[i].f = v` replaces the element. */
-  private elementWrites({ base, name }: TermOf<'select'>, value: () => Value, position: Position): Write[] {
-    const { graph, objects, types, typing } = this.evaluator;
-    const element = elementAt(base, position.point);
-    if (!element || types.underlying(typing.of(element)).kind !== 'struct') return [];
-    const before = this.evaluator.value(element, position.frame);
-    if (leavesOf(before).every(isOpaque)) return [];
-    const changed = (): Value =>
-      graph.make({
-        kind: 'struct',
-        type: typing.of(element),
-        origin: 'decision',
-        names: () =>
-          unique([...leavesOf(before).flatMap((leaf) => (leaf.kind === 'struct' ? leaf.names() : [])), name]),
-        field: (field) => (field === name ? value() : objects.part(before, field)),
-      });
-    return this.writes(element, once(changed), position);
   }
 
   private gather(step: Step, frame: Frame, wanted: Place): Footprint {
@@ -149,16 +139,4 @@ export class Places {
     budget.spend(footprint.size / 4);
     return footprint.size > 0 ? footprint : NOTHING;
   }
-}
-
-/** The element, or part of one, that a term denotes or points to, as it is at `point`. */
-function elementAt(term: Term, point: Point): Term | undefined {
-  if (term.kind === 'select') return elementAt(term.base, point) && term;
-  if (term.kind === 'index') return term;
-  const initial = term.kind === 'local' && !term.variable.assigned ? term.variable.initial : undefined;
-  const element = initial?.kind === 'address' && initial.base.kind === 'index' ? initial.base : undefined;
-  const isNear = element?.point.block.region === point.block.region;
-  return element && isNear && 'point' in element.base
-    ? { ...element, point, base: { ...element.base, point } }
-    : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Evaluator } from './evaluator.js';
 import { lineage, type Cell, type Frame, type Place } from './frames.js';
-import { blocksOf, rootOf, type CallStep, type Step, type Term } from './ir.js';
+import { blocksOf, nameOf, rootOf, type CallStep, type Step, type Term } from './ir.js';
 import { sameNamed } from './types.js';
 import { leavesOf } from './values.js';
 
@@ -48,8 +48,7 @@ export class Reach {
   }
 
   private isHanded({ callee, args }: CallStep, frame: Frame): boolean {
-    const name = callee.kind === 'select' ? callee.name : callee.kind === 'global' ? callee.member.name : '';
-    if (!this.isAssignedAnywhere && !FILLS_WHOLE.test(name)) return false;
+    if (!this.isAssignedAnywhere && !FILLS_WHOLE.test(nameOf(callee))) return false;
     const isLeafPointer = (arg: Term): boolean => {
       const type = this.evaluator.typing.of(arg);
       return type.kind === 'pointer' && this.evaluator.types.shape(type).kind !== 'struct';

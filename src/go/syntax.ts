@@ -1,3 +1,5 @@
+import { sha256 } from '../host/cache.js';
+
 /** A node of tree-sitter's Go grammar, copied out of the parser's memory. */
 export class Syntax {
   readonly children: Syntax[] = [];
@@ -55,4 +57,15 @@ export function numberOf(literal: string): number {
 
 export function isExported(name: string): boolean {
   return /^\p{Lu}/u.test(name);
+}
+
+/** Stands for a piece of code, comments and layout aside. */
+export function digestOf(syntax: Syntax): string {
+  const tokens: string[] = [];
+  const visit = (node: Syntax): void => {
+    tokens.push(node.children.length === 0 ? node.text : node.type);
+    node.children.forEach(visit);
+  };
+  visit(syntax);
+  return sha256(tokens.join('\n')).slice(0, 16);
 }

@@ -26,7 +26,8 @@ export type Type =
   | { kind: 'interface'; methods: Map<string, () => Type>; embeds: Type[] }
   /** Whatever a package that is not read gives back; `hint` is the name it was reached by. */
   | { kind: 'foreign'; path: string; hint: string }
-  | { kind: 'unknown' };
+  /** `parameter` is its place among the type parameters of a function. */
+  | { kind: 'unknown'; parameter?: number };
 
 /** Where a type is written: the file, and the types and type parameters declared around it. */
 interface TypeScope {

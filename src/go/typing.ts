@@ -1,4 +1,5 @@
 import type { Declaration } from './file.js';
+import type { Frame } from './frames.js';
 import type { CallStep, Lowered, Term, TermOf, Variable } from './ir.js';
 import { lower } from './lower.js';
 import { selectMember, type Selection } from './members.js';
@@ -67,8 +68,18 @@ export class Typing {
 
   /** Strips the type arguments from a generic function. */
   uninstantiated(term: Term): Term {
-    if (term.kind !== 'index' || term.base.kind !== 'global') return term;
-    return this.declarationOf(term.base)?.kind === 'var' ? term : term.base;
+    const base = term.kind === 'index' ? this.uninstantiated(term.base) : undefined;
+    return base?.kind === 'global' && this.declarationOf(base)?.kind !== 'var' ? base : term;
+  }
+
+  /** A type as it is in one frame: a type parameter is the argument that the call spells out for it. */
+  within(type: Type, frame: Frame): Type {
+    if (type.kind === 'pointer') return { kind: 'pointer', element: this.within(type.element, frame) };
+    if (type.kind !== 'unknown' || type.parameter === undefined) return type;
+    if (frame.lexical) return this.within(type, frame.lexical);
+    const keysOf = (term: Term): Term[] => (term.kind === 'index' ? [...keysOf(term.base), term.key] : []);
+    const given = frame.call && this.typeArgument(keysOf(frame.call.callee)[type.parameter]);
+    return given && frame.from ? this.within(given, frame.from.frame) : type;
   }
 
   ofVariable(variable: Variable): Type {

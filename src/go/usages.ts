@@ -56,7 +56,7 @@ export class Usages {
   /** The declarations that hold a string as a literal. */
   spelledIn(text: string): Declaration[] {
     const literal = JSON.stringify(text);
-    const matches = this.typing.types.program.search(literal, new RegExp(literal.replace(/[^\w"]/g, '\\$&')));
+    const matches = this.typing.types.program.search(literal, new RegExp(escaped(literal)));
     return this.parsed(matches).filter(({ kind, syntax }) => kind !== 'type' && syntax.text.includes(literal));
   }
 
@@ -65,6 +65,19 @@ export class Usages {
     const direct = this.spelledIn(text);
     const users = direct.filter(({ kind }) => kind !== 'func').flatMap((declaration) => this.mentioning(declaration));
     return [...new Set([...direct.map((declaration) => this.typing.lowered(declaration)), ...users])];
+  }
+
+  /** The names of the constants whose value is a string. */
+  constantsFor(text: string): string[] {
+    const literal = JSON.stringify(text);
+    return this.parsed(this.typing.types.program.search(literal, new RegExp(`= (?:[\\w.]+\\()?${escaped(literal)}`)))
+      .filter(({ kind, spec }) => kind !== 'func' && spec.list('value').some((value) => value.text.includes(literal)))
+      .map(({ name }) => name);
+  }
+
+  /** The declarations in which `word` follows a match of the pattern `start`. */
+  after(start: string, word: string): Lowered[] {
+    return this.lowered(this.typing.types.program.search(word, new RegExp(`${start}${escaped(word)}\\b`)));
   }
 
   /** The composite literals of a struct type. */
@@ -153,10 +166,18 @@ export class Usages {
     const { program } = this.typing.types;
     const own = file.pkg.files.filter(isProduct);
     const files = own.length === 0 ? file.pkg.files : everywhere && file.pkg.origin === 'local' ? program.files : own;
-    return this.parsed(program.search(word, new RegExp(pattern), files))
+    return this.lowered(program.search(word, new RegExp(pattern), files));
+  }
+
+  private lowered(matches: Match[]): Lowered[] {
+    return this.parsed(matches)
       .filter((each) => each.kind === 'func' || each.kind === 'var')
       .map((each) => this.typing.lowered(each));
   }
+}
+
+function escaped(text: string): string {
+  return text.replace(/[^\w"]/g, '\\$&');
 }
 
 const MUTATORS = 'Insert|Add|Store|Put|Append|Register';

@@ -26,7 +26,8 @@ export type Shape =
   /** It has a type only where that type has methods to be found by. */
   | { kind: 'constant'; value: Literal; type?: Type }
   | { kind: 'choice'; when: Value; then: Value; otherwise: Value }
-  | { kind: 'operation'; name: string; args: Value[] }
+  /** `next` is what a loop makes of it for a further round, and may lead back to it. */
+  | { kind: 'operation'; name: string; args: Value[]; next?: () => Value }
   /** No value at all: a path that cannot be taken. */
   | { kind: 'never' }
   /** An error that is not nil. Its wording is no part of it. */

@@ -1,15 +1,10 @@
-import { deciding, differenceOf, inputsOf, QUIET } from './controller.js';
+import { deciding, edited, inputsOf, QUIET } from './controller.js';
 
 const A = 'svc.Annotations["a"]';
 const B = 'svc.Annotations["b"]';
 const FIRST_SET = '{ if v, ok := svc.Annotations[k]; ok { return v } }; return ""';
 const BY_PORT = `type byPort []api.Port
 func (b byPort) Less(i, j int) bool { return b[i].Number «<|>» b[j].Number }`;
-
-/** Compares the code with the first of each `«before|after»` to the code with the second. */
-function edit(code) {
-  return differenceOf(...['$1', '$2'].map((side) => code.replace(/«([^|»]*)\|([^»]*)»/g, side)));
-}
 
 test.each([
   ['a channel', deciding(`ch := make(chan string); go func() { ch <- ${A} }(); return <-ch`)],
@@ -115,7 +110,7 @@ test.each([
       'var errGone error = errors.New("gone")',
     ),
   ],
-])('reports a change of %s', async (_, code) => expect((await edit(code)).logic).not.toEqual([]));
+])('reports a change of %s', async (_, code) => expect((await edited(code)).logic).not.toEqual([]));
 
 test.each([
   ['a needless test of presence goes', deciding(`if v«, ok|» := ${A}; «ok && |»v == "x" { return "1" }; return ""`)],
@@ -146,4 +141,4 @@ test.each([
       «return strconv.ParseBool(${A})|b, err := strconv.ParseBool(${A}); if err != nil { return false, err }; return b, nil»
     }`,
   ],
-])('is quiet when %s', async (_, code) => expect(await edit(code)).toEqual(QUIET));
+])('is quiet when %s', async (_, code) => expect(await edited(code)).toEqual(QUIET));

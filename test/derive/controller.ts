@@ -72,6 +72,23 @@ export async function differenceOf(before, after) {
   return { added, removed, changed, logic };
 }
 
+/** Compares the code with the first of each `«before|after»` to the code with the second. `¦` parts code that has `|`. */
+export async function edited(code, files = {}) {
+  const [before, after] = ['$1', '$2'].map((side) => {
+    const chosen = (text) => text.replace(/«([^¦»]*)¦([^»]*)»/g, side).replace(/«([^|»]*)\|([^»]*)»/g, side);
+    return controller(
+      chosen(code),
+      Object.fromEntries(Object.entries(files).map(([path, text]) => [path, chosen(text)])),
+    );
+  });
+  const entry = entryOf(code);
+  // Code that does not parse counts as changed, whatever the edit.
+  for (const source of [before, after])
+    expect(JSON.stringify(await derive(host, source, [entry], {}))).not.toContain('not parse');
+  const [{ added, removed, changed, logic }] = await diff(host, before, after, [{ before: entry, after: entry }]);
+  return { added, removed, changed, logic };
+}
+
 export const QUIET = { added: [], removed: [], changed: [], logic: [] };
 
 export const get = (key) => `svc.Annotations["${key}"]`;

@@ -175,7 +175,7 @@ test.each([
         'return mode',
         `var mode = "${word}"\nfunc main() { flag.Func("mode", "", func(v string) error { mode = v; return nil }) }`,
       ),
-    'changed',
+    'logic',
   ],
   [
     'the default of a config field',

@@ -177,7 +177,7 @@ describe('with quietBumps: pass', () => {
 
 describe('after an upgrade of pinledger', () => {
   const blindTo = (text) =>
-    text.replace('analyser: 1', 'analyser: 0').slice(0, text.indexOf(`      ${DEFAULT_EXPOSURE}`));
+    text.replace(/analyser: \d+/, 'analyser: 0').slice(0, text.indexOf(`      ${DEFAULT_EXPOSURE}`));
 
   test('what only the new analyser sees warns until the next sync', async () => {
     const catalog = checkout({ ...green, [LEDGER]: blindTo(green[LEDGER]) });

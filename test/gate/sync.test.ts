@@ -215,7 +215,7 @@ test.each([
     ['Planner.Exposure', 'Planner.Absent'],
     { code: 'entry-not-found', file: CONFIG, line: 7 },
   ],
-  ['a newer analyser', LEDGER, ['analyser: 1', 'analyser: 99'], { code: 'invalid-ledger', file: LEDGER, line: 4 }],
+  ['a newer analyser', LEDGER, [/analyser: \d+/, 'analyser: 99'], { code: 'invalid-ledger', file: LEDGER, line: 4 }],
 ])('%s gives one message, and the ledger is untouched', async (_, path, [from, to], finding) => {
   const catalog = checkout({ ...green, [path]: green[path].replace(from, to) });
   const before = catalog.read(LEDGER);

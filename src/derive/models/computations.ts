@@ -26,8 +26,6 @@ const FOLDS: Readonly<Record<string, Fold>> = {
     count === '1' ? text.replace(from, () => to) : text.split(from).join(to),
   'strings.Split': (text, separator) => text.split(separator),
   'strings.Fields': (text) => text.split(/\s+/).filter(Boolean),
-  'strconv.Itoa': (text) => text,
-  'strconv.FormatBool': (text) => text,
   'path.Join': (...parts) => posix.join(...parts),
   'filepath.Join': (...parts) => posix.join(...parts),
 };
@@ -40,8 +38,11 @@ export function computation(evaluator: Evaluator, call: Call): Outcome | undefin
   const all = (): Value[] => call.args.map((_, index) => arg(index));
   const model = (value: () => Value): Outcome => yielding(evaluator, once(value));
   const printed = (): Value[] => call.args.map((_, index) => byStringMethod(evaluator, call, index) ?? arg(index));
-  const fold = FOLDS[name];
-  if (fold && !call.step.spread) return model(() => graph.mapAll(all(), (args) => folded(evaluator, name, fold, args)));
+  const applied = (other: string, given = all()): Value =>
+    graph.mapAll(given, (args) => folded(evaluator, other, args));
+  if (name === 'strings.Replace' && arg(3) === graph.constant(-1))
+    return model(() => applied('strings.ReplaceAll', all().slice(0, 3)));
+  if (name in FOLDS && !call.step.spread) return model(() => applied(name));
   if (MAKES_ERROR.test(name)) return model(() => failure(evaluator, call));
   if (WRAPS_ERROR.test(name))
     return model(() => graph.choose(graph.equal(arg(0), graph.nil), graph.nil, failure(evaluator, call)));
@@ -58,6 +59,19 @@ export function computation(evaluator: Evaluator, call: Call): Outcome | undefin
       );
     case 'fmt.Sprint':
       return call.step.spread ? undefined : model(() => graph.concat(printed()));
+    case 'strconv.Itoa':
+    case 'strconv.FormatBool':
+      return model(() => graph.concat([arg(0)]));
+    case 'strings.CutPrefix':
+    case 'strings.CutSuffix':
+      return { result: (index) => applied(name.replace('Cut', index === 0 ? 'Trim' : 'Has')) };
+    case 'strings.Index':
+      return model(() =>
+        graph.choose(applied('strings.Contains'), graph.operation('position', ...all()), graph.constant(-1)),
+      );
+    case 'strings.SplitSeq':
+    case 'strings.FieldsSeq':
+      return model(() => evaluator.collections.iterator(applied(name.replace('Seq', ''))));
     case 'strings.Join':
       return model(() => joined(evaluator, arg(0), arg(1)));
     case 'slices.Sorted':
@@ -85,9 +99,10 @@ function byStringMethod({ graph, calls, types }: Evaluator, call: Call, index: n
   return frame && calls.returned(frame, 0);
 }
 
-function folded({ graph, collections }: Evaluator, name: string, fold: Fold, args: Value[]): Value {
+function folded({ graph, collections }: Evaluator, name: string, args: Value[]): Value {
+  const fold = FOLDS[name];
   const texts = args.flatMap((arg) => (arg.kind === 'constant' ? [String(arg.value ?? '')] : []));
-  if (texts.length < args.length || args.length < fold.length) {
+  if (!fold || texts.length < args.length || args.length < fold.length) {
     const slash = graph.constant('/');
     return name.endsWith('path.Join')
       ? graph.concat(args.flatMap((arg) => [slash, arg]).slice(1))

@@ -5,8 +5,9 @@ import type { Frame, Position } from '../../go/frames.js';
 import type { TermOf, Variable } from '../../go/ir.js';
 import type { Member } from '../../go/program.js';
 import type { Type } from '../../go/types.js';
-import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
-import { dataArguments, hintOf } from './call.js';
+import { isOpaque, leavesOf, type Value } from '../../go/values.js';
+import { hintOf } from './call.js';
+import { contextValue } from './contexts.js';
 import { Settings } from './flags.js';
 import { Gates } from './gates.js';
 import { Inputs } from './inputs.js';
@@ -63,7 +64,7 @@ export class ControllerDomain implements Domain {
   }
 
   uncalled(parameter: Variable, type: Type): Value | undefined {
-    return this.inputs.uncalled(parameter, type);
+    return this.settings.passedTo(parameter) ?? this.inputs.uncalled(parameter, type);
   }
 
   typed(value: Value, type: Type): Value {
@@ -113,14 +114,7 @@ export class ControllerDomain implements Domain {
     if (gate) return gate;
     if (receiver && name === 'DeepCopy') return { result: () => receiver.value() };
     if (receiver && name === 'DeepCopyInto') return this.unread.pure(call);
-    if (path === 'context' && receiver && name === 'Value') {
-      const why = 'what is put into a context is not followed';
-      return {
-        result: once(() =>
-          graph.unresolved('context.Value', why, call.site, () => dataArguments(this.evaluator, call)),
-        ),
-      };
-    }
+    if (path === 'context' && receiver && name === 'Value') return contextValue(this.evaluator, call);
     if (path === 'context' && receiver) return { result: () => graph.operation('observer') };
     const origin = declaration?.file.pkg.origin;
     if (

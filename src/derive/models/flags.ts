@@ -1,11 +1,19 @@
 import type { Call, Outcome, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Frame } from '../../go/frames.js';
-import type { TermOf } from '../../go/ir.js';
+import { nameOf, type TermOf, type Variable } from '../../go/ir.js';
 import { pointee } from '../../go/types.js';
 import { leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { argument, hintOf, yielding } from './call.js';
-import { FLAG_DEFINER, FLAG_GETTER, FLAG_PACKAGE, KINGPIN_PACKAGE, URFAVE_PACKAGE, VIPER_PACKAGE } from './library.js';
+import {
+  FLAG_CALLBACK,
+  FLAG_DEFINER,
+  FLAG_GETTER,
+  FLAG_PACKAGE,
+  KINGPIN_PACKAGE,
+  URFAVE_PACKAGE,
+  VIPER_PACKAGE,
+} from './library.js';
 
 const DURATION_UNITS = [
   ['h', 3600e9],
@@ -60,6 +68,22 @@ export class Settings {
     );
     const names = variables ? evaluator.collections.visited(variables).map(({ item }) => item.value()) : [];
     return evaluator.graph.either('environment', [flag, ...names.map((each) => this.setting('env', place, each))]);
+  }
+
+  /** The parameter of the literal in `Func(name, usage, func(text string) error {…})`. */
+  passedTo({ declaredAt }: Variable): Value | undefined {
+    const { evaluator } = this;
+    const { routine } = declaredAt.block.region;
+    const step = evaluator.typing
+      .lowered(routine.declaration)
+      .calls.find(({ args }) => args.some((arg) => arg.kind === 'closure' && arg.routine === routine));
+    const name = step?.args[0];
+    if (!name || !FLAG_CALLBACK.test(nameOf(step.callee))) return undefined;
+    const flags = evaluator.origins
+      .framesOf(step.before.block.region)
+      .map((frame) => this.setting('flag', { site: evaluator.site(step, frame) }, evaluator.value(name, frame)));
+    // It is not bound to a variable, so whatever that held before still counts.
+    return evaluator.graph.operation('passed', ...flags);
   }
 
   /** A setting whose name is one of the values of `name`. */
@@ -154,12 +178,7 @@ export class Settings {
     const { origins, calls } = evaluator;
     return evaluator.usages.spelling(textOf(name) ?? '').flatMap((lowered) => {
       const steps = lowered.calls.filter(
-        ({ callee, args }) =>
-          callee.kind !== 'local' &&
-          args.length >= 3 &&
-          FLAG_DEFINER.test(
-            callee.kind === 'select' ? callee.name : callee.kind === 'global' ? callee.member.name : '-',
-          ),
+        ({ callee, args }) => args.length >= 3 && nameOf(callee) !== '' && FLAG_DEFINER.test(nameOf(callee)),
       );
       const defined = steps.flatMap((step) =>
         origins

@@ -6,6 +6,11 @@ import { leavesOf, textOf, type Value } from '../../go/values.js';
 import { hintOf } from './call.js';
 import { GATE_DEFAULT_FIELD, GATE_KEY, GATE_NAME, GATE_TEST } from './library.js';
 
+interface GateSpec {
+  initial: string;
+  isLocked?: boolean;
+}
+
 /** Feature gates: a test of a name against a table that the command line can change. */
 export class Gates {
   constructor(private readonly evaluator: Evaluator) {}
@@ -25,15 +30,18 @@ export class Gates {
     return GATE_KEY.test(hintOf(keyType)) ? this.named(key(), site) : undefined;
   }
 
-  /** A test that is one expression over a table of gates can be read like any other code. */
+  /** A test that only consults a table of gates, under a lock or not, can be read like any other code. */
   private isPlainTest(declaration: Declaration): boolean {
     const { typing, types } = this.evaluator;
-    const statements = declaration.syntax.get('body')?.ofType('statement_list')[0]?.children ?? [];
-    if (statements.length !== 1 || statements[0]?.type !== 'return_statement') return false;
-    return typing.lowered(declaration).references.some((term) => {
-      const table = term.kind === 'index' ? types.shape(typing.of(term.base)) : undefined;
-      return table?.kind === 'map' && GATE_KEY.test(hintOf(table.key)) && table.element.kind === 'basic';
-    });
+    const { calls, references } = typing.lowered(declaration);
+    const tables = references.flatMap((term) => (term.kind === 'index' ? [types.shape(typing.of(term.base))] : []));
+    return (
+      tables.length > 0 &&
+      tables.every(
+        (table) => table.kind === 'map' && GATE_KEY.test(hintOf(table.key)) && table.element.kind === 'basic',
+      ) &&
+      calls.every(({ discarded }) => discarded)
+    );
   }
 
   private named(name: Value, site: Site): Value | undefined {
@@ -42,21 +50,22 @@ export class Gates {
     if (leavesOf(name).some((leaf) => nameOf(leaf) === undefined)) return undefined;
     return graph.map(name, (leaf) =>
       graph.share(`gate ${leaf.id}`, () => {
-        const initial = this.evaluator.aside(() => this.defaultOf(leaf));
+        const spec = this.evaluator.aside(() => this.specOf(leaf));
+        const isLocked = spec?.isLocked === true;
         return graph.make({
           kind: 'source',
           source: 'gate',
           name: nameOf(leaf) ?? '',
           site,
-          default: initial,
-          args: () => [],
+          default: spec?.initial,
+          args: () => (isLocked ? [graph.constant('locked')] : []),
         });
       }),
     );
   }
 
   /** What a table of gates has under the name. */
-  private defaultOf(name: Value): string | undefined {
+  private specOf(name: Value): GateSpec | undefined {
     const { evaluator } = this;
     const isTable = (declared: string): number => +/default|^new/i.test(declared);
     const makers = evaluator.usages
@@ -74,13 +83,15 @@ export class Gates {
   }
 
   /** A bool, a struct that holds one, or a list of those by version. */
-  private stateOf(given: Value): string | undefined {
+  private stateOf(given: Value): GateSpec | undefined {
     const value = this.evaluator.memory.content(given, undefined);
-    if (value.kind === 'constant') return typeof value.value === 'boolean' ? String(value.value) : undefined;
+    if (value.kind === 'constant')
+      return typeof value.value === 'boolean' ? { initial: String(value.value) } : undefined;
     const newest = value.kind === 'list' ? value.entries.at(-1)?.item.value() : undefined;
     if (value.kind !== 'struct') return newest && this.stateOf(newest);
     const field = value.names().find((each) => GATE_DEFAULT_FIELD.test(each));
-    if (field !== undefined) return this.stateOf(value.field(field));
-    return value.names().includes('PreRelease') ? 'false' : undefined;
+    const unsaid = value.names().includes('PreRelease') ? { initial: 'false' } : undefined;
+    const state = field === undefined ? unsaid : this.stateOf(value.field(field));
+    return state && { ...state, isLocked: value.field('LockToDefault') === this.evaluator.graph.true };
   }
 }

@@ -112,6 +112,8 @@ func (s Set) Get(key string) string { return s[key] }`,
   'k8s.io/apimachinery/pkg/apis/meta/v1': `
 func HasAnnotation(o any, key string) bool { _, ok := o.Annotations[key]; return ok }
 func HasLabel(o any, key string) bool { _, ok := o.Labels[key]; return ok }
+func SetMetaDataAnnotation(o any, key, value string) { o.Annotations[key] = value }
+func SetMetaDataLabel(o any, key, value string) { o.Labels[key] = value }
 func GetControllerOf(o any) any { for _, r := range o.GetOwnerReferences() { if *r.Controller { return &r } }; return nil }`,
   'sigs.k8s.io/controller-runtime/pkg/controller/controllerutil': `
 func ContainsFinalizer(o any, name string) bool { for _, f := range o.GetFinalizers() { if f == name { return true } }; return false }`,

@@ -63,6 +63,11 @@ export const SORTS =
   /^(?:sort\.(?:Slice|SliceStable|Sort|Stable|Strings|Ints|Float64s)|slices\.Sort(?:Func|StableFunc)?)$/;
 export const SORTS_BY_METHOD = /^sort\.(?:Sort|Stable)$/;
 export const STORES = /^(?:Store|Add|Put|Insert|Swap)$/;
+export const ALTERS =
+  /^(?:Set|Default|Merge|Mutate|Apply|Add|Remove|Normali[sz]e|Fill|Populate|Inject|Ensure|Override)(?![a-z])/;
+/** Calls that only report on an object, or change a part of it that their name tells. */
+export const LEAVES_ALONE =
+  /^(?:Log|Record|Event|Observe|Report|Print|Debug|Trace|Notify|Emit|Info|Warn|Error|Enqueue|Add$)|Finalizer|Reference|Condition/;
 export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured|As)$/;
 
 /** Functions that turn a value into a pointer or back, by package and name. */
@@ -77,6 +82,7 @@ export const WRAPS_ERROR = /^errors\.(?:Wrapf?|WithStack|WithMessagef?)$/;
 const FLAG_TYPE = '(?:String|Bool|U?[iI]nt\\d*|Float\\d+|Duration|IP|IPNet|Count|Text)(?:Slice|Array|To\\w+?)?';
 export const FLAG_PACKAGE = /^flag$|\/(?:pflag|cobra|component-base\/cli\/flag)$/;
 export const FLAG_DEFINER = new RegExp(`^(${FLAG_TYPE})?(Var)?(PF?)?$`);
+export const FLAG_CALLBACK = /^(?:Bool)?FuncP?$/;
 export const FLAG_GETTER = new RegExp(`^(?:Get${FLAG_TYPE}|Lookup|Changed)$`);
 export const KINGPIN_PACKAGE = /kingpin/;
 export const URFAVE_PACKAGE = /urfave\/cli/;
@@ -87,10 +93,18 @@ export const GATE_KEY = /^feature(?:gate)?(?:name)?$|^gate$/i;
 export const GATE_TEST = /^(?:[iI]s)?(?:Feature|Gate)?[eE]nabled$/;
 export const GATE_DEFAULT_FIELD = /^(?:default|enabled)/i;
 
+/** The calls and fields by which code sets a setting, and what names the thing that they belong to. */
+export const OVERRIDES = {
+  flag: { verbs: ['Set', 'SetDefault', 'NoOptDefVal'], on: /flag|viper/i },
+  env: { verbs: ['Setenv', 'Unsetenv'], on: /^(?:os|syscall) / },
+  gate: {
+    verbs: ['Set', 'SetFromMap', 'Enable', 'Disable', 'SetEnabled', 'OverrideDefault', 'OverrideDefaultAtVersion'],
+    on: GATE_NAME,
+  },
+};
+
 /** Functions that compare their first argument with the others. */
-export const COMPARES =
-  /^(?:strings|bytes)\.(?:HasPrefix|HasSuffix|CutPrefix|CutSuffix|Contains|EqualFold|Equal|Compare)$/;
-export const TESTS_PREFIX = /^strings\.(?:HasPrefix|CutPrefix)$/;
+export const COMPARES = /^(?:strings|bytes)\.(?:HasPrefix|HasSuffix|Contains|EqualFold|Equal|Compare)$/;
 
 export function isStandard(path: string): boolean {
   return path !== '' && !(path.split('/')[0] ?? '').includes('.');

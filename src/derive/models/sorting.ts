@@ -22,7 +22,7 @@ export function reordering(evaluator: Evaluator, call: Call, compared: () => Val
     SORTS_BY_METHOD.test(name) ? layers.flatMap((layer) => orderOf(evaluator, call, layer)) : compared();
   const value = (before: () => Value): Value =>
     name === 'slices.Reverse' ? evaluator.collections.reversed(before()) : sorted(evaluator, before(), order());
-  return target.kind === 'result' ? [] : [{ pointer: evaluator.places.address(target, call.position), value }];
+  return target.kind === 'result' ? [] : evaluator.slices.changing(target, call.position, value);
 }
 
 /** What one layer of `sort.Reverse(byAge(list))` says of the order. */

@@ -4,7 +4,8 @@ import { shortName } from '../../go/file.js';
 import { localType } from '../../go/members.js';
 import { likelyName } from '../../go/program.js';
 import { UNKNOWN } from '../../go/types.js';
-import { isOpaque, leavesOf, once, textOf, type Value } from '../../go/values.js';
+import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
+import { accessor, alterations } from './accessors.js';
 import { argument, callName, dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
 import type { Inputs } from './inputs.js';
@@ -31,7 +32,8 @@ export class UnreadCalls {
 
   outcome(call: Call): Outcome {
     const { path, name, receiver } = call;
-    const known = this.getter(call) ?? computation(this.evaluator, call) ?? this.decoding(call) ?? this.nested(call);
+    const known =
+      accessor(this.evaluator, this.inputs, call) ?? computation(this.evaluator, call) ?? this.decoding(call);
     if (known) return known;
     if (library.OUTSIDE_FUNCTION.test(`${path}.${name}`) && !receiver) return this.lookups.outcome(call);
     if (this.isClientCall(call))
@@ -90,25 +92,6 @@ export class UnreadCalls {
     const isBlind =
       this.isLocal(call) && args.length > 0 && args.every((arg) => !this.inputs.dataTypes.classify(arg.type()));
     return receiver !== undefined && !library.isPure(path) && (takesContext || isBlind) && library.FETCHES.test(name);
-  }
-
-  /** `GetX()` is the field X. */
-  private getter({ name, args, receiver, position, site, path }: Call): Outcome | undefined {
-    const field = /^Get(\p{Lu}\w*)$/u.exec(name)?.[1];
-    if (!receiver || field === undefined || args.length > 0) return undefined;
-    const { objects, graph } = this.evaluator;
-    if (!library.METADATA_FIELDS.has(field) && field !== 'ObjectMeta' && library.CLIENT_PACKAGE.test(path))
-      return undefined;
-    const read = (): Value => {
-      const value = objects.field(
-        graph.map(receiver.value(), (leaf) => (isOpaque(leaf) ? this.inputs.typed(leaf, receiver.type) : leaf)),
-        field,
-        position,
-      );
-      this.evaluator.domain.noticed(value, site, position);
-      return value;
-    };
-    return yielding(this.evaluator, once(read));
   }
 
   /** `Unmarshal(data, &v)`: the fields of `v` become inputs of their own. */
@@ -199,19 +182,6 @@ export class UnreadCalls {
       .map((pointer) => ({ pointer, value: filling }));
   }
 
-  /** `unstructured.NestedString(u.Object, "spec", "mode")`. */
-  private nested(call: Call): Outcome | undefined {
-    if (!callName(call).startsWith('unstructured.Nested') || call.step.spread) return undefined;
-    const { evaluator, inputs } = this;
-    const [holder, ...names] = call.args.map((_, index) => argument(evaluator, call, index));
-    const path = names.flatMap((name) => textOf(name) ?? []);
-    if (holder?.kind !== 'input' || path.length < names.length) return undefined;
-    const start = holder.path.join() === 'object' ? inputs.object(holder.root, holder.via) : holder;
-    const value = path.reduce((part, name) => inputs.member(part, name), start);
-    evaluator.domain.noticed(value, call.site, call.position);
-    return yielding(evaluator, () => value);
-  }
-
   private namesType({ path, name, site }: Call): boolean {
     if (!library.CONSTANT_PACKAGE.test(path))
       return !/^(?:Parse|New|Get|Is|Lookup|Split|Join|Sleep|After|Until|Since|Unix|Set)/.test(name);
@@ -237,7 +207,11 @@ export class UnreadCalls {
       );
       const filled = (): Value[] =>
         pointerArguments(call).filter((pointer) => pointer.kind === 'pointer' && pointer.cell.born !== undefined);
-      return { ...yielding(evaluator, value), writes: () => filled().map((pointer) => ({ pointer, value })) };
+      const writes = (): Write[] => [
+        ...filled().map((pointer) => ({ pointer, value })),
+        ...alterations(evaluator, call, () => graph.unresolved(full, why, call.site)),
+      ];
+      return { ...yielding(evaluator, value), writes };
     });
   }
 
