@@ -1,3 +1,4 @@
+import { duration } from './models/flags.js';
 import { COMPARES } from './models/library.js';
 import type { Naming } from './naming.js';
 import type { Slice } from './slice.js';
@@ -53,20 +54,24 @@ function subjectsOf(nodes: Slice['nodes'], starts: readonly number[], naming: Na
 
 /** The nodes that the outputs still reach when no key of a scan passes its test. */
 export function reachedWithoutKeys({ nodes }: Slice, roots: readonly number[], naming: Naming): Set<number> {
-  const truths: (boolean | undefined)[] = [];
+  // Nodes that come out alike under that assumption get one form, so that a choice between them drops out.
+  const forms: (number | boolean)[] = [];
+  const numbers = new Map<string, number>();
+  const decided = new Map<number, number>();
   nodes.forEach(({ op, args, value }, index) => {
-    const [when, then, otherwise] = args.map((arg) => truths[arg]);
-    const isTest = naming.of(index).isKeyTest === true;
-    if (op !== 'if') truths.push(isTest ? false : typeof value === 'boolean' ? value : undefined);
-    else truths.push(when === undefined ? (then === otherwise ? then : undefined) : when ? then : otherwise);
+    const [when, then, otherwise] = args.map((arg) => forms[arg]);
+    const isDecided = op === 'if' && (typeof when === 'boolean' || then === otherwise);
+    const arm = isDecided ? args[when === false ? 2 : 1] : undefined;
+    const key = JSON.stringify([op, args.map((arg) => forms[arg]), value]);
+    if (!numbers.has(key)) numbers.set(key, index);
+    if (arm !== undefined) decided.set(index, arm);
+    const truth = naming.of(index).isKeyTest ? false : typeof value === 'boolean' ? value : undefined;
+    forms.push(truth ?? forms[arm ?? -1] ?? numbers.get(key) ?? index);
   });
   const reached = new Set(roots);
   for (const index of reached) {
-    const { op, args = [] } = nodes[index] ?? {};
-    if (truths[index] !== undefined) continue;
-    const when = op === 'if' ? truths[args[0] ?? -1] : undefined;
-    for (const arg of when === undefined ? naming.of(index).args : args.slice(when ? 1 : 2, when ? 2 : 3))
-      reached.add(arg);
+    const arm = decided.get(index);
+    for (const arg of arm === undefined ? naming.of(index).args : [arm]) reached.add(arg);
   }
   return reached;
 }
@@ -82,10 +87,13 @@ export function fallbackOf({ nodes }: Slice, live: Iterable<number>, setting: nu
     const [when, then, otherwise] = args;
     if (op !== 'if' || !testsIt(when)) continue;
     const [unset, set] = nodes[when ?? -1]?.op === '==' ? [then, otherwise] : [otherwise, then];
+    if (nodes[set ?? -1]?.op === 'concat') return inPlaceOf(nodes, setting, set ?? -1, unset ?? -1);
     const fallback = nodes[unset ?? -1];
     const isUsed =
       set !== undefined && outcomes(nodes, set).some((each) => each === setting || nodes[each]?.args.includes(setting));
-    if (fallback?.op === 'constant' && isUsed) return String(fallback.value ?? '');
+    if (fallback?.op !== 'constant' || !isUsed) continue;
+    const isDuration = nodes.some((node) => node.op === 'time.ParseDuration' && node.args[0] === setting);
+    return isDuration && typeof fallback.value === 'number' ? duration(fallback.value) : String(fallback.value ?? '');
   }
   return undefined;
 }
@@ -99,4 +107,16 @@ export function usedWhole({ nodes, outputs }: Slice, live: Iterable<number>): Se
     if (!isPresence && !LOOKS_INTO.test(op)) for (const arg of args) whole.add(arg);
   }
   return whole;
+}
+
+/** The text that `plain` has where the concatenation `spelled` has a setting. */
+function inPlaceOf(nodes: Slice['nodes'], setting: number, spelled: number, plain: number): string | undefined {
+  const partsOf = (index: number): number[] => (nodes[index]?.op === 'concat' ? nodes[index].args : [index]);
+  const text = (parts: number[]): string =>
+    parts.map((part) => (nodes[part]?.op === 'constant' ? String(nodes[part].value) : '\0')).join('');
+  const parts = partsOf(spelled);
+  const at = parts.indexOf(setting);
+  const [before, after, whole] = [text(parts.slice(0, at)), text(parts.slice(at + 1)), text(partsOf(plain))];
+  const middle = whole.slice(before.length, whole.length - after.length);
+  return at >= 0 && before + middle + after === whole && !middle.includes('\0') ? middle : undefined;
 }

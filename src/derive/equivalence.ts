@@ -41,7 +41,7 @@ class Terms {
   private readonly numbers = new Map<string, number>();
 
   number(op: string, args: number[] = [], value?: SliceNode['value']): number {
-    const ordered = UNORDERED.has(op) ? args.toSorted((a, b) => a - b) : args;
+    const ordered = UNORDERED.has(op) || value === 'unordered' ? args.toSorted((a, b) => a - b) : args;
     const key = JSON.stringify([op, ordered, value]);
     let number = this.numbers.get(key);
     if (number === undefined) this.numbers.set(key, (number = this.list.push({ op, args: ordered, value }) - 1));
@@ -178,6 +178,8 @@ class CanonicalForms {
 
   private truthOf(term: number): Formula {
     if (term === this.true || term === this.false) return term === this.true ? ALWAYS : NEVER;
+    // nil also stands for the zero value of a type parameter.
+    if (this.terms.list[term]?.value === null) return NEVER;
     const truth = this.truths.get(term) ?? this.newTruth(term);
     this.truths.set(term, truth);
     return truth;
@@ -197,6 +199,8 @@ class CanonicalForms {
     this.taken.set(subject, formulas.or(taken, variable));
     const equals = formulas.and(variable, formulas.not(taken));
     const read = terms.list[subject];
+    const isEmptiness = args.some((arg) => terms.list[arg]?.value === '');
+    if (read?.op === 'input' && isEmptiness) return formulas.or(equals, this.isNil(subject));
     if (read?.op !== 'get') return equals;
     // A key that is absent reads as the zero value.
     const present = this.truthOf(terms.number('has', read.args));
@@ -204,11 +208,17 @@ class CanonicalForms {
     return isZero ? formulas.or(formulas.not(present), equals) : formulas.and(present, equals);
   }
 
-  /** The two ways to ask whether a map is empty: against nil, and by its length. */
+  /** By its length, which is also 0 where it is nil. */
   private isEmpty(map: number): Formula {
-    const equals = (value: '' | null): Formula =>
-      this.truthOf(this.terms.number('==', [map, this.terms.number('constant', [], value)]));
-    return this.formulas.or(equals(null), equals(''));
+    return this.formulas.or(this.isNil(map), this.equals(map, ''));
+  }
+
+  private isNil(term: number): Formula {
+    return this.equals(term, null);
+  }
+
+  private equals(term: number, value: '' | null): Formula {
+    return this.truthOf(this.terms.number('==', [term, this.terms.number('constant', [], value)]));
   }
 }
 

@@ -1,8 +1,10 @@
 import type { Evaluator } from '../go/evaluator.js';
 import { remember, type Position } from '../go/frames.js';
 import type { Literal } from '../go/ir.js';
+import { localType } from '../go/members.js';
 import { likelyName } from '../go/program.js';
 import { isOpaque, leavesOf, textOf, type Value, type ValueOf } from '../go/values.js';
+import { formatOf } from './models/encoding.js';
 import { COMPARES } from './models/library.js';
 import { overridesOf } from './models/overrides.js';
 import type { Outputs } from './outputs.js';
@@ -75,7 +77,10 @@ export class Slicer {
         return this.add('external', [], `${likelyName(value.member.path)}.${value.member.name}`);
       case 'input': {
         const name = value.role === 'carrier' && value.path.length === 0 ? '' : [value.root, ...value.path].join('.');
-        return this.add('input', value.via ? [this.node(value.via)] : [], `${name}#${value.ordinal}`);
+        // What is decoded and then used whole has as many inputs as its type has fields.
+        const isDecoded = value.via?.kind === 'operation' && /^(?:decoded|defaulted)/.test(value.via.name);
+        const format = isDecoded ? formatOf(this.evaluator, value.type) : '';
+        return this.add('input', value.via ? [this.node(value.via)] : [], `${name}#${value.ordinal}${format}`);
       }
       case 'source':
         return this.source(value);
@@ -161,9 +166,24 @@ export class Slicer {
     const question = this.evaluator.aside(args);
     const asked = this.asked.get(name) ?? [];
     if (!asked.includes(question.join())) this.asked.set(name, asked.concat(question.join()));
-    const index = this.add('input', [], `${name}#${this.asked.get(name)?.indexOf(question.join())}`);
+    const spelled = value.isDirect ? this.literalsIn(question).join(' ') : '';
+    const index = this.add('input', [], `${name}#${this.asked.get(name)?.indexOf(question.join())} ${spelled}`);
     this.questions.set(index, question);
     return index;
+  }
+
+  /** The names and selectors that a question spells out. */
+  private literalsIn(question: readonly number[]): string[] {
+    const parts = new Set(question);
+    for (const index of parts) {
+      const { op = '', args = [] } = this.nodes[index] ?? {};
+      if (/^(?:struct|field|list|entry|concat|client\.\w+)$/.test(op)) for (const arg of args) parts.add(arg);
+    }
+    return [...parts]
+      .flatMap((index) => (this.nodes[index]?.op === 'constant' ? this.nodes[index].value : []))
+      .filter((value) => typeof value === 'string' && value !== '')
+      .map(String)
+      .sort();
   }
 
   private struct(value: ValueOf<'struct'>): number {
@@ -186,7 +206,9 @@ export class Slicer {
       }
       names = names.filter(isPlain);
     }
-    const fields = names.flatMap((name) => {
+    // The message of a status or a condition is wording.
+    const telling = localType(value.type) ? names : names.filter((name) => name !== 'Message');
+    const fields = telling.flatMap((name) => {
       const field = value.field(name);
       const isZero = field.kind === 'constant' && !field.value;
       return isZero ? [] : [this.add('field', [this.node(field)], name)];
@@ -202,7 +224,9 @@ export class Slicer {
         ? entry
         : this.add('if', [this.node(guard), entry, this.add('absent')]);
     });
-    return this.add('list', [...(base ? [this.node(base)] : []), ...items]);
+    const keys = keyed ? entries.map(({ item }) => item.key()) : [];
+    const isUnordered = keyed && keys.every(({ kind }) => kind === 'constant') && new Set(keys).size === keys.length;
+    return this.add('list', [...(base ? [this.node(base)] : []), ...items], isUnordered ? 'unordered' : undefined);
   }
 }
 

@@ -6,7 +6,6 @@ import { Frame, PairMap, type Position } from './frames.js';
 import { endOf, nameOf, type CallStep, type Routine, type Term, type TermOf } from './ir.js';
 import { receiverType, selectMember, type Selection } from './members.js';
 import { atAnyDepth, isCutOff, runsOf } from './recursion.js';
-import { digestOf } from './syntax.js';
 import { pointee, UNKNOWN, type Type } from './types.js';
 import { isOpaque, leavesOf, once, type Value } from './values.js';
 
@@ -49,8 +48,7 @@ export class Calls {
     const result = results[index];
     const value = result ? memory.variable(result, this.end(frame)) : graph.nil;
     if (!flaw) return value;
-    // Its meaning is not known, so any edit of it counts.
-    const args = (): Value[] => [value, graph.constant(digestOf(declaration.syntax))];
+    const args = (): Value[] => [value, this.evaluator.asWritten(declaration)];
     return graph.unresolved(shortName(declaration), flaw.why, this.evaluator.site(flaw, frame), args);
   }
 

@@ -13,6 +13,7 @@ import { operate } from './operators.js';
 import { Origins } from './origins.js';
 import { Places } from './places.js';
 import { Slices } from './slices.js';
+import { digestOf, isWording } from './syntax.js';
 import { literalFits, sameNamed, type Types } from './types.js';
 import type { Typing } from './typing.js';
 import { Usages } from './usages.js';
@@ -92,6 +93,13 @@ export class Evaluator<D extends Domain = Domain> {
     } finally {
       this.isRecording = was;
     }
+  }
+
+  /** Stands for code whose meaning is not worked out, so that any edit of it counts. */
+  asWritten(declaration: Declaration): Value {
+    this.used.set(declaration, this.used.get(declaration) ?? new Set());
+    this.deciding.add(declaration);
+    return this.graph.constant(digestOf(declaration.syntax, isWording));
   }
 
   site({ at }: { at: number }, frame: Frame): Site {

@@ -18,6 +18,8 @@ interface Trace {
   /** What it may be, and when to look inside it. */
   sources(): { value: Value; position?: Position }[];
   isField?: boolean;
+  /** Whether the source is seen to fill its like, so that it is empty on purpose. */
+  isFilledInCode?: () => boolean;
 }
 
 const MOST_CALLERS = 60;
@@ -78,10 +80,15 @@ export class Origins {
         '',
         this.framesOf(typing.lowered(declaration).routine.body.region).map((frame) => calls.returned(frame, 0)),
       );
-    const known = new Map<'value', Value>();
+    let known: Value | undefined;
     const initial = (): Value => {
       if (declaration.kind === 'const' || declaration.file.pkg.origin !== 'local') return declared();
-      return remember(known, 'value', () => this.variable(declaration, type(), declared()), declared());
+      // A store that reads the variable it assigns gets what the other stores give.
+      const meanwhile = (): Value => this.stores.ofGlobal(declaration, declared());
+      const traced = (): Value => (known ??= this.variable(declaration, type(), declared()));
+      const key = `${declaration.file.path} ${declaration.name}`;
+      const value = known ?? this.unlessUnderWay(key, 2, (isAgain) => (isAgain ? meanwhile() : traced()));
+      return value === graph.never ? declared() : value;
     };
     const cell = this.globals.get(declaration) ?? { type, initial };
     this.globals.set(declaration, cell);
@@ -125,6 +132,12 @@ export class Origins {
 
   private variable(declaration: Declaration, type: Type, declared: Value): Value {
     const { stores } = this;
+    const { file, syntax } = declaration;
+    const embedded = /\/\/go:embed (.*)\s+(?:var )?$/.exec(
+      file.text.slice(Math.max(syntax.start - 200, 0), syntax.start),
+    )?.[1];
+    if (embedded !== undefined)
+      return this.evaluator.graph.unresolved(embedded, 'an embedded file is not read', { file, offset: syntax.start });
     const name = [likelyName(declaration.file.pkg.importPath), declaration.name] as const;
     const isDecoded =
       declaration.spec.get('value') === undefined || this.evaluator.usages.storesToGlobal(declaration).length > 0;
@@ -193,7 +206,7 @@ export class Origins {
   }
 
   private field(owner: Type, name: string, value: () => Value): Value {
-    const { objects, types, domain } = this.evaluator;
+    const { objects, types, domain, usages } = this.evaluator;
     const type = objects.fieldType(owner, name);
     const fields = fieldsOf(types, owner);
     const isData = domain.input(type, 0) !== undefined;
@@ -205,9 +218,14 @@ export class Origins {
       : [];
     const ordinal = earlier.filter((field) => sameNamed(field.type(), type)).length;
     const sources = once(() => [{ value: value() }]);
+    const isFilledInCode = (): boolean =>
+      fields.every(({ tag }) => !tag) &&
+      usages
+        .literalsOf(owner, name)
+        .some(({ elements }) => elements.some((each) => each.name === name && each.value.kind === 'composite'));
     return (
       domain.input(type, ordinal) ??
-      this.traced({ name: [types.nameOf(owner), name], type, ordinal, sources, isField: true })
+      this.traced({ name: [types.nameOf(owner), name], type, ordinal, sources, isField: true, isFilledInCode })
     );
   }
 
@@ -262,7 +280,8 @@ export class Origins {
       // A collection that other packages can fill is more likely filled unseen than always empty.
       const isOpen =
         trace.isField && isExported(path.at(-1) ?? '') && ['map', 'slice'].includes(types.shape(trace.type).kind);
-      if (isOpen && collections.isEmpty(memory.content(value, undefined)) === graph.true) return unnamed();
+      if (isOpen && collections.isEmpty(memory.content(value, undefined)) === graph.true && !trace.isFilledInCode?.())
+        return unnamed();
       return domain.generalised(value) ?? clarified(this.evaluator, value, unnamed, trace.isField === true);
     };
     return budget.trace(work) ?? unnamed();

@@ -5,7 +5,7 @@ import { sameNamed } from './types.js';
 import { leavesOf } from './values.js';
 
 /** Calls that fill a struct without naming its fields. */
-const FILLS_WHOLE = /Unmarshal|Decode|^[lL]oad|^[rR]ead|^[pP]ars|Process|Merge|Into$|Var[P]?$/;
+const FILLS_WHOLE = /Unmarshal|Decode|^[lL]oad|^[rR]ead|^[pP]ars|Process|Merge|^Convert$|^Default$|Into$|Var[P]?$/;
 /** Beyond this, a store is found by searching the source for it instead. */
 const DEEPEST_HANDOVER = 3;
 

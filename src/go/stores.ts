@@ -1,12 +1,13 @@
 import type { Evaluator } from './evaluator.js';
 import type { Declaration } from './file.js';
 import { remember, type Frame } from './frames.js';
+import { whenCalled } from './guards.js';
 import { pathTo, rootOf, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
 import { isExported } from './syntax.js';
 import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
-import { leavesOf, type Value } from './values.js';
+import { leavesOf, textOf, type Value } from './values.js';
 
 /** What the source as a whole puts into a field or a package-level variable, in whatever order it runs. */
 export class Stores {
@@ -37,7 +38,34 @@ export class Stores {
   }
 
   ofGlobal(declaration: Declaration, declared: Value): Value {
-    return this.merged(declaration.name, declared, this.evaluator.usages.storesToGlobal(declaration));
+    return this.merged(
+      declaration.name,
+      this.withOwnFlags(declaration, declared),
+      this.evaluator.usages.storesToGlobal(declaration),
+    );
+  }
+
+  /** A package-level struct, with the flags that are bound to its own fields rather than to any of their type. */
+  withOwnFlags(declaration: Declaration, held: Value, path: readonly string[] = []): Value {
+    const { graph, memory, origins, usages, calls } = this.evaluator;
+    if (held.kind !== 'struct') return held;
+    const bound = (name: string): Value | undefined =>
+      usages
+        .bindersOf(declaration)
+        .flatMap(({ routine }) => origins.framesOf(routine.body.region))
+        .map((frame) => {
+          const place = { cell: origins.global(declaration), path: [...path, name], untouched: held.field(name) };
+          return memory.read(place, calls.end(frame));
+        })
+        .find((value) => leavesOf(value).some(isFlag));
+    const known = new Map<string, Value>();
+    const field = (name: string): Value => {
+      const part = held.field(name);
+      const own = (): Value =>
+        part.kind === 'struct' ? this.withOwnFlags(declaration, part, [...path, name]) : (bound(name) ?? part);
+      return remember(known, name, own, part);
+    };
+    return graph.make({ ...held, field });
   }
 
   private initial(type: Type, name: string, wanted: (maker: Declaration) => boolean): Value {
@@ -89,16 +117,20 @@ export class Stores {
     const bound = step.kind === 'composite' ? this.evaluator.domain.bound(step, frame) : undefined;
     if (bound) return bound;
     if (step.kind === 'set' && step.target === target) {
-      return graph.branch(
-        this.evaluator.condition(pathTo(step.before.block), frame),
-        () => this.evaluator.value(step.value, frame),
-        () => initial,
-      );
+      const { block } = step.before;
+      const isReached = this.evaluator.condition(pathTo(block), frame);
+      if (isReached === graph.false) return initial;
+      const value = this.evaluator.value(step.value, frame);
+      if (leavesOf(value).some(isFlag)) return graph.choose(isReached, value, initial);
+      // A library may call what the source does not, so what that stores stays possible.
+      const uncalled = textOf(value) === undefined ? graph.true : graph.operation('uncalled');
+      const isCalled = whenCalled(this.evaluator, frame.routine.declaration) ?? uncalled;
+      return graph.choose(graph.and(isCalled, isReached), value, initial);
     }
     const isMap = this.evaluator.types.shape(typing.of(target)).kind === 'map';
     const isWhole =
       step.kind === 'call'
-        ? !(step.callee.kind === 'select' && step.callee.base === target)
+        ? !(step.callee.kind === 'select' && step.callee.base === target) && step.args[0] !== target
         : step.kind === 'composite';
     const pointer = isWhole || !isMap ? places.address(target, position) : places.holder(target, position);
     return graph.map(pointer, (leaf) => {
@@ -116,14 +148,17 @@ export class Stores {
   private reachesOthers({ step, target }: Store): boolean {
     const base = target.kind === 'select' ? target.base : target;
     if (step.kind !== 'set' || base.kind !== 'local') return true;
-    const { types, typing } = this.evaluator;
+    const { types, typing, usages } = this.evaluator;
     if (types.underlying(typing.ofVariable(base.variable)).kind === 'struct') return false;
     const { initial, declaredAt } = base.variable;
     if (initial.kind !== 'parameter')
       return rootOf(initial).kind !== 'composite' && initial.kind !== 'zero' && initial.kind !== 'result';
     const { routine } = declaredAt.block.region;
     if (routine.isLiteral) return false;
-    return this.evaluator.usages.callsOf(routine.declaration).some(({ callee, args }) => {
+    const calls = usages.callsOf(routine.declaration);
+    // What is handed on as a value may run at any time.
+    if (usages.referencesTo(routine.declaration).length > calls.length) return true;
+    return calls.some(({ callee, args }) => {
       const operand = initial.index < 0 && callee.kind === 'select' ? callee.base : args[initial.index];
       const held = operand?.kind === 'address' ? operand.base : operand;
       return held?.kind !== 'local' || held.variable.initial.kind === 'parameter';

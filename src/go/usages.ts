@@ -1,6 +1,6 @@
 import type { Budget } from './budget.js';
 import type { Declaration } from './file.js';
-import type { CallStep, Lowered, Point, SetStep, Term, TermOf } from './ir.js';
+import { nameOf, rootOf, type CallStep, type Lowered, type Point, type SetStep, type Term, type TermOf } from './ir.js';
 import { localType, receiverType, satisfies } from './members.js';
 import type { Section } from './outline.js';
 import { isProduct, type Match } from './program.js';
@@ -106,6 +106,26 @@ export class Usages {
     return this.stores(`${file.pkg.importPath}.${name}`, declaration, name, (term) => this.refersTo(term, declaration));
   }
 
+  /** The functions that hand out the address of a part of a package-level variable, or call a method on it for effect. */
+  bindersOf(declaration: Declaration): Lowered[] {
+    const isHandedOut = ({ callee, args, discarded }: CallStep): boolean =>
+      [...args.filter(({ kind }) => kind === 'address'), ...(discarded ? [callee] : [])].some((term) =>
+        this.refersTo(rootOf(term), declaration),
+      );
+    const { name } = declaration;
+    return this.near(declaration, name, `&[\\w.]*\\b${name}\\.|\\b${name}\\.[\\w.]+\\(`).filter(({ calls }) =>
+      calls.some(isHandedOut),
+    );
+  }
+
+  /** The functions of this name whose first parameter has a type. */
+  functionsTaking(name: string, type: Type): Declaration[] {
+    return this.parsed(this.typing.types.program.functionsNamed(name)).filter((declaration) => {
+      const [first] = this.typing.lowered(declaration).routine.parameters;
+      return first !== undefined && sameNamed(this.typing.ofVariable(first), type);
+    });
+  }
+
   /** The methods of this name whose receivers satisfy an interface. */
   implementations(wanted: Type, name: string): Declaration[] {
     const { types } = this.typing;
@@ -121,7 +141,7 @@ export class Usages {
     const name = word.replace('.', '');
     const mention = word === name ? `\\b${name}\\b` : `\\.${name}\\b`;
     const assigned = '(?:\\[.*\\])?(?:,[\\w.,* ]*)?\\s*(?:[-+|&]?=[^=]|\\+\\+|--)';
-    const pattern = `${mention}(?:${assigned}|(?<=&[\\w.]*)|\\.(?:${MUTATORS})\\w*\\()`;
+    const pattern = `${mention}(?:${assigned}|(?<=(?:&|VarP?\\()[\\w.]*)|\\.(?:${MUTATORS})\\w*\\()`;
     const stores = this.near(owner, word, pattern, isExported(name)).flatMap(({ sets, calls, composites }): Store[] => [
       ...composites.flatMap((step) =>
         step.elements.flatMap(({ value }) =>
@@ -189,5 +209,7 @@ function changedBy({ callee, args, discarded }: CallStep): Term[] {
     return inner?.kind === 'address' ? [inner.base] : [];
   });
   const isMutator = discarded && callee.kind === 'select' && new RegExp(`^(?:${MUTATORS})`).test(callee.name);
-  return isMutator ? [callee.base, ...addressed] : addressed;
+  // A map may be the value of a flag as it is.
+  const bound = /^VarP?$/.test(nameOf(callee)) ? args.slice(0, 1) : [];
+  return [...(isMutator ? [callee.base] : []), ...addressed, ...bound];
 }

@@ -1,11 +1,12 @@
 import { SMALL_STEP } from './budget.js';
 import type { Evaluator } from './evaluator.js';
-import { leavesOf, type Value } from './values.js';
+import { remember } from './frames.js';
+import { leavesOf, type Value, type ValueOf } from './values.js';
 
 /**
  * A traced value is worth having if constants, settings and inputs explain it. If it hangs on the state of the running
  * program, the trace is a story of plumbing that any release may retell, so the value is named where it is read
- * instead. The settings and keys met on the way are kept.
+ * instead. The settings and keys met on the way are kept, and so is what the code makes of the keys.
  */
 export function clarified(
   evaluator: Evaluator,
@@ -32,10 +33,49 @@ export function clarified(
   return graph.either('object', vague.length > 0 ? [...clear, fallback(value)] : clear);
 }
 
-/** The settings and keys that a value depends on, without the logic between them. */
+/** The settings and keys that a value depends on, without the plumbing between them. */
 export function settingsIn(evaluator: Evaluator, value: Value): Value | undefined {
-  const kept = [...partsOf(evaluator, value)].filter(isWorthKeeping);
+  const parts = [...partsOf(evaluator, value)];
+  const keys = parts.filter((part) => isKeyRead(evaluator, part));
+  const logic = keys.length > 0 ? keyLogic(evaluator, value, new Set(keys)) : undefined;
+  const kept = [
+    ...parts.filter((part) => keys.includes(part) || (part.kind === 'source' && !isUnexplained(part))),
+    ...(logic ? [logic] : []),
+  ];
   return kept.length > 0 ? evaluator.graph.operation('among', ...kept) : undefined;
+}
+
+/** Whether settings, and nothing that the running program finds, decide a value. */
+export function isSettled(evaluator: Evaluator, value: Value): boolean {
+  const parts = [...partsOf(evaluator, value)];
+  const isSetting = (part: Value): boolean =>
+    part.kind === 'source' || (part.kind === 'input' && part.role === 'config');
+  return parts.some(isSetting) && !parts.some(isUnexplained);
+}
+
+/** A value with only the choices and operations that `keys` take part in. */
+function keyLogic({ graph }: Evaluator, value: Value, keys: ReadonlySet<Value>): Value | undefined {
+  const other = graph.operation('other');
+  const known = new Map<Value, Value>();
+  const kept = (part: Value): Value => remember(known, part, () => prune(part), other);
+  const operand = (part: Value): Value => (part.kind === 'constant' ? part : kept(part));
+  const prune = (part: Value): Value => {
+    if (keys.has(part)) return part;
+    if (part.kind === 'operation')
+      return part.args.some((arg) => kept(arg) !== other)
+        ? graph.operation(part.name, ...part.args.map(operand))
+        : other;
+    if (part.kind !== 'choice') return other;
+    if (kept(part.when) !== other) return graph.choose(kept(part.when), operand(part.then), operand(part.otherwise));
+    const arms = [part.then, part.otherwise].map(kept).filter((arm) => arm !== other);
+    const all = [...new Set(arms.flatMap((arm) => (isAmong(arm) ? arm.args : [arm])))];
+    return all.length > 1 ? graph.operation('among', ...all) : (all[0] ?? other);
+  };
+  return kept(value) === other || keys.has(kept(value)) ? undefined : kept(value);
+}
+
+function isAmong(value: Value): value is ValueOf<'operation'> {
+  return value.kind === 'operation' && value.name === 'among';
 }
 
 function isObject({ kind }: Value): boolean {
@@ -48,11 +88,11 @@ function isUnexplained(value: Value): boolean {
   return value.kind === 'source' && (value.source === 'lookup' || value.source === 'unresolved');
 }
 
-function isWorthKeeping(value: Value): boolean {
-  if (value.kind === 'source') return !isUnexplained(value);
+function isKeyRead(evaluator: Evaluator, value: Value): boolean {
   if (value.kind !== 'operation' || (value.name !== 'get' && value.name !== 'has')) return false;
   const [collection, key] = value.args;
-  return collection?.kind === 'input' && collection.role === 'object' && key?.kind === 'constant';
+  if (collection?.kind !== 'input' || collection.role !== 'object' || !key) return false;
+  return key.kind === 'constant' || isSettled(evaluator, key);
 }
 
 function partsOf({ memory, budget }: Evaluator, value: Value): Set<Value> {

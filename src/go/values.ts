@@ -30,8 +30,8 @@ export type Shape =
   | { kind: 'operation'; name: string; args: Value[]; next?: () => Value }
   /** No value at all: a path that cannot be taken. */
   | { kind: 'never' }
-  /** An error that is not nil. Its wording is no part of it. */
-  | { kind: 'failure'; causes(): Value[] }
+  /** An error that is not nil. `reason` is what the Kubernetes API would call it. */
+  | { kind: 'failure'; reason?: string; causes(): Value[]; wording(): Value }
   /** A name in another module whose value has not been needed so far. */
   | { kind: 'external'; member: Member }
   | {
@@ -68,6 +68,8 @@ export type Shape =
       site: Site;
       default?: string;
       why?: string;
+      /** A lookup that is asked of a client itself, not through a function of the source. */
+      isDirect?: boolean;
       args: () => Value[];
     };
 

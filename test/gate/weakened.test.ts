@@ -1,3 +1,4 @@
+import { ANALYSER_REVISION } from '../../src/derive/revision.js';
 import { weakenings } from '../../src/gate/weakened.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
 
@@ -14,7 +15,7 @@ const watch = {
 };
 const ledger = (analyser) => `{version: 1, analyser: ${analyser}, chart: tollgate, versions: {}, decisions: {}}`;
 
-function treeWith({ settings = {}, changes = {}, analyser = 1 } = {}) {
+function treeWith({ settings = {}, changes = {}, analyser = ANALYSER_REVISION } = {}) {
   const config = { version: 1, kyverno: '1.17', ledgers: { edge: { ...watch, ...changes } }, ...settings };
   return memoryTree({
     '.github/pinledger.yml': JSON.stringify(config),

@@ -28,7 +28,11 @@ export function argument({ memory, graph }: Evaluator, call: Call, index: number
 export function dataArguments(evaluator: Evaluator, call: Call): Value[] {
   const carriesData = (type: Type): boolean =>
     !isContext(type) && type.kind !== 'func' && !hintOf(type).endsWith('Logger');
-  return call.args.flatMap((arg, index) => (carriesData(arg.type()) ? [argument(evaluator, call, index)] : []));
+  const all = call.args.flatMap((arg, index) => (carriesData(arg.type()) ? [argument(evaluator, call, index)] : []));
+  const last = call.step.spread ? all.at(-1) : undefined;
+  const spreadsNothing =
+    last === evaluator.graph.nil || (last?.kind === 'list' && !last.base && last.entries.length === 0);
+  return spreadsNothing ? all.slice(0, -1) : all;
 }
 
 /** The pointers through which a call could hand something back. */

@@ -3,11 +3,13 @@ import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Literal } from '../../go/ir.js';
 import { localType, selectMember } from '../../go/members.js';
-import { isError, UNKNOWN } from '../../go/types.js';
-import { isOpaque, once, textOf, type Value } from '../../go/values.js';
+import { UNKNOWN } from '../../go/types.js';
+import { once, textOf, type Value } from '../../go/values.js';
 import { argument, callName, yielding } from './call.js';
-import { MAKES_ERROR, POINTER_HELPER, WRAPS_ERROR } from './library.js';
+import { worded } from './errors.js';
+import { COMPARES, POINTER_HELPER, VERDICTS } from './library.js';
 import { sorted } from './sorting.js';
+import { writing } from './writers.js';
 
 type Fold = (...texts: string[]) => Literal | string[];
 
@@ -30,22 +32,23 @@ const FOLDS: Readonly<Record<string, Fold>> = {
   'filepath.Join': (...parts) => posix.join(...parts),
 };
 
-/** Models of the functions that build strings, errors and pointers. */
+/** Models of the functions that build strings, lists and pointers. */
 export function computation(evaluator: Evaluator, call: Call): Outcome | undefined {
   const { graph } = evaluator;
-  const name = callName(call).replace(/^\w*errors\./, 'errors.');
+  const name = callName(call);
   const arg = (index: number): Value => argument(evaluator, call, index);
   const all = (): Value[] => call.args.map((_, index) => arg(index));
   const model = (value: () => Value): Outcome => yielding(evaluator, once(value));
   const printed = (): Value[] => call.args.map((_, index) => byStringMethod(evaluator, call, index) ?? arg(index));
   const applied = (other: string, given = all()): Value =>
-    graph.mapAll(given, (args) => folded(evaluator, other, args));
+    graph.mapAll(COMPARES.test(other) ? given.map((each) => worded(evaluator, each)) : given, (args) =>
+      folded(evaluator, other, args),
+    );
   if (name === 'strings.Replace' && arg(3) === graph.constant(-1))
     return model(() => applied('strings.ReplaceAll', all().slice(0, 3)));
   if (name in FOLDS && !call.step.spread) return model(() => applied(name));
-  if (MAKES_ERROR.test(name)) return model(() => failure(evaluator, call));
-  if (WRAPS_ERROR.test(name))
-    return model(() => graph.choose(graph.equal(arg(0), graph.nil), graph.nil, failure(evaluator, call)));
+  const verdict = /(?:admission|webhook)$/.test(call.path) && !call.receiver ? VERDICTS[call.name] : undefined;
+  if (verdict !== undefined) return model(() => graph.operation(call.name, ...all().slice(0, verdict)));
   if (POINTER_HELPER.test(name)) return model(() => arg(0));
   switch (name) {
     case 'fmt.Sprintf':
@@ -80,8 +83,18 @@ export function computation(evaluator: Evaluator, call: Call): Outcome | undefin
       return model(() => evaluator.collections.backward(arg(0)));
     case 'maps.Clone':
       return model(() => evaluator.objects.map(call.args[0]?.type() ?? UNKNOWN, arg(0), call.position));
-    case 'errors.Is':
-      return model(() => errorIs(evaluator, call.args[0]?.value() ?? graph.nil, call.args[1]?.value() ?? graph.nil));
+    case 'fmt.Fprintf':
+    case 'fmt.Fprint':
+    case 'io.WriteString': {
+      const rest = {
+        ...call,
+        path: 'fmt',
+        name: call.name === 'Fprintf' ? 'Sprintf' : 'Sprint',
+        args: call.args.slice(1),
+      };
+      const text = (): Value => computation(evaluator, rest)?.result(0) ?? graph.operation(name, ...all().slice(1));
+      return { ...model(() => graph.operation('written')), writes: () => writing(evaluator, call, text) ?? [] };
+    }
     default:
       return undefined;
   }
@@ -132,21 +145,4 @@ function joined({ graph }: Evaluator, list: Value, separator: Value): Value {
   const isFixed = list.kind === 'list' && !list.base && list.entries.every(({ guard }) => guard === graph.true);
   if (!isFixed) return graph.operation('strings.Join', list, separator);
   return graph.concat(list.entries.flatMap(({ item }) => [separator, item.value()]).slice(1));
-}
-
-function failure({ graph, types }: Evaluator, { name, args }: Call): Value {
-  const mayBeError = args.filter(
-    (arg) => isError(arg.type()) || ['foreign', 'unknown'].includes(types.shape(arg.type()).kind),
-  );
-  const wraps = (): boolean => name !== 'Errorf' || (textOf(args[0]?.value())?.includes('%w') ?? true);
-  return graph.make({ kind: 'failure', causes: () => (wraps() ? mayBeError.map((arg) => arg.value()) : []) });
-}
-
-function errorIs(evaluator: Evaluator, error: Value, target: Value): Value {
-  const { graph } = evaluator;
-  return graph.map(error, (leaf) => {
-    if (leaf === target) return graph.true;
-    if (leaf.kind !== 'failure') return isOpaque(leaf) ? graph.operation('errors.Is', leaf, target) : graph.false;
-    return leaf.causes().reduce((some, cause) => graph.or(some, errorIs(evaluator, cause, target)), graph.false);
-  });
 }

@@ -13,6 +13,8 @@ import { Gates } from './gates.js';
 import { Inputs } from './inputs.js';
 import * as library from './library.js';
 import { Lookups } from './lookups.js';
+import { schemeModel } from './schemes.js';
+import { TaggedSettings } from './tags.js';
 import { UnreadCalls } from './unread-calls.js';
 
 export interface Reading {
@@ -26,6 +28,7 @@ export class ControllerDomain implements Domain {
   /** Where the code reads each input. */
   readonly readings = new Map<Value, Reading[]>();
   private readonly settings: Settings;
+  private readonly tags: TaggedSettings;
   private readonly gates: Gates;
   private readonly lookups: Lookups;
   private readonly unread: UnreadCalls;
@@ -37,6 +40,7 @@ export class ControllerDomain implements Domain {
   ) {
     this.inputs = new Inputs(evaluator);
     this.settings = new Settings(evaluator);
+    this.tags = new TaggedSettings(evaluator);
     this.gates = new Gates(evaluator);
     this.lookups = new Lookups(evaluator, this.inputs);
     this.unread = new UnreadCalls(evaluator, this.inputs, this.lookups);
@@ -82,7 +86,7 @@ export class ControllerDomain implements Domain {
   }
 
   tagged(owner: Type, name: string): Value | undefined {
-    return this.inputs.tagged(owner, name);
+    return this.tags.of(owner, name);
   }
 
   bound(literal: TermOf<'composite'>, frame: Frame): Value | undefined {
@@ -116,6 +120,10 @@ export class ControllerDomain implements Domain {
     if (receiver && name === 'DeepCopyInto') return this.unread.pure(call);
     if (path === 'context' && receiver && name === 'Value') return contextValue(this.evaluator, call);
     if (path === 'context' && receiver) return { result: () => graph.operation('observer') };
+    if (receiver && library.CLOCK_PACKAGE.test(path) && /^(?:Now|Since|Until)$/.test(name))
+      return this.lookups.clock(call);
+    const converted = schemeModel(this.evaluator, call);
+    if (converted) return converted;
     const origin = declaration?.file.pkg.origin;
     if (
       library.GENERATED_CLIENT.test(path) ||

@@ -2,9 +2,10 @@ import type { Call, Outcome, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Frame } from '../../go/frames.js';
 import { nameOf, type TermOf, type Variable } from '../../go/ir.js';
-import { pointee } from '../../go/types.js';
+import { pointee, UNKNOWN } from '../../go/types.js';
 import { leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { argument, hintOf, yielding } from './call.js';
+import { ownCode } from './encoding.js';
 import {
   FLAG_CALLBACK,
   FLAG_DEFINER,
@@ -14,6 +15,7 @@ import {
   URFAVE_PACKAGE,
   VIPER_PACKAGE,
 } from './library.js';
+import { overridesOf } from './overrides.js';
 
 const DURATION_UNITS = [
   ['h', 3600e9],
@@ -33,6 +35,7 @@ export class Settings {
         once(() => this.setting('env', call, argument(this.evaluator, call, 0))),
       );
     }
+    if (path === 'os' && name === 'ExpandEnv') return this.expanded(call);
     if (KINGPIN_PACKAGE.test(path)) return this.kingpin(call);
     if (VIPER_PACKAGE.test(path) && args.length === 1 && /^(?:Get|Is|String|Bool|Int)/.test(name))
       return this.configKey(call);
@@ -118,6 +121,18 @@ export class Settings {
     });
   }
 
+  private expanded(call: Call): Outcome {
+    const { graph } = this.evaluator;
+    const expand = (template: Value): Value => {
+      const pieces = textOf(template)
+        ?.split(/\$\{?(\w+)\}?/)
+        .map((piece) => graph.constant(piece));
+      if (!pieces) return this.setting('env', call, template);
+      return graph.concat(pieces.map((piece, index) => (index % 2 === 0 ? piece : this.setting('env', call, piece))));
+    };
+    return { result: once(() => graph.map(argument(this.evaluator, call, 0), expand)) };
+  }
+
   /** `XVar(&p, name, default, usage)`, `X(name, default, usage)` and `Var(value, name, usage)`, with or without P. */
   private definition(call: Call): Outcome {
     const { evaluator } = this;
@@ -126,7 +141,13 @@ export class Settings {
     const hasDefault = type !== undefined && type !== 'Count';
     const flag = (before?: () => Value): Value => {
       const initial = hasDefault ? argument(evaluator, call, nameAt + (short ? 2 : 1)) : before?.();
-      return this.setting('flag', call, argument(evaluator, call, nameAt), initial, type === 'Duration');
+      const setting = this.setting('flag', call, argument(evaluator, call, nameAt), initial, type === 'Duration');
+      const parsers = type === undefined ? ownCode(evaluator, call.args[0]?.type() ?? UNKNOWN, ['Set']) : [];
+      return evaluator.graph.map(setting, (leaf) =>
+        leaf.kind === 'source' && parsers.length > 0
+          ? evaluator.graph.make({ ...leaf, args: () => [...leaf.args(), ...parsers] })
+          : leaf,
+      );
     };
     return {
       result: () => (binds ? evaluator.graph.nil : flag()),
@@ -212,7 +233,8 @@ export class Settings {
         root: 'config',
         ordinal: 0,
         path: [textOf(key) ?? '*'],
-        type: { kind: 'unknown' },
+        type: UNKNOWN,
+        via: graph.operation('among', ...overridesOf(this.evaluator, { source: 'flag', name: textOf(key) ?? '*' })),
       });
     return yielding(
       this.evaluator,
@@ -237,7 +259,7 @@ export class Settings {
 }
 
 /** As Go prints it. */
-function duration(nanoseconds: number): string {
+export function duration(nanoseconds: number): string {
   if (nanoseconds < 1e9) return nanoseconds === 0 ? '0s' : `${nanoseconds / 1e6}ms`;
   let rest = nanoseconds;
   const parts = DURATION_UNITS.map(([unit, size]) => {

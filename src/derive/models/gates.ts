@@ -4,7 +4,7 @@ import type { Declaration, Site } from '../../go/file.js';
 import type { Type } from '../../go/types.js';
 import { leavesOf, textOf, type Value } from '../../go/values.js';
 import { hintOf } from './call.js';
-import { GATE_DEFAULT_FIELD, GATE_KEY, GATE_NAME, GATE_TEST } from './library.js';
+import { GATE_DEFAULT_FIELD, GATE_KEY, GATE_NAME, GATE_TEST, STAGED_GATES } from './library.js';
 
 interface GateSpec {
   initial: string;
@@ -16,7 +16,9 @@ export class Gates {
   constructor(private readonly evaluator: Evaluator) {}
 
   /** `gates.Enabled(Name)`. */
-  model({ name, args, path, receiver, site, declaration }: Call): Outcome | undefined {
+  model(call: Call): Outcome | undefined {
+    const { name, args, path, receiver, site, declaration } = call;
+    if (!declaration && STAGED_GATES.test(path)) return this.staged(call);
     const last = args.at(-1);
     if (!last || args.length > 2 || !GATE_TEST.test(name)) return undefined;
     if (declaration && this.isPlainTest(declaration)) return undefined;
@@ -28,6 +30,18 @@ export class Gates {
   /** `gates[Name]`. */
   index(keyType: Type, key: () => Value, site: Site): Value | undefined {
     return GATE_KEY.test(hintOf(keyType)) ? this.named(key(), site) : undefined;
+  }
+
+  /** `MustRegister(name, stage)` makes a gate, and `IsEnabled()` tests it. */
+  private staged({ name, args: [id, stage], receiver, site }: Call): Outcome | undefined {
+    const { graph } = this.evaluator;
+    if (name === 'IsEnabled' && receiver) return { result: () => receiver.value() };
+    const [gate, level] = name.endsWith('Register') ? [textOf(id?.value()), stage?.value()] : [];
+    if (gate === undefined || level?.kind !== 'external') return undefined;
+    const initial = String(/Beta|Stable/.test(level.member.name));
+    const args = (): Value[] => (/Stable|Deprecated/.test(level.member.name) ? [graph.constant('locked')] : []);
+    const value = graph.make({ kind: 'source', source: 'gate', name: gate, site, default: initial, args });
+    return { result: (index) => (index === 0 ? value : graph.nil) };
   }
 
   /** A test that only consults a table of gates, under a lock or not, can be read like any other code. */

@@ -2,11 +2,12 @@ import { unique } from '../../core/values.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Variable } from '../../go/ir.js';
 import { fieldsOf, localType } from '../../go/members.js';
-import { pointee, sameNamed, tagValue, UNKNOWN, type Type } from '../../go/types.js';
+import { pointee, sameNamed, UNKNOWN, type Type } from '../../go/types.js';
 import { settingsIn } from '../../go/vagueness.js';
 import { leavesOf, textOf, type Shape, type Value } from '../../go/values.js';
 import { DataTypes } from './data-types.js';
-import { METADATA_FIELDS, SETTING_TAGS } from './library.js';
+import { ownCode } from './encoding.js';
+import { DECODERS, METADATA_FIELDS } from './library.js';
 
 export type Input = Shape & { kind: 'input' };
 
@@ -113,33 +114,6 @@ export class Inputs {
     });
   }
 
-  /** A field whose tag binds it to an environment variable or a flag. */
-  tagged(owner: Type, name: string): Value | undefined {
-    const { types, graph } = this.evaluator;
-    const field = fieldsOf(types, owner).find((each) => each.name === name);
-    const declaration = localType(owner)?.declaration;
-    if (!field?.tag || !declaration) return undefined;
-    const tag = (keys: string[]): string | undefined =>
-      keys.map((key) => tagValue(field, key)).find((value) => value !== undefined);
-    const site = {
-      file: declaration.file,
-      offset: declaration.syntax.start + declaration.syntax.text.indexOf(field.tag),
-    };
-    const settings = (['flag', 'env'] as const).flatMap((source) => {
-      const setting = tag(SETTING_TAGS[source])?.split(',')[0];
-      const shape = {
-        kind: 'source' as const,
-        source,
-        name: setting ?? '',
-        site,
-        default: tag(SETTING_TAGS.default),
-        args: () => [],
-      };
-      return setting ? [graph.share(`tagged ${source} ${setting}`, () => graph.make(shape))] : [];
-    });
-    return settings.length > 0 ? graph.either(name, settings) : undefined;
-  }
-
   /** An input, or an element of one. */
   inputOf(value: Value): Input | undefined {
     if (value.kind === 'input') return value;
@@ -183,7 +157,8 @@ export class Inputs {
     );
     const [only, another] =
       traced?.leaves.flatMap((leaf) => (leaf.kind === 'constant' && leaf.value ? [String(leaf.value)] : [])) ?? [];
-    const via = [owner.via, traced?.settings].filter((each) => each !== undefined);
+    const decoders = [owner.type, type].flatMap((each) => ownCode(this.evaluator, each, DECODERS));
+    const via = [owner.via, traced?.settings, ...decoders].filter((each) => each !== undefined);
     return {
       default: another === undefined ? only : undefined,
       via: via.length > 1 ? graph.operation('among', ...via) : via[0],

@@ -56,8 +56,36 @@ func List(s Set) []any { return s.List() }
 func KeySet(m map[any]any) Set { s := Set{}; for k := range m { s.Insert(k) }; return s }
 `;
 
+const LABELS = `import "slices"
+type Set map[string]string
+func (s Set) Has(key string) bool { _, ok := s[key]; return ok }
+func (s Set) Get(key string) string { return s[key] }
+func (s Set) AsSelector() selector { return SelectorFromSet(s) }
+type requirement struct{ key, op string; values []string }
+func NewRequirement(key, op string, values []string) (*requirement, error) { return &requirement{key, op, values}, nil }
+func (r requirement) Matches(s Set) bool {
+  v, ok := s[r.key]
+  switch r.op {
+  case "exists": return ok
+  case "!": return !ok
+  case "in": return ok && slices.Contains(r.values, v)
+  case "notin": return !ok || !slices.Contains(r.values, v)
+  }
+  return r.op.Holds(v, r.values)
+}
+type selector struct{ all []requirement }
+func NewSelector() selector { return selector{} }
+func SelectorFromSet(s Set) (r selector) { for k, v := range s { r = r.Add(requirement{k, "in", []string{v}}) }; return }
+func (s selector) Add(more ...requirement) selector { return selector{append(s.all, more...)} }
+func (s selector) Matches(l Set) bool { for _, r := range s.all { if !r.Matches(l) { return false } }; return true }
+`;
+
 function deref(name: string): string {
   return `func ${name}(p *any, otherwise any) any { if p != nil { return *p }; return otherwise }\n`;
+}
+
+function fromEnvironment(type: string): string {
+  return `func Get${type}(key string, otherwise any) (any, error) { if v, ok := os.LookupEnv(key); ok { return v, nil }; return otherwise, nil }\n`;
 }
 
 function writer(name: string): string {
@@ -79,7 +107,8 @@ export const LIBRARY_SOURCE: Readonly<Record<string, string>> = {
   'golang.org/x/exp/slices': SLICES,
   'golang.org/x/exp/maps': MAPS + KEYS_AS_SLICES,
   'k8s.io/utils/strings/slices': SLICES,
-  cmp: `func Or(all ...any) (zero any) { for _, v := range all { if v != "" { return v } }; return }`,
+  cmp: `func Or(all ...any) (zero any) { for _, v := range all { if v != "" { return v } }; return }
+func Compare(a, b any) int { if a < b { return -1 }; if b < a { return 1 }; return 0 }`,
   iter: `func collect(seq func(func(k, v any) bool)) map[any]any {
     m := map[any]any{}; seq(func(k, v any) bool { m[k] = v; return true }); return m
   }`,
@@ -92,7 +121,10 @@ func OnceFunc(f func()) func() { return f }
 func OnceValue(f func() any) func() any { return f }
 func OnceValues(f func() (any, any)) func() (any, any) { return f }`,
   strings: writer('Builder'),
-  time: `const (Nanosecond = 1; Microsecond = 1000; Millisecond = 1000000; Second = 1000000000
+  time: `import clock "time"
+  func Since(t any) any { return clock.Now().Sub(t) }
+  func Until(t any) any { return t.Sub(clock.Now()) }
+  const (Nanosecond = 1; Microsecond = 1000; Millisecond = 1000000; Second = 1000000000
     Minute = 60 * Second; Hour = 60 * Minute
   )`,
   'net/http': `const (MethodGet = "GET"; MethodHead = "HEAD"; MethodPost = "POST"; MethodPut = "PUT"
@@ -104,10 +136,15 @@ func OnceValues(f func() (any, any)) func() (any, any) { return f }`,
   'k8s.io/utils/pointer': ['StringDeref', 'BoolDeref', 'Int32Deref', 'StringPtrDerefOr', 'BoolPtrDerefOr']
     .map(deref)
     .join(''),
-  'k8s.io/apimachinery/pkg/labels': `
-type Set map[string]string
-func (s Set) Has(key string) bool { _, ok := s[key]; return ok }
-func (s Set) Get(key string) string { return s[key] }`,
+  'k8s.io/apimachinery/pkg/labels': LABELS,
+  'k8s.io/apimachinery/pkg/selection': `const (In = "in"; NotIn = "notin"; Exists = "exists"; DoesNotExist = "!"
+    Equals = "in"; DoubleEquals = "in"; NotEquals = "notin"
+  )`,
+  'k8s.io/utils/env': `import "os"
+${['String', 'Bool', 'Int', 'Float64'].map(fromEnvironment).join('')}`,
+  'io/ioutil': `import "os"
+func ReadFile(name string) (any, error) { return os.ReadFile(name) }
+func ReadDir(name string) (any, error) { return os.ReadDir(name) }`,
   'k8s.io/apimachinery/pkg/api/meta': `func Accessor(o any) (any, error) { return o, nil }`,
   'k8s.io/apimachinery/pkg/apis/meta/v1': `
 func HasAnnotation(o any, key string) bool { _, ok := o.Annotations[key]; return ok }
@@ -128,6 +165,7 @@ func Filter(s []any, f func(any, int) bool) (r []any) { for i, e := range s { if
 func Map(s []any, f func(any, int) any) (r []any) { for i, e := range s { r = append(r, f(e, i)) }; return }
 func Assign(all ...map[any]any) map[any]any { r := map[any]any{}; for _, m := range all { for k, v := range m { r[k] = v } }; return r }
 func HasKey(m map[any]any, key any) bool { _, ok := m[key]; return ok }
+func ValueOr(m map[any]any, key, otherwise any) any { if v, ok := m[key]; ok { return v }; return otherwise }
 func Ternary(c bool, a, b any) any { if c { return a }; return b }
 func FromPtr(p *any) any { return *p }
 func ToPtr(v any) *any { return &v }`,

@@ -48,7 +48,9 @@ export const BARE_VERB = /^(?:Get|List|Do|Load|Read|Fetch|Find|GetByKey|ByIndex|
 
 /** Functions of the standard library that look outside the process. */
 export const OUTSIDE_FUNCTION =
-  /^(?:os\.(?:ReadFile|ReadDir|Open|Stat|Lstat|Hostname|Environ)|io\/ioutil\.Read(?:File|Dir)|os\/exec\.\w+|net\.(?:Lookup|Dial|Resolve|Interface)\w*|net\/http\.(?:Get|Head|Post\w*)|time\.(?:Now|Since|Until)|(?:math|crypto)\/rand(?:\/v2)?\.\w+)$/;
+  /^(?:os\.(?:ReadFile|ReadDir|Open|Stat|Lstat|Hostname|Environ)|os\/exec\.\w+|net\.(?:Lookup|Dial|Resolve|Interface)\w*|net\/http\.(?:Get|Head|Post\w*)|time\.Now|(?:math|crypto)\/rand(?:\/v2)?\.\w+)$/;
+
+export const CLOCK_PACKAGE = /\/(?:clock|clockwork)$/;
 
 /** Beyond the standard library, packages whose functions only compute on their arguments. */
 const PURE_PACKAGE =
@@ -61,6 +63,7 @@ export const INSPECTS = /^(?:reflect\.(?:ValueOf|Indirect)|unsafe\.\w+|plugin\.O
 
 export const SORTS =
   /^(?:sort\.(?:Slice|SliceStable|Sort|Stable|Strings|Ints|Float64s)|slices\.Sort(?:Func|StableFunc)?)$/;
+export const COMPARES_ITEMS = /^slices\.(?:Sort|SortStable|Min|Max|IsSorted)Func$/;
 export const SORTS_BY_METHOD = /^sort\.(?:Sort|Stable)$/;
 export const STORES = /^(?:Store|Add|Put|Insert|Swap)$/;
 export const ALTERS =
@@ -68,7 +71,16 @@ export const ALTERS =
 /** Calls that only report on an object, or change a part of it that their name tells. */
 export const LEAVES_ALONE =
   /^(?:Log|Record|Event|Observe|Report|Print|Debug|Trace|Notify|Emit|Info|Warn|Error|Enqueue|Add$)|Finalizer|Reference|Condition/;
-export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured|As)$/;
+export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured)$/;
+export const ENCODES = /^(?:Marshal\w*|Encode)$/;
+/** The methods by which a type decodes itself. */
+export const DECODERS = ['UnmarshalJSON', 'UnmarshalYAML', 'UnmarshalText'];
+export const WRITES = /^(?:Write(?:String|Byte|Rune)?|Encode)$/;
+export const PRINTS_TO = /^(?:fmt\.Fprint(?:f|ln)?|io\.WriteString|binary\.Write)$/;
+export const WRAPS_WRITER = /^New(?:Encoder|Writer)$/;
+
+/** Answers to an admission request, and how many of their arguments are more than wording. */
+export const VERDICTS: Readonly<Record<string, number>> = { Allowed: 0, Denied: 0, Errored: 1, ValidationResponse: 1 };
 
 /** Functions that turn a value into a pointer or back, by package and name. */
 export const POINTER_HELPER =
@@ -76,6 +88,7 @@ export const POINTER_HELPER =
 
 export const MAKES_ERROR =
   /^(?:fmt\.Errorf|errors\.(?:New|Errorf|New[A-Z]\w*)|field\.(?:Invalid|Required|Forbidden|NotSupported|Duplicate|NotFound|TooLong|TooMany|InternalError))$/;
+export const API_ERRORS = /^k8s\.io\/apimachinery\/pkg\/api\/errors$/;
 export const WRAPS_ERROR = /^errors\.(?:Wrapf?|WithStack|WithMessagef?)$/;
 
 /** The value types of `flag` and `pflag`. */
@@ -89,6 +102,7 @@ export const URFAVE_PACKAGE = /urfave\/cli/;
 export const VIPER_PACKAGE = /\/(?:viper|koanf(?:\/v\d+)?)$/;
 
 export const GATE_NAME = /feature|gate(?!way)/i;
+export const STAGED_GATES = /^go\.opentelemetry\.io\/collector\/featuregate$/;
 export const GATE_KEY = /^feature(?:gate)?(?:name)?$|^gate$/i;
 export const GATE_TEST = /^(?:[iI]s)?(?:Feature|Gate)?[eE]nabled$/;
 export const GATE_DEFAULT_FIELD = /^(?:default|enabled)/i;

@@ -49,7 +49,9 @@ export class Lookups {
     const kind = this.kindOf(call);
     const name = lookupName(call, kind);
     const args = (): Value[] => dataArguments(evaluator, call);
-    const lookup = once(() => graph.make({ kind: 'source', source: 'lookup', name, site: call.site, args }));
+    const lookup = once(() =>
+      graph.make({ kind: 'source', source: 'lookup', name, site: call.site, args, isDirect: !call.declaration }),
+    );
     const answer = yielding(evaluator, lookup);
     const isListed =
       !call.declaration &&
@@ -64,6 +66,26 @@ export class Lookups {
       result: (index) => (index === 0 && isListed ? inputs.object(kind, lookup()) : answer.result(index)),
       writes: () => (fills ? pointerArguments(call).slice(-1).flatMap(fill) : []),
     };
+  }
+
+  /** A clock that is handed in tells the same time as the standard library's. */
+  clock(call: Call): Outcome {
+    const { graph } = this.evaluator;
+    const now = this.outcome({
+      ...call,
+      path: 'time',
+      name: 'Now',
+      receiver: undefined,
+      declaration: undefined,
+      args: [],
+    });
+    const value = (): Value => {
+      const times = [now.result(0), ...dataArguments(this.evaluator, call)];
+      return call.name === 'Now'
+        ? now.result(0)
+        : graph.operation('.Sub', ...(call.name === 'Since' ? times : times.reverse()));
+    };
+    return { result: value };
   }
 
   /** The kind of thing that a call asks for, from its result, the pointer it fills or the client it goes through. */

@@ -10,7 +10,10 @@ import { OVERRIDES } from './library.js';
 const FARTHEST_MENTION = 600;
 
 /** What the source itself sets a flag, a gate or an environment variable to, by name. */
-export function overridesOf(evaluator: Evaluator, { source, name }: ValueOf<'source'>): Value[] {
+export function overridesOf(
+  evaluator: Evaluator,
+  { source, name }: Pick<ValueOf<'source'>, 'source' | 'name'>,
+): Value[] {
   const { usages, origins, graph, budget } = evaluator;
   if (source === 'lookup' || source === 'unresolved') return [];
   const { verbs, on } = OVERRIDES[source];

@@ -2,6 +2,7 @@ import type { Call, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import { layersOf, type Term } from '../../go/ir.js';
 import { selectMember } from '../../go/members.js';
+import { less } from '../../go/operators.js';
 import type { Value } from '../../go/values.js';
 import { callName } from './call.js';
 import { SORTS, SORTS_BY_METHOD } from './library.js';
@@ -18,8 +19,10 @@ export function reordering(evaluator: Evaluator, call: Call, compared: () => Val
   if (!first || !(SORTS.test(name) || name === 'slices.Reverse')) return undefined;
   const layers = layersOf(first);
   const target = layers.at(-1) ?? first;
+  const isBefore = (answer: Value): Value =>
+    name.endsWith('Func') ? less(evaluator, answer, evaluator.graph.constant(0)) : answer;
   const order = (): Value[] =>
-    SORTS_BY_METHOD.test(name) ? layers.flatMap((layer) => orderOf(evaluator, call, layer)) : compared();
+    SORTS_BY_METHOD.test(name) ? layers.flatMap((layer) => orderOf(evaluator, call, layer)) : compared().map(isBefore);
   const value = (before: () => Value): Value =>
     name === 'slices.Reverse' ? evaluator.collections.reversed(before()) : sorted(evaluator, before(), order());
   return target.kind === 'result' ? [] : evaluator.slices.changing(target, call.position, value);
@@ -32,12 +35,12 @@ function orderOf(evaluator: Evaluator, call: Call, layer: Term): Value[] {
   if (callee?.kind === 'global' && callee.member.name === 'Reverse') return [graph.constant('descending')];
   const type = typing.of(layer);
   if (selectMember(types, type, 'Less')?.kind !== 'method') return [];
-  const less = graph.make({
+  const method = graph.make({
     kind: 'method',
     name: 'Less',
     type,
     receiver: evaluator.value(layer, call.position.frame),
   });
   const place = (index: number): Value => graph.operation('passed', graph.constant(index));
-  return calls.callBack(call, less, place).map((frame) => calls.returned(frame, 0));
+  return calls.callBack(call, method, place).map((frame) => calls.returned(frame, 0));
 }

@@ -1,5 +1,6 @@
 import type { Call, Outcome, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
+import type { Frame } from '../../go/frames.js';
 import { shortName } from '../../go/file.js';
 import { localType } from '../../go/members.js';
 import { likelyName } from '../../go/program.js';
@@ -8,10 +9,13 @@ import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
 import { accessor, alterations } from './accessors.js';
 import { argument, callName, dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
+import { decoding, encodedBy } from './encoding.js';
+import { errorModel } from './errors.js';
 import type { Inputs } from './inputs.js';
 import * as library from './library.js';
 import type { Lookups } from './lookups.js';
 import { reordering } from './sorting.js';
+import { writing } from './writers.js';
 
 /** Calls whose code is not read. Each is a getter, a computation or a lookup, or else it is unresolved. */
 export class UnreadCalls {
@@ -33,7 +37,10 @@ export class UnreadCalls {
   outcome(call: Call): Outcome {
     const { path, name, receiver } = call;
     const known =
-      accessor(this.evaluator, this.inputs, call) ?? computation(this.evaluator, call) ?? this.decoding(call);
+      accessor(this.evaluator, this.inputs, call) ??
+      errorModel(this.evaluator, call) ??
+      computation(this.evaluator, call) ??
+      decoding(this.evaluator, this.inputs, call);
     if (known) return known;
     if (library.OUTSIDE_FUNCTION.test(`${path}.${name}`) && !receiver) return this.lookups.outcome(call);
     if (this.isClientCall(call))
@@ -94,40 +101,6 @@ export class UnreadCalls {
     return receiver !== undefined && !library.isPure(path) && (takesContext || isBlind) && library.FETCHES.test(name);
   }
 
-  /** `Unmarshal(data, &v)`: the fields of `v` become inputs of their own. */
-  private decoding(call: Call): Outcome | undefined {
-    if (!library.DECODES.test(call.name) || call.args.length === 0 || call.name.endsWith('String')) return undefined;
-    const { graph, objects, types } = this.evaluator;
-    const data = once(() =>
-      graph.operation(
-        'decoded',
-        call.receiver && call.args.length === 1 ? call.receiver.value() : argument(this.evaluator, call, 0),
-        ...(call.name === 'Sscanf' ? [argument(this.evaluator, call, 1)] : []),
-      ),
-    );
-    const decoded = (pointer: Value, before: () => Value): Value => {
-      const type = objects.typeOf(pointer) ?? UNKNOWN;
-      if (types.shape(type).kind !== 'struct' && !this.inputs.dataTypes.classify(type)) return data();
-      if (call.position.frame.isWiring) return this.inputs.config(type);
-      // What the data leaves out stays as it was.
-      const hasDefaults = leavesOf(before()).some((leaf) => leaf.kind === 'struct' && leaf.names().length > 0);
-      const source = hasDefaults ? graph.operation('defaulted', data(), before()) : data();
-      return this.inputs.object(types.nameOf(type), source, type);
-    };
-    const targets = (): Value[] =>
-      (call.args.length === 1 ? call.args : call.args.slice(1))
-        .flatMap((arg) => leavesOf(arg.value()))
-        .filter(({ kind }) => kind === 'pointer');
-    return {
-      result: () => graph.operation('result', data()),
-      writes: () =>
-        targets().map((pointer) => ({
-          pointer,
-          value: () => decoded(pointer, () => this.evaluator.memory.behind(pointer, call.position)),
-        })),
-    };
-  }
-
   /** A function of its arguments. */
   pure(call: Call): Outcome {
     const { evaluator } = this;
@@ -143,13 +116,15 @@ export class UnreadCalls {
       const operands = (): Value[] => [
         ...(receiver ? [memory.content(receiver.value(), position)] : []),
         ...dataArguments(evaluator, call),
+        ...encodedBy(evaluator, call),
         ...returned(),
       ];
       const value = once(() => graph.operation(callName(call), ...operands()));
       return {
         ...yielding(evaluator, value),
         writes: () =>
-          reordering(evaluator, call, returned) ?? [...this.changes(call, value), ...this.fills(call, value)],
+          reordering(evaluator, call, returned) ??
+          writing(evaluator, call, value) ?? [...this.changes(call, value), ...this.fills(call, value)],
       };
     });
   }
@@ -222,31 +197,50 @@ export class UnreadCalls {
     const functions = call.args
       .filter((arg) => types.underlying(arg.type()).kind === 'func')
       .flatMap((arg) => leavesOf(arg.value()));
-    const given = (index: number): Value =>
+    const passed = (index: number): Value =>
       graph.operation(
         'passed',
         graph.constant(index),
         ...(library.isPure(call.path) ? dataArguments(evaluator, call) : [plain.result(0)]),
       );
+    const given = (index: number): Value =>
+      library.COMPARES_ITEMS.test(callName(call))
+        ? evaluator.collections.get(
+            argument(evaluator, call, 0),
+            passed(index),
+            () => graph.never,
+            (items, key) => graph.operation('get', items, key),
+          )
+        : passed(index);
     const callbacks = functions.flatMap((callee) => calls.callBack(call, callee, given));
     const plain: Outcome = outcome(() => []);
     if (callbacks.length === 0) return plain;
     return {
-      ...outcome(() =>
-        callbacks.flatMap((frame) => frame.routine.results.map((_, index) => calls.returned(frame, index))),
-      ),
+      ...outcome(() => callbacks.flatMap((frame) => this.leftBy(frame, call))),
       callbacks,
     };
+  }
+
+  /** What a callback returns, and what it has changed in the things that the call is pointed at. */
+  private leftBy(callback: Frame, call: Call): Value[] {
+    const { calls, memory } = this.evaluator;
+    const changed = pointerArguments(call).flatMap((pointer) => {
+      const after = memory.content(pointer, calls.end(callback));
+      return after === memory.content(pointer, call.position) ? [] : [after];
+    });
+    return [...callback.routine.results.map((_, index) => calls.returned(callback, index)), ...changed];
   }
 
   /** A call that changes something outside the process is part of what a decision does. */
   private acting(call: Call, outcome: Outcome): Outcome {
     const { evaluator } = this;
     const { graph } = evaluator;
-    const isOutside = call.receiver !== undefined && !library.isPure(call.path);
+    const isHelper = !call.receiver && call.args.some((arg) => isContext(arg.type()));
+    const isOutside = (call.receiver !== undefined || isHelper) && !library.isPure(call.path);
     if (call.position.frame.isWiring || !isOutside || !library.ACTS.test(call.name)) return outcome;
+    const verb = graph.constant(call.name + (hintOf(call.receiver?.type).endsWith('.Status') ? ' status' : ''));
     const value = (before: () => Value): Value =>
-      graph.operation('effect', before(), graph.constant(call.name), ...dataArguments(evaluator, call));
+      graph.operation('effect', before(), verb, ...(isHelper ? [outcome.result(0)] : dataArguments(evaluator, call)));
     return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
   }
 }

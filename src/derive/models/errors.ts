@@ -1,0 +1,88 @@
+// Errors are told apart by identity, type and reason. Their wording counts only where the code tests it.
+import type { Call, Outcome } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { isError, pointee, sameNamed, UNKNOWN, type Type } from '../../go/types.js';
+import { isOpaque, once, textOf, type Value } from '../../go/values.js';
+import { callName, yielding } from './call.js';
+import { API_ERRORS, MAKES_ERROR, WRAPS_ERROR } from './library.js';
+
+const LONGEST_CHAIN = 6;
+
+/** Models of the functions that make, wrap and test errors. */
+export function errorModel(evaluator: Evaluator, call: Call): Outcome | undefined {
+  const { graph, typing } = evaluator;
+  const name = callName(call).replace(/^\w*errors\./, 'errors.');
+  const arg = (index: number): Value => call.args[index]?.value() ?? graph.nil;
+  const model = (value: () => Value): Outcome => yielding(evaluator, once(value));
+  const some = (test: Test): Value => someInChain(evaluator, call, arg(0), test);
+  const hasReason = (reason: string): Value =>
+    some({ label: [`errors.Is${reason}`], holds: (error) => error.kind === 'failure' && error.reason === reason });
+  const hasType = (type: Type): Value =>
+    some({
+      label: ['errors.As', graph.constant(evaluator.types.nameOf(pointee(type)))],
+      holds: (error) => sameNamed(evaluator.objects.typeOf(error) ?? UNKNOWN, type),
+    });
+  if (MAKES_ERROR.test(name)) return model(() => failure(evaluator, call));
+  if (WRAPS_ERROR.test(name))
+    return model(() => graph.choose(graph.equal(arg(0), graph.nil), graph.nil, failure(evaluator, call)));
+  if (API_ERRORS.test(call.path) && /^Is./.test(call.name)) return model(() => hasReason(call.name.slice(2)));
+  const ignored = /^client\.Ignore(\w+)$/.exec(name)?.[1];
+  if (ignored !== undefined) return model(() => graph.choose(hasReason(ignored), graph.nil, arg(0)));
+  if (name === 'errors.Is') return model(() => some({ label: [name, arg(1)], holds: (error) => error === arg(1) }));
+  if (name === 'errors.As') {
+    const type = pointee(call.args[1]?.type() ?? UNKNOWN);
+    return { ...model(() => hasType(type)), writes: () => [{ pointer: arg(1), value: () => arg(0) }] };
+  }
+  const { callee } = call.step;
+  const wanted = name === 'errors.AsType' && callee.kind === 'index' ? typing.typeArgument(callee.key) : undefined;
+  return wanted && { result: (index) => (index === 0 ? arg(0) : hasType(wanted)) };
+}
+
+/** A text that is about to be tested, with the words of an error in place of `err.Error()`. */
+export function worded({ graph }: Evaluator, text: Value): Value {
+  return graph.map(text, (leaf) => {
+    const error = leaf.kind === 'operation' && leaf.name === '.Error' ? leaf.args[0] : undefined;
+    return error
+      ? graph.map(error, (each) => (each.kind === 'failure' ? each.wording() : graph.operation('.Error', each)))
+      : leaf;
+  });
+}
+
+interface Test {
+  /** The operation that stands for the test where the error is not known. */
+  label: [name: string, ...args: Value[]];
+  holds(error: Value): boolean;
+}
+
+function someInChain(evaluator: Evaluator, call: Call, error: Value, test: Test, depth = 0): Value {
+  const { graph } = evaluator;
+  const [name, ...args] = test.label;
+  return graph.map(error, (leaf) => {
+    if (test.holds(leaf)) return graph.true;
+    if (isOpaque(leaf) || depth === LONGEST_CHAIN) return graph.operation(name, leaf, ...args);
+    return causesOf(evaluator, call, leaf)
+      .map((cause) => someInChain(evaluator, call, cause, test, depth + 1))
+      .reduce((earlier, found) => graph.or(earlier, found), graph.false);
+  });
+}
+
+function causesOf({ graph, objects, calls }: Evaluator, call: Call, error: Value): Value[] {
+  if (error.kind === 'failure') return error.causes();
+  const unwrap = objects.selection(error, 'Unwrap');
+  if (unwrap?.kind !== 'method') return [];
+  const method = graph.make({ kind: 'method', name: 'Unwrap', receiver: error, type: unwrap.owner });
+  return calls.callBack(call, method, () => graph.nil).map((frame) => calls.returned(frame, 0));
+}
+
+function failure({ graph, types }: Evaluator, { path, name, args }: Call): Value {
+  const mayBeError = args.filter(
+    (arg) => isError(arg.type()) || ['foreign', 'unknown'].includes(types.shape(arg.type()).kind),
+  );
+  const wraps = (): boolean => name !== 'Errorf' || (textOf(args[0]?.value())?.includes('%w') ?? true);
+  return graph.make({
+    kind: 'failure',
+    reason: API_ERRORS.test(path) ? name.replace(/^New/, '') : undefined,
+    causes: () => (wraps() ? mayBeError.map((arg) => arg.value()) : []),
+    wording: () => graph.concat(args.map((arg) => arg.value())),
+  });
+}

@@ -1,0 +1,29 @@
+import type { Call, Write } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { layersOf, nameOf, type Term } from '../../go/ir.js';
+import type { Value } from '../../go/values.js';
+import { callName } from './call.js';
+import { PRINTS_TO, WRAPS_WRITER, WRITES } from './library.js';
+
+/** Text that is written to a builder, a buffer or a hash is added to what that holds. */
+export function writing(evaluator: Evaluator, call: Call, text: () => Value): Write[] | undefined {
+  const { graph, places, objects, types } = evaluator;
+  const { step, position, receiver, name } = call;
+  const isMethod = receiver !== undefined && WRITES.test(name) && step.callee.kind === 'select';
+  const writer = isMethod && 'base' in step.callee ? step.callee.base : PRINTS_TO.test(callName(call)) && step.args[0];
+  const sink = writer ? sinkOf(writer) : undefined;
+  if (sink?.kind !== 'local' && sink?.kind !== 'address') return undefined;
+  const pointer = graph.map(evaluator.value(sink, position.frame), (held) => {
+    if (held.kind !== 'pointer') return places.address(sink, position);
+    const type = objects.typeOf(held);
+    return type && types.nameOf(type) === 'Builder' ? graph.make({ ...held, path: [...held.path, 'text'] }) : held;
+  });
+  return [{ pointer, value: (before) => graph.concat([before(), text()]) }];
+}
+
+/** What an encoder or a buffered writer writes to in the end. */
+function sinkOf(writer: Term): Term {
+  const made = writer.kind === 'local' ? writer.variable.initial : writer;
+  const inner = made.kind === 'result' && WRAPS_WRITER.test(nameOf(made.call.callee)) ? layersOf(made)[1] : undefined;
+  return inner ? sinkOf(inner) : writer;
+}
