@@ -67,16 +67,18 @@ export class Analyser {
   }
 
   slice(declaration: Declaration, opaque: ReadonlySet<Declaration> = new Set()): Analysis {
+    const evaluator = new Evaluator(this.typing, (owner) => new ControllerDomain(owner, declaration, opaque));
     try {
-      return this.evaluate(declaration, opaque);
+      return this.evaluate(evaluator, declaration);
     } catch (error) {
       const isOverflow = error instanceof RangeError && error.message.includes('call stack');
-      throw isOverflow ? tooLarge('is nested too deeply to follow', error) : error;
+      const refusal = isOverflow ? tooLarge('is nested too deeply to follow', error) : error;
+      const isTooLarge = refusal instanceof CannotRun && refusal.code === 'limit-exceeded';
+      throw isTooLarge ? withCostliest(refusal, evaluator.effort, declaration) : refusal;
     }
   }
 
-  private evaluate(declaration: Declaration, opaque: ReadonlySet<Declaration>): Analysis {
-    const evaluator = new Evaluator(this.typing, (owner) => new ControllerDomain(owner, declaration, opaque));
+  private evaluate(evaluator: Evaluator<ControllerDomain>, declaration: Declaration): Analysis {
     const { domain } = evaluator;
     const frame = evaluator.origins.open(this.typing.lowered(declaration).routine, false);
     const slicer = new Slicer(evaluator, evaluator.calls.end(frame));
@@ -102,4 +104,14 @@ export class Analyser {
       });
     }
   }
+}
+
+function withCostliest(refusal: CannotRun, effort: ReadonlyMap<Declaration, number>, entry: Declaration): CannotRun {
+  const names = [...effort]
+    .filter(([callee]) => callee !== entry && callee.file.pkg.origin === 'local')
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, 3)
+    .map(([callee]) => fullName(callee));
+  const message = `${refusal.message} The costliest calls so far: ${names.join(', ')}.`;
+  return names.length > 0 ? new CannotRun(refusal.code, message, { cause: refusal }) : refusal;
 }

@@ -1,10 +1,10 @@
-import { duration } from './models/flags.js';
+import { duration } from './models/defaults.js';
 import { COMPARES } from './models/library.js';
 import type { Naming } from './naming.js';
 import type { Slice } from './slice.js';
 
 const NOT_THE_VALUE =
-  /^(?:len|which|position|is|has|more|result|implementation|[-+*/%<]|==|strings\.(?:Index|Count|Compare)\w*)$/;
+  /^(?:len|which|position|is|has|more|result|implementation|concat|sum|[-+*/%<]|==|strings\.(?:Index|Count|Compare)\w*)$/;
 const LOOKS_INTO = /^(?:input|get|has|item|key|more|len|is|list|among|passed)$/;
 const FIRST_IS_THE_VALUE = /^(?:get|item|key|slice|format|str(?:ings|conv)\.\w+)$/;
 
@@ -19,8 +19,11 @@ export function* comparisons(
   for (const index of live) {
     const { op = '', args = [] } = nodes[index] ?? {};
     if ((op !== '==' && !COMPARES.test(op)) || naming.of(index).isKeyTest) continue;
-    const literals = args.flatMap(constants);
-    if (literals.length > 0) yield { subjects: subjectsOf(nodes, args, naming), literals };
+    for (const arg of args) {
+      const literals = constants(arg);
+      const others = args.filter((other) => other !== arg);
+      if (literals.length > 0) yield { subjects: subjectsOf(nodes, others, naming), literals };
+    }
   }
 }
 
@@ -70,6 +73,7 @@ export function reachedWithoutKeys({ nodes }: Slice, roots: readonly number[], n
   });
   const reached = new Set(roots);
   for (const index of reached) {
+    if (typeof forms[index] === 'boolean') continue;
     const arm = decided.get(index);
     for (const arg of arm === undefined ? naming.of(index).args : [arm]) reached.add(arg);
   }

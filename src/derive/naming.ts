@@ -22,6 +22,7 @@ interface Mention {
 }
 
 const MOST_SPELLINGS = 500;
+const WHOLE_KEY = /^[\w-]+(?:\.[\w-]+)+\/[\w.-]+$/;
 
 /** Names the nodes of a slice as a policy author sees them. */
 export class Naming {
@@ -162,7 +163,20 @@ export class Naming {
       return joined.map((text) => text.replace(/\*+/g, '*'));
     }
     const [value] = this.slicer.origins[index] ?? [];
-    return [(value && defaultOf(value)) || '*'];
+    // State that is fed by settings which are whole keys holds one of them.
+    const fed =
+      value?.kind === 'input' && value.role === 'state' && value.via?.kind === 'operation' ? value.via.args : [];
+    const keys = fed.flatMap((setting) => defaultOf(setting) ?? []).filter((text) => WHOLE_KEY.test(text));
+    return keys.length > 0 ? keys : [(value && this.defaultAnywhere(value)) || '*'];
+  }
+
+  /** A flag may be defined more than once, for two parsers or with and without a default. */
+  private defaultAnywhere(value: Value): string | undefined {
+    const twins =
+      value.kind === 'source'
+        ? this.slicer.origins.flat().filter((each) => each.kind === 'source' && each.name === value.name)
+        : [];
+    return [value, ...twins].map(defaultOf).find(Boolean);
   }
 }
 

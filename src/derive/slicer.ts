@@ -1,3 +1,4 @@
+import { unique } from '../core/values.js';
 import type { Evaluator } from '../go/evaluator.js';
 import { remember, type Position } from '../go/frames.js';
 import type { Literal } from '../go/ir.js';
@@ -23,7 +24,7 @@ export class Slicer {
   private readonly shared = new Map<string, number>();
   private readonly externals = new Map<Value, boolean>();
   private readonly asked = new Map<string, string[]>();
-  private readonly alternatives = new Map<string, number>();
+  private readonly alternatives = new Map<string, string[]>();
   /** What loops make of the values that they carry. These are written as outputs, so that the slice has no cycle. */
   private readonly nextRounds: (() => Value)[] = [];
 
@@ -122,10 +123,11 @@ export class Slicer {
 
   /** Its origin is a name in the source, so it is numbered instead, unless it is a parameter of the entry. */
   private alternative([origin, index]: Value[]): number {
-    const name = origin?.kind === 'constant' ? String(origin.value) : '';
-    const number = this.alternatives.get(name) ?? this.alternatives.size;
-    if (!name.startsWith('entry ')) this.alternatives.set(name, number);
-    return this.add('which', index ? [this.node(index)] : [], name.startsWith('entry ') ? name : number);
+    const name = textOf(origin) ?? '';
+    const group = /^entry [^|]*/.exec(name)?.[0] ?? '';
+    const names = unique([...(this.alternatives.get(group) ?? []), name]);
+    this.alternatives.set(group, names);
+    return this.add('which', index ? [this.node(index)] : [], `${group}#${names.indexOf(name)}`);
   }
 
   /** Whether a value is a name in another module, or is spelled with one. */

@@ -1,4 +1,5 @@
 import { SMALL_STEP } from './budget.js';
+import { remember } from './frames.js';
 import type { Graph } from './graph.js';
 import { isOpaque, leavesOf, once, type Entry, type Item, type Value } from './values.js';
 
@@ -133,6 +134,7 @@ export class Collections {
     wanted: Value,
     found: (item: Item | undefined) => Value,
     read: (content: Value, key: Value) => Value,
+    known = new Map<Value, Value>(),
   ): Value {
     const { graph } = this;
     const versions = leavesOf(content);
@@ -140,7 +142,7 @@ export class Collections {
       versions.length > MOST_VERSIONS &&
       versions.every((each) => each === graph.nil || (each.kind === 'list' && !each.base));
     const searched = isGrown ? graph.make({ kind: 'list', keyed: true, entries: this.entries(content) }) : content;
-    return graph.map(searched, (leaf) => {
+    const inVersion = (leaf: Value): Value => {
       if (isOpaque(leaf)) return graph.map(wanted, (key) => read(leaf, key));
       if (leaf.kind !== 'list')
         return leaf.kind === 'constant' && leaf.value ? graph.operation('get', leaf, wanted) : found(undefined);
@@ -149,7 +151,7 @@ export class Collections {
         hit: graph.and(guard, graph.equal(wanted, item.key())),
       }));
       const sure = hits.findLastIndex(({ hit }) => hit === graph.true);
-      const missing = (): Value => (leaf.base ? this.search(leaf.base, wanted, found, read) : found(undefined));
+      const missing = (): Value => (leaf.base ? this.search(leaf.base, wanted, found, read, known) : found(undefined));
       return hits
         .slice(sure + 1)
         .filter(({ hit }) => hit !== graph.false)
@@ -157,7 +159,8 @@ export class Collections {
           (older, { item, hit }) => graph.choose(hit, found(item), older),
           sure < 0 ? missing() : found(hits[sure]?.item),
         );
-    });
+    };
+    return graph.map(searched, (leaf) => remember(known, leaf, () => inVersion(leaf), graph.never));
   }
 
   private entries(content: Value): Entry[] {

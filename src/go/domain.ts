@@ -40,7 +40,7 @@ export interface Domain {
   /** An input of the entry, or the part of a larger object that every caller gives for it. */
   narrowed(input: Value, given: () => Value[]): Value;
   /** One input in place of the same part of many kinds of object. */
-  generalised(value: Value): Value | undefined;
+  generalised(value: Value, isVague: boolean): Value | undefined;
   /** A parameter of a function that nothing in the source calls. */
   uncalled(parameter: Variable, type: Type): Value | undefined;
   /** An opaque value, seen as a type that the code declares it to have. */

@@ -41,6 +41,8 @@ export class Evaluator<D extends Domain = Domain> {
   readonly used = new Map<Declaration, Set<Term>>();
   /** The declarations that run as part of the decision, as opposed to its wiring. */
   readonly deciding = new Set<Declaration>();
+  /** How many terms have been evaluated under each function that the entry calls. */
+  readonly effort = new Map<Declaration, number>();
   private isRecording = true;
   private wiringDepth = 0;
 
@@ -125,7 +127,9 @@ export class Evaluator<D extends Domain = Domain> {
   }
 
   private compute(term: Term, frame: Frame): Value {
-    const { graph } = this;
+    const { graph, effort } = this;
+    const branch = frame.isWiring ? undefined : frame.branch?.declaration;
+    if (branch) effort.set(branch, (effort.get(branch) ?? 0) + 1);
     switch (term.kind) {
       case 'constant':
         return graph.constant(term.value);

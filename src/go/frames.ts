@@ -14,6 +14,8 @@ export class Frame {
   readonly cells = new Map<Variable, Cell>();
   readonly root: Frame;
   readonly depth: number;
+  /** The function, called by the root, that it runs under. */
+  readonly branch: Routine | undefined;
   /** Whether it is part of the wiring: code that runs before the decision and supplies its values. */
   readonly isWiring: boolean;
   /** The frame whose variables it sees. */
@@ -38,6 +40,7 @@ export class Frame {
     } = parts);
     this.root = parts.from?.frame.root ?? this;
     this.depth = (parts.from?.frame.depth ?? 0) + (parts.call ? 1 : 0);
+    this.branch = parts.from?.frame.branch ?? (parts.call && region.routine);
     this.isWiring = parts.isWiring ?? parts.from?.frame.isWiring ?? false;
   }
 

@@ -88,13 +88,21 @@ export class Graph {
     return this.operation('which', this.constant(origin), this.constant(index));
   }
 
-  /** Any one of `values`. */
+  /**
+   * Any one of `values`. Two calls with one origin, such as for two fields of what several callers pass, are taken to
+   * pick the same place in their lists.
+   */
   either(origin: string, values: readonly Value[]): Value {
     const rank = (value: Value): string => (value.kind === 'constant' ? `0${String(value.value)}` : '1');
-    const distinct = [...new Set(values)].filter((value) => value !== this.never);
-    return distinct
-      .sort((a, b) => (rank(a) < rank(b) ? -1 : +(rank(a) > rank(b))))
-      .reduceRight((rest, value, index) => this.choose(this.which(origin, index), value, rest), this.never);
+    const distinct = [...new Set(values)]
+      .filter((value) => value !== this.never)
+      .sort((a, b) => (rank(a) < rank(b) ? -1 : +(rank(a) > rank(b))));
+    if (distinct.length < 2) return distinct[0] ?? this.never;
+    // A condition that a value already hangs on would rule out some of what that value can be.
+    const taken = conditionsOf(distinct);
+    let name = `${origin}|${values.map((value) => distinct.indexOf(value)).join()}`;
+    while (taken.has(this.which(name, 0))) name += "'";
+    return distinct.reduceRight((rest, value, index) => this.choose(this.which(name, index), value, rest), this.never);
   }
 
   /** Applies `change` to everything that a value can turn out to be. */
@@ -162,4 +170,10 @@ export class Graph {
     }
     return left.kind === 'failure' && right.kind === 'failure' ? this.false : this.operation('==', left, right);
   }
+}
+
+function conditionsOf(values: readonly Value[]): Set<Value> {
+  const parts = new Set(values);
+  for (const part of parts) if (part.kind === 'choice') parts.add(part.when).add(part.then).add(part.otherwise);
+  return parts;
 }

@@ -77,7 +77,7 @@ export class Origins {
     const type = (): Type => typing.ofDeclaration(declaration);
     const declared = (): Value =>
       graph.either(
-        '',
+        declaration.name,
         this.framesOf(typing.lowered(declaration).routine.body.region).map((frame) => calls.returned(frame, 0)),
       );
     let known: Value | undefined;
@@ -282,7 +282,9 @@ export class Origins {
         trace.isField && isExported(path.at(-1) ?? '') && ['map', 'slice'].includes(types.shape(trace.type).kind);
       if (isOpen && collections.isEmpty(memory.content(value, undefined)) === graph.true && !trace.isFilledInCode?.())
         return unnamed();
-      return domain.generalised(value) ?? clarified(this.evaluator, value, unnamed, trace.isField === true);
+      const general = domain.generalised(value, false);
+      const clear = general ?? clarified(this.evaluator, value, unnamed, trace.isField === true);
+      return (clear.kind === 'input' && clear.role === 'state' ? domain.generalised(value, true) : undefined) ?? clear;
     };
     return budget.trace(work) ?? unnamed();
   }

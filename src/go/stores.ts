@@ -9,6 +9,12 @@ import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
 import { leavesOf, textOf, type Value } from './values.js';
 
+/** Which declarations count: for the constants in their literals, and for their assignments. */
+interface Makers {
+  constantsFrom?: (maker: Declaration) => boolean;
+  storesFrom?: (maker: Declaration) => boolean;
+}
+
 /** What the source as a whole puts into a field or a package-level variable, in whatever order it runs. */
 export class Stores {
   private readonly known = new Map<string, Value>();
@@ -16,12 +22,14 @@ export class Stores {
 
   constructor(private readonly evaluator: Evaluator) {}
 
-  /** A field of any struct of a type. Constants count only from the declarations that are `wanted`. */
-  ofAny(type: Type, name: string, wanted: (maker: Declaration) => boolean = () => true): Value {
+  /** A field of any struct of a type. */
+  ofAny(type: Type, name: string, { constantsFrom = () => true, storesFrom = () => true }: Makers = {}): Value {
     const { usages, graph, domain } = this.evaluator;
     const key = keyOf(type, name);
-    const initial = remember(this.known, `initial ${key}`, () => this.initial(type, name, wanted), graph.never);
-    const stores = usages.storesToField(type, name);
+    const initial = remember(this.known, `initial ${key}`, () => this.initial(type, name, constantsFrom), graph.never);
+    const stores = usages
+      .storesToField(type, name)
+      .filter(({ point }) => storesFrom(point.block.region.routine.declaration));
     return domain.tagged(type, name) ?? remember(this.known, key, () => this.merged(key, initial, stores), initial);
   }
 

@@ -30,7 +30,7 @@ export function clarified(
   if (!isVague(value)) return value;
   const vague = leaves.filter((leaf) => !isObject(leaf) && isVague(leaf));
   const clear = leaves.filter((leaf) => !vague.includes(leaf));
-  return graph.either('object', vague.length > 0 ? [...clear, fallback(value)] : clear);
+  return graph.either(`object ${value.id}`, vague.length > 0 ? [...clear, fallback(value)] : clear);
 }
 
 /** The settings and keys that a value depends on, without the plumbing between them. */

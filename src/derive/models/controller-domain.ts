@@ -63,8 +63,8 @@ export class ControllerDomain implements Domain {
     return this.inputs.narrowed(input, given);
   }
 
-  generalised(value: Value): Value | undefined {
-    return this.inputs.generalised(value);
+  generalised(value: Value, isVague: boolean): Value | undefined {
+    return this.inputs.generalised(value, isVague);
   }
 
   uncalled(parameter: Variable, type: Type): Value | undefined {

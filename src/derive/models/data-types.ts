@@ -11,7 +11,15 @@ import {
   type Types,
 } from '../../go/types.js';
 import type { ValueOf } from '../../go/values.js';
-import { ANY_OBJECT, API_PACKAGE, CONSTANT_PACKAGE, ENVELOPE, METADATA_FIELDS, NAME_TAGS } from './library.js';
+import {
+  ANY_OBJECT,
+  API_PACKAGE,
+  CONSTANT_PACKAGE,
+  ENVELOPE,
+  COMPONENT_CONFIG,
+  METADATA_FIELDS,
+  NAME_TAGS,
+} from './library.js';
 
 type Role = ValueOf<'input'>['role'];
 
@@ -107,7 +115,7 @@ export class DataTypes {
     const tagged = shape.fields.filter((field) => NAME_TAGS.some((tag) => tagValue(field, tag) !== undefined));
     const exported = shape.fields.filter(({ name }) => isExported(name));
     if (tagged.length === 0 || tagged.length * 2 < exported.length) return undefined;
-    return isApi || tagged.some(isMetadata) ? 'object' : 'config';
+    return (isApi && !COMPONENT_CONFIG.test(type.path)) || tagged.some(isMetadata) ? 'object' : 'config';
   }
 
   /** Whether a struct leads to objects through its fields, and holds no machinery. */

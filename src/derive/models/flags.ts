@@ -5,6 +5,7 @@ import { nameOf, type TermOf, type Variable } from '../../go/ir.js';
 import { pointee, UNKNOWN } from '../../go/types.js';
 import { leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { argument, hintOf, yielding } from './call.js';
+import { printed } from './defaults.js';
 import { ownCode } from './encoding.js';
 import {
   FLAG_CALLBACK,
@@ -16,12 +17,6 @@ import {
   VIPER_PACKAGE,
 } from './library.js';
 import { overridesOf } from './overrides.js';
-
-const DURATION_UNITS = [
-  ['h', 3600e9],
-  ['m', 60e9],
-  ['s', 1e9],
-] as const;
 
 /** Models of the libraries that read the command line and the environment. */
 export class Settings {
@@ -70,7 +65,10 @@ export class Settings {
       type.name === 'DurationFlag',
     );
     const names = variables ? evaluator.collections.visited(variables).map(({ item }) => item.value()) : [];
-    return evaluator.graph.either('environment', [flag, ...names.map((each) => this.setting('env', place, each))]);
+    return evaluator.graph.either(`environment ${flag.id}`, [
+      flag,
+      ...names.map((each) => this.setting('env', place, each)),
+    ]);
   }
 
   /** The parameter of the literal in `Func(name, usage, func(text string) error {…})`. */
@@ -114,7 +112,7 @@ export class Settings {
           source,
           name: text,
           site,
-          default: initial && this.printed(initial, isDuration),
+          default: initial && printed(initial, isDuration),
           args,
         });
       return graph.share(`${source} ${text} ${site.file.path} ${site.offset}`, create);
@@ -175,7 +173,7 @@ export class Settings {
           const defaults = call.args.map((_, index) => argument(evaluator, call, index));
           const args = (): Value[] => [...flag.args(), ...defaults.filter(({ kind }) => kind !== 'constant')];
           const initial = call.step.spread ? first() : evaluator.collections.list(defaults.map((each) => () => each));
-          return graph.make({ ...flag, default: this.printed(initial, false), args });
+          return graph.make({ ...flag, default: printed(initial, false), args });
         }
         return call.name === 'Envar'
           ? graph.make({ ...flag, args: () => [...flag.args(), this.setting('env', call, first())] })
@@ -241,31 +239,4 @@ export class Settings {
       once(() => graph.map(argument(this.evaluator, call, 0), input)),
     );
   }
-
-  /** A default as it would be written on the command line. Where the environment can replace it, without that. */
-  private printed(value: Value, isDuration: boolean): string | undefined {
-    const known = leavesOf(value).filter(({ kind }) => kind === 'constant' || kind === 'list');
-    const [only, another] = known;
-    if (!only && value.kind === 'source') return value.default;
-    if (only?.kind === 'list' && !another) {
-      const items = only.entries.map(({ item }) =>
-        [...(only.keyed ? [item.key()] : []), item.value()].map((part) => this.printed(part, false)),
-      );
-      return items.flat().includes(undefined) ? undefined : items.map((parts) => parts.join('=')).join(',');
-    }
-    if (only?.kind !== 'constant' || another) return undefined;
-    return isDuration && typeof only.value === 'number' ? duration(only.value) : String(only.value ?? '');
-  }
-}
-
-/** As Go prints it. */
-export function duration(nanoseconds: number): string {
-  if (nanoseconds < 1e9) return nanoseconds === 0 ? '0s' : `${nanoseconds / 1e6}ms`;
-  let rest = nanoseconds;
-  const parts = DURATION_UNITS.map(([unit, size]) => {
-    const amount = unit === 's' ? rest / size : Math.floor(rest / size);
-    rest -= amount * size;
-    return nanoseconds >= size ? `${amount}${unit}` : '';
-  });
-  return parts.join('');
 }

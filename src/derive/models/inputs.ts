@@ -7,6 +7,7 @@ import { settingsIn } from '../../go/vagueness.js';
 import { leavesOf, textOf, type Shape, type Value } from '../../go/values.js';
 import { DataTypes } from './data-types.js';
 import { ownCode } from './encoding.js';
+import { printed } from './defaults.js';
 import { DECODERS, METADATA_FIELDS } from './library.js';
 
 export type Input = Shape & { kind: 'input' };
@@ -15,6 +16,8 @@ const PART_OF_OBJECT = /(?:Spec|Meta|Status)$/;
 const SAYS_OBJECT = /^(?:ObjectMeta|Annotations|Labels)$/;
 const MOST_KINDS = 4;
 const DECODES_INTO = /\.(?:Unmarshal|Decode)\w*\(/;
+/** A generated conversion only copies between versions of one config. */
+const CONVERTS = /^(?:auto)?Convert_/;
 const MAKES_DEFAULTS = /default|^new/i;
 
 /** Makes the values that stand for objects, config files and their fields. */
@@ -52,14 +55,17 @@ export class Inputs {
     return only?.kind === 'input' && only.role === 'object' && !only.via && !another ? only : input;
   }
 
-  /** A helper that is handed the annotations of many kinds reads those of any object. */
-  generalised(value: Value): Value | undefined {
+  /**
+   * A helper that is handed the annotations of many kinds reads those of any object.
+   * So does one that is handed annotations, or else something that could not be traced.
+   */
+  generalised(value: Value, isVague: boolean): Value | undefined {
     const parts = leavesOf(value).filter((leaf) => leaf.kind === 'input' && leaf.path.at(-2) === 'metadata');
     const [name, another] = new Set(parts.map((part) => (part.kind === 'input' ? part.path.at(-1) : undefined)));
     const field = [...METADATA_FIELDS].find(([, written]) => written === name)?.[0];
-    return parts.length > MOST_KINDS && another === undefined && field
-      ? this.member(this.object('Object'), field)
-      : undefined;
+    const isMixed = parts.length > MOST_KINDS || (isVague && SAYS_OBJECT.test(field ?? ''));
+    if (!isMixed || another !== undefined || !field) return undefined;
+    return this.member(this.object('Object', isVague ? settingsIn(this.evaluator, value) : undefined), field);
   }
 
   /** With no caller to tell, a map's name says whether it holds annotations or labels. */
@@ -144,19 +150,21 @@ export class Inputs {
     if (!isLeaf || !localType(owner.type)) return undefined;
     const traced = this.evaluator.aside(() =>
       budget.trace(() => {
-        const value = origins.stores.ofAny(
-          pointee(owner.type),
-          name,
-          (maker) => MAKES_DEFAULTS.test(maker.name) || DECODES_INTO.test(maker.syntax.text),
-        );
+        const value = origins.stores.ofAny(pointee(owner.type), name, {
+          constantsFrom: (maker) => MAKES_DEFAULTS.test(maker.name) || DECODES_INTO.test(maker.syntax.text),
+          storesFrom: (maker) => !CONVERTS.test(maker.name),
+        });
         return {
           leaves: leavesOf(this.evaluator.memory.content(value, undefined)),
           settings: settingsIn(this.evaluator, value),
         };
       }),
     );
-    const [only, another] =
-      traced?.leaves.flatMap((leaf) => (leaf.kind === 'constant' && leaf.value ? [String(leaf.value)] : [])) ?? [];
+    const [only, another] = new Set(
+      traced?.leaves.flatMap(
+        (leaf) => (leaf.kind === 'list' || (leaf.kind === 'constant' && leaf.value) ? printed(leaf, false) : '') || [],
+      ),
+    );
     const decoders = [owner.type, type].flatMap((each) => ownCode(this.evaluator, each, DECODERS));
     const via = [owner.via, traced?.settings, ...decoders].filter((each) => each !== undefined);
     return {
@@ -176,9 +184,16 @@ export class Inputs {
     const { graph, types } = this.evaluator;
     const { role, root, ordinal, path, via, type } = input;
     // An embedded struct has its owner's path, so the type is part of the identity.
-    const key = ['input', role, root, ordinal, path.join('.'), via?.id, pointee(type).kind, types.nameOf(type)].join(
-      ' ',
-    );
+    const key = JSON.stringify([
+      role,
+      root,
+      ordinal,
+      path,
+      via?.id,
+      pointee(type).kind,
+      types.nameOf(type),
+      input.default,
+    ]);
     return graph.share(key, () => graph.make({ ...input }));
   }
 }

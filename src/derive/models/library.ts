@@ -4,6 +4,9 @@
 export const API_PACKAGE =
   /^k8s\.io\/api\/|^(?!google\.golang\.org|cloud\.google\.com|go\.etcd\.io).*(?:\/apis?|-apis?)(?:\/.+)?\/v\d+(?:(?:alpha|beta)\d*)?$/;
 
+/** API packages that describe a component's config file instead of objects. */
+export const COMPONENT_CONFIG = /\/apis\/config\//;
+
 /** Packages whose constants are read as soon as they are met. */
 export const CONSTANT_PACKAGE = /^k8s\.io\/api\/|^k8s\.io\/apimachinery\/pkg\/apis\/meta\/v1$/;
 
