@@ -31,7 +31,7 @@ export class TaggedSettings {
     const isGroup = types.shape(field.type()).kind === 'struct';
     const filled = isGroup ? [] : this.filled().filter(({ type }) => sameNamed(type, owner));
     const settings = (['flag', 'env'] as const).flatMap((source) => {
-      const made = filled.filter((each) => each.source === source).map((each) => nameIn(each, field));
+      const made = filled.filter((each) => each.source === source).flatMap((each) => namesIn(each, field));
       const names = made.length > 0 ? made : [firstTag(field, SETTING_TAGS[source])?.split(',')[0] ?? ''];
       const shape = { source, site: siteOf(declaration, field), default: firstTag(field, SETTING_TAGS.default) };
       return names
@@ -75,6 +75,13 @@ export class TaggedSettings {
     });
     return types.shape(filled.type).kind === 'struct' ? [filled, ...groups] : [];
   }
+}
+
+/** envconfig falls back on the name in the tag, without the prefix. */
+function namesIn(filled: Filled, field: Field): string[] {
+  const bare = filled.source === 'env' ? tagValue(field, 'envconfig')?.toUpperCase() : undefined;
+  if (bare === undefined) return [nameIn(filled, field)];
+  return bare.startsWith(filled.prefix.toUpperCase()) ? [bare] : [nameIn(filled, field), bare];
 }
 
 function nameIn({ source, prefix }: Filled, field: Field): string {
