@@ -2,9 +2,9 @@
 // Usage: CLONES=<folder of owner+name clones> node bench/derive.js
 // k8s.io/api and istio.io/api are fetched through GOPROXY.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadPresets } from '../dist/derive/presets.js';
 
@@ -35,42 +35,73 @@ function timed(command, args, env) {
   return { seconds: (performance.now() - start) / 1000, megabytes: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024 };
 }
 
+function goFilesOf(clone, ref, tree = scratch()) {
+  const paths = ['*.go', 'go.mod', 'go.sum', ':!*_test.go'];
+  const archive = execFileSync('git', ['-C', clone, 'archive', ref, '--', ...paths], { maxBuffer: 2 ** 30 });
+  execFileSync('tar', ['-x', '-C', tree], { input: archive });
+  return tree;
+}
+
+/** Nine more copies of every package, under other import paths, so that each search finds ten times as much. */
+function tenfold(clone, ref) {
+  const tree = goFilesOf(clone, ref);
+  const [, module] = /^module (\S+)/m.exec(readFileSync(join(tree, 'go.mod'), 'utf8'));
+  const files = readdirSync(tree, { recursive: true }).filter((path) => path.endsWith('.go'));
+  for (const path of files) {
+    const text = readFileSync(join(tree, path), 'utf8');
+    for (let copy = 1; copy < 10; copy += 1) {
+      mkdirSync(dirname(join(tree, `copy${copy}`, path)), { recursive: true });
+      writeFileSync(join(tree, `copy${copy}`, path), text.replaceAll(`"${module}/`, `"${module}/copy${copy}/`));
+    }
+  }
+  const git = (...args) =>
+    execFileSync('git', ['-C', tree, '-c', 'user.name=b', '-c', 'user.email=b@example.com', ...args]);
+  git('init', '-q');
+  git('add', '-A');
+  git('commit', '-qm', 'tenfold');
+  return tree;
+}
+
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 function measure({ preset, previous, ref }) {
   const { source, decisions } = loadPresets().find(({ name }) => name === preset);
   const clone = cloneOf(source);
   const entries = Object.values(decisions).flatMap((entry) => ['--entry', entry]);
-  const derive = (at, cache) =>
-    timed(process.execPath, ['--import', REPORT_MEMORY, cli, 'derive', clone, '--ref', at, ...entries], {
+  const derive = (at, cache, from = clone) =>
+    timed(process.execPath, ['--import', REPORT_MEMORY, cli, 'derive', from, '--ref', at, ...entries], {
       PINLEDGER_CACHE_DIR: cache,
     });
 
-  const tree = scratch();
-  const archive = execFileSync('git', ['-C', clone, 'archive', ref, '--', '*.go', ':!*_test.go'], {
-    maxBuffer: 2 ** 30,
-  });
-  execFileSync('tar', ['-x', '-C', tree], { input: archive });
-
+  const tree = goFilesOf(clone, ref);
+  const large = tenfold(clone, ref);
   const rounds = Array.from({ length: RUNS }, () => {
     const [empty, warm] = [scratch(), scratch()];
     const gofmt = timed('gofmt', ['-l', tree]);
     const cold = derive(ref, empty);
     derive(previous, warm);
-    return { gofmt, cold, next: derive(ref, warm), repeat: derive(ref, warm) };
+    return {
+      gofmt,
+      cold,
+      next: derive(ref, warm),
+      repeat: derive(ref, warm),
+      largeGofmt: timed('gofmt', ['-l', large]),
+      large: derive('HEAD', scratch(), large),
+    };
   });
-  const baseline = median(rounds.map(({ gofmt }) => gofmt.seconds));
+  const secondsOf = (key) => median(rounds.map((round) => round[key].seconds));
   return [
     ['empty cache', 'cold', 5],
     ['next release', 'next', 3],
     ['repeat', 'repeat', 1],
-  ].map(([situation, key, target]) => {
-    const seconds = median(rounds.map((round) => round[key].seconds));
+    ['ten times the size', 'large', 5, 'largeGofmt'],
+  ].map(([situation, key, target, baseline = 'gofmt']) => {
+    const seconds = secondsOf(key);
     return {
       controller: preset,
       situation,
       seconds: +seconds.toFixed(2),
-      'x gofmt': +(seconds / baseline).toFixed(1),
+      'x gofmt': +(seconds / secondsOf(baseline)).toFixed(1),
       target,
       'peak MB': Math.round(Math.max(...rounds.map((round) => round[key].megabytes))),
       'target MB': MEMORY_TARGET_MB,
