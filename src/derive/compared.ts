@@ -91,10 +91,12 @@ export function fallbackOf({ nodes }: Slice, live: Iterable<number>, setting: nu
     const [when, then, otherwise] = args;
     if (op !== 'if' || !testsIt(when)) continue;
     const [unset, set] = nodes[when ?? -1]?.op === '==' ? [then, otherwise] : [otherwise, then];
-    if (nodes[set ?? -1]?.op === 'concat') return inPlaceOf(nodes, setting, set ?? -1, unset ?? -1);
+    const spelled = nodes[set ?? -1]?.op === 'concat' ? inPlaceOf(nodes, setting, set ?? -1, unset ?? -1) : undefined;
+    if (spelled !== undefined) return spelled;
     const fallback = nodes[unset ?? -1];
     const isUsed =
-      set !== undefined && outcomes(nodes, set).some((each) => each === setting || nodes[each]?.args.includes(setting));
+      set !== undefined &&
+      outcomes(nodes, set).some((each) => each === setting || (each !== when && nodes[each]?.args.includes(setting)));
     if (fallback?.op !== 'constant' || !isUsed) continue;
     const isDuration = nodes.some((node) => node.op === 'time.ParseDuration' && node.args[0] === setting);
     return isDuration && typeof fallback.value === 'number' ? duration(fallback.value) : String(fallback.value ?? '');

@@ -1,6 +1,6 @@
 import { isExported } from '../go/syntax.js';
 import { ALWAYS, Formulas, NEVER, TooComplex, type Formula } from './bdd.js';
-import type { Slice, SliceNode } from './slice.js';
+import { IN_ANY_ORDER, type Slice, type SliceNode } from './slice.js';
 
 /** The things that a node can be, each under its condition. */
 type Cases = Map<number, Formula>;
@@ -41,7 +41,7 @@ class Terms {
   private readonly numbers = new Map<string, number>();
 
   number(op: string, args: number[] = [], value?: SliceNode['value']): number {
-    const ordered = UNORDERED.has(op) || value === 'unordered' ? args.toSorted((a, b) => a - b) : args;
+    const ordered = UNORDERED.has(op) || value === IN_ANY_ORDER ? args.toSorted((a, b) => a - b) : args;
     const key = JSON.stringify([op, ordered, value]);
     let number = this.numbers.get(key);
     if (number === undefined) this.numbers.set(key, (number = this.list.push({ op, args: ordered, value }) - 1));
@@ -178,8 +178,6 @@ class CanonicalForms {
 
   private truthOf(term: number): Formula {
     if (term === this.true || term === this.false) return term === this.true ? ALWAYS : NEVER;
-    // nil also stands for the zero value of a type parameter.
-    if (this.terms.list[term]?.value === null) return NEVER;
     const truth = this.truths.get(term) ?? this.newTruth(term);
     this.truths.set(term, truth);
     return truth;

@@ -1,7 +1,7 @@
 import type { Evaluator } from '../go/evaluator.js';
 import { shortName, type Declaration } from '../go/file.js';
 import type { Term, Variable } from '../go/ir.js';
-import { digestOf } from '../go/syntax.js';
+import { digestOf } from '../go/as-written.js';
 import { sha256 } from '../host/cache.js';
 import type { SlicePart } from './slice.js';
 

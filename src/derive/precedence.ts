@@ -19,6 +19,15 @@ export function precedence<S>({ nodes }: Slice, roots: readonly number[], consul
     const against = nodes[args?.[1] ?? -1];
     return op === '==' && against?.op === 'constant' && !against.value;
   };
+  const absences: S[][] = [];
+  /** The inputs that must all be absent for a condition to hold. */
+  const absentIn = (index: number): S[] => {
+    const { op, args: [when = -1, then = -1, otherwise = -1] = [] } = nodes[index] ?? {};
+    if (op !== 'if') return testsAbsence(index) ? orderOf(index) : [];
+    if (nodes[otherwise]?.value === false) return [when, then].flatMap((each) => absences[each] ?? []);
+    if (nodes[then]?.value !== false) return [];
+    return [...(nodes[when]?.op === 'has' ? orderOf(when) : []), ...(absences[otherwise] ?? [])];
+  };
   nodes.forEach(({ op, args }, index) => {
     let parts = consulted.argsOf(index).map(orderOf);
     if (op === 'if') {
@@ -28,10 +37,13 @@ export function precedence<S>({ nodes }: Slice, roots: readonly number[], consul
         (symbol) =>
           otherwise.includes(symbol) && when.length > 0 && when.every((each) => consulted.isReadBefore(symbol, each)),
       );
-      parts = [settled, when, ...(testsAbsence(args[0]) ? [otherwise, then] : [then, otherwise])];
+      // An input that wins whenever it is present is stronger than the rest of the condition.
+      const winning = otherwise.filter((symbol) => absences[args[0] ?? -1]?.includes(symbol));
+      parts = [settled, winning, when, ...(testsAbsence(args[0]) ? [otherwise, then] : [then, otherwise])];
     }
     const own = consulted.symbolsAt(index);
     orders.push([...new Set([...own, ...parts.flat()])]);
+    absences.push([...new Set(absentIn(index))]);
   });
   return [...new Set(roots.flatMap(orderOf))];
 }

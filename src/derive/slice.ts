@@ -12,10 +12,13 @@ export interface SliceNode {
   value?: Literal;
 }
 
+/** The `value` of a list whose entries could be written in any order. */
+export const IN_ANY_ORDER = 'unordered';
+
 /** All that a decision's outcome depends on. */
 export interface Slice {
   nodes: SliceNode[];
-  /** Its results, then what it writes, then what its loops carry to a further round. */
+  /** Its results, then what it writes, what its loops carry to a further round, and how its callers pair values. */
   outputs: number[];
   /** Whether it fails, if it can. */
   fails?: number;

@@ -1,15 +1,14 @@
-import { unique } from '../core/values.js';
 import type { Evaluator } from '../go/evaluator.js';
 import { remember, type Position } from '../go/frames.js';
 import type { Literal } from '../go/ir.js';
-import { localType } from '../go/members.js';
 import { likelyName } from '../go/program.js';
 import { isOpaque, leavesOf, textOf, type Value, type ValueOf } from '../go/values.js';
+import { Alternatives } from './alternatives.js';
 import { formatOf } from './models/encoding.js';
 import { COMPARES } from './models/library.js';
 import { overridesOf } from './models/overrides.js';
 import type { Outputs } from './outputs.js';
-import type { Slice, SliceNode } from './slice.js';
+import { IN_ANY_ORDER, type Slice, type SliceNode } from './slice.js';
 
 const MOST_PROXY_FIELDS = 12;
 
@@ -24,7 +23,7 @@ export class Slicer {
   private readonly shared = new Map<string, number>();
   private readonly externals = new Map<Value, boolean>();
   private readonly asked = new Map<string, string[]>();
-  private readonly alternatives = new Map<string, string[]>();
+  private readonly alternatives = new Alternatives();
   /** What loops make of the values that they carry. These are written as outputs, so that the slice has no cycle. */
   private readonly nextRounds: (() => Value)[] = [];
 
@@ -37,6 +36,7 @@ export class Slicer {
     const outputs = values.map((value) => this.node(value));
     const failure = fails && this.node(fails);
     for (const next of this.nextRounds) outputs.push(this.node(next()));
+    for (const pairing of this.alternatives.pairings()) outputs.push(this.add('pairing', [], pairing));
     return { nodes: this.nodes, outputs, fails: failure };
   }
 
@@ -79,7 +79,8 @@ export class Slicer {
       case 'input': {
         const name = value.role === 'carrier' && value.path.length === 0 ? '' : [value.root, ...value.path].join('.');
         // What is decoded and then used whole has as many inputs as its type has fields.
-        const isDecoded = value.via?.kind === 'operation' && /^(?:decoded|defaulted)/.test(value.via.name);
+        const isDecoded =
+          value.path.length === 0 && value.via?.kind === 'operation' && /^(?:decoded|defaulted)/.test(value.via.name);
         const format = isDecoded ? formatOf(this.evaluator, value.type) : '';
         return this.add('input', value.via ? [this.node(value.via)] : [], `${name}#${value.ordinal}${format}`);
       }
@@ -105,7 +106,8 @@ export class Slicer {
   private operation({ name, args, next }: ValueOf<'operation'>): number {
     if (next) {
       const sofar = args.map((arg) => this.node(arg));
-      return this.add(name, sofar, this.nextRounds.push(next));
+      this.nextRounds.push(next);
+      return this.add(name, sofar, this.nextRounds.length);
     }
     if (name === 'which') return this.alternative(args);
     const [first, second] = args;
@@ -121,13 +123,8 @@ export class Slicer {
     return this.add(name, operands);
   }
 
-  /** Its origin is a name in the source, so it is numbered instead, unless it is a parameter of the entry. */
   private alternative([origin, index]: Value[]): number {
-    const name = textOf(origin) ?? '';
-    const group = /^entry [^|]*/.exec(name)?.[0] ?? '';
-    const names = unique([...(this.alternatives.get(group) ?? []), name]);
-    this.alternatives.set(group, names);
-    return this.add('which', index ? [this.node(index)] : [], `${group}#${names.indexOf(name)}`);
+    return this.add('which', index ? [this.node(index)] : [], this.alternatives.number(textOf(origin) ?? ''));
   }
 
   /** Whether a value is a name in another module, or is spelled with one. */
@@ -209,7 +206,8 @@ export class Slicer {
       names = names.filter(isPlain);
     }
     // The message of a status or a condition is wording.
-    const telling = localType(value.type) ? names : names.filter((name) => name !== 'Message');
+    const isStatus = value.type.kind === 'named' && value.type.path.startsWith('k8s.io/');
+    const telling = isStatus ? names.filter((name) => name !== 'Message') : names;
     const fields = telling.flatMap((name) => {
       const field = value.field(name);
       const isZero = field.kind === 'constant' && !field.value;
@@ -228,7 +226,7 @@ export class Slicer {
     });
     const keys = keyed ? entries.map(({ item }) => item.key()) : [];
     const isUnordered = keyed && keys.every(({ kind }) => kind === 'constant') && new Set(keys).size === keys.length;
-    return this.add('list', [...(base ? [this.node(base)] : []), ...items], isUnordered ? 'unordered' : undefined);
+    return this.add('list', [...(base ? [this.node(base)] : []), ...items], isUnordered ? IN_ANY_ORDER : undefined);
   }
 }
 

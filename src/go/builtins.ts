@@ -48,11 +48,17 @@ export function builtin(evaluator: Evaluator, { name, args, step, position }: Ca
       );
     case 'clear':
       return changing(() => collections.of([], true));
-    case 'copy':
+    case 'copy': {
+      // What lies beyond the end of the source stays.
+      const copied = (before: () => Value): Value =>
+        collections.isEmpty(before()) === graph.true
+          ? content(1)
+          : graph.choose(graph.operation('copied all'), content(1), before());
       return {
         result: () => collections.length(content(1)),
-        writes: () => step.args.slice(0, 1).flatMap((term) => slices.changing(term, position, () => content(1))),
+        writes: () => step.args.slice(0, 1).flatMap((term) => slices.changing(term, position, copied)),
       };
+    }
     case 'recover':
       return { result: () => graph.operation('recovered') };
     case 'print':

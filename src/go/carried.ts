@@ -22,40 +22,37 @@ export function evolves(loop: LoopStep): boolean {
 
 function hasStates(loop: LoopStep): boolean {
   const read = new Set<Variable | undefined>();
+  const tested = new Set<Variable | undefined>();
   const sets: SetStep[] = [];
   const visit = (block: Block, overwritten: Set<Variable>): void => {
     for (const step of block.steps) {
-      for (const variable of operandsOf(step).flatMap(variablesIn))
-        if (variable.declaredAt.order <= loop.before.order && variable !== loop.stop && !overwritten.has(variable))
-          read.add(variable);
-      if (step.kind === 'set') sets.push(step);
+      const terms = operandsOf(step).flatMap(termsIn);
+      for (const term of terms) {
+        const isCarried = term.kind === 'local' && term.variable.declaredAt.order <= loop.before.order;
+        if (isCarried && !overwritten.has(term.variable)) read.add(term.variable);
+        if (term.kind === 'operation' && /^[=!]=$/.test(term.name) && term.args.some(namesState))
+          for (const arg of term.args) tested.add(variableOf(arg));
+      }
+      if (step.kind === 'set' && step.target.kind !== 'index') sets.push(step);
       if (step.kind === 'set' && step.target.kind === 'local') overwritten.add(step.target.variable);
       for (const inner of blocksOf(step)) visit(inner, new Set(overwritten));
     }
   };
   visit(loop.body, new Set());
-  const updates = sets.filter(({ target }) => target.kind !== 'index' && read.has(variableOf(target)));
+  const updates = sets.filter(({ target }) => read.has(variableOf(target)));
   const carried = new Set(updates.map(({ target }) => variableOf(target)));
-  const states = updates.filter(({ value }) => value.kind === 'constant' || value.kind === 'global');
-  const passesOn = ({ value }: SetStep): boolean =>
-    value.kind === 'result'
-      ? !accumulates(value.call.callee) && value.call.args.some((arg) => carried.has(variableOf(arg)))
-      : carried.has(variableOf(value));
-  return states.length > 1 || updates.some(passesOn);
+  return updates.some(({ target, value }) => tested.has(variableOf(target)) || carried.has(variableOf(value)));
 }
 
-function accumulates(callee: Term): boolean {
-  return callee.kind === 'global' && (callee.qualified || ['append', 'min', 'max'].includes(callee.member.name));
+/** A test against a zero value only asks whether something has been found yet. */
+function namesState(term: Term): boolean {
+  return term.kind === 'global' || (term.kind === 'constant' && Boolean(term.value));
 }
 
 function operandsOf(step: Step): Term[] {
   if (step.kind === 'call') return [step.callee, ...step.args];
   if (step.kind === 'set') return [step.value];
   return step.kind === 'branch' ? [step.condition] : [];
-}
-
-function variablesIn(term: Term): Variable[] {
-  return termsIn(term).flatMap((each) => (each.kind === 'local' ? [each.variable] : []));
 }
 
 function variableOf(term: Term): Variable | undefined {

@@ -1,3 +1,4 @@
+import { looseDigestOf } from './as-written.js';
 import { Budget } from './budget.js';
 import { Calls } from './calls.js';
 import { Collections } from './collections.js';
@@ -13,7 +14,6 @@ import { operate } from './operators.js';
 import { Origins } from './origins.js';
 import { Places } from './places.js';
 import { Slices } from './slices.js';
-import { digestOf, isWording } from './syntax.js';
 import { literalFits, sameNamed, type Types } from './types.js';
 import type { Typing } from './typing.js';
 import { Usages } from './usages.js';
@@ -97,11 +97,18 @@ export class Evaluator<D extends Domain = Domain> {
     }
   }
 
-  /** Stands for code whose meaning is not worked out, so that any edit of it counts. */
+  /** Stands for code whose meaning is not worked out, so that any edit of it, or of what it names, counts. */
   asWritten(declaration: Declaration): Value {
-    this.used.set(declaration, this.used.get(declaration) ?? new Set());
-    this.deciding.add(declaration);
-    return this.graph.constant(digestOf(declaration.syntax, isWording));
+    const named = this.typing
+      .lowered(declaration)
+      .references.flatMap((term) => (term.kind === 'global' ? (this.typing.declarationOf(term) ?? []) : []))
+      .filter(({ kind, file }) => kind !== 'type' && file.pkg === declaration.file.pkg);
+    const all = [...new Set([declaration, ...named])];
+    for (const each of all) {
+      this.used.set(each, this.used.get(each) ?? new Set());
+      this.deciding.add(each);
+    }
+    return this.graph.constant(all.map(({ syntax }) => looseDigestOf(syntax)).join());
   }
 
   site({ at }: { at: number }, frame: Frame): Site {
@@ -207,7 +214,9 @@ export class Evaluator<D extends Domain = Domain> {
     const key = (): Value => this.value(term.key, frame);
     const shape = this.types.shape(this.typing.of(term.base));
     const modelled = shape.kind === 'map' ? this.domain.index(shape.key, key, site) : undefined;
-    if (modelled) return term.kind === 'index' ? modelled : this.graph.true;
+    if (modelled && term.kind === 'index') return modelled;
+    const isTable = modelled && 'element' in shape && shape.element.kind === 'basic';
+    if (isTable) return this.graph.operation('listed', modelled);
     const content = this.memory.content(this.value(term.base, frame), position);
     const read = (collection: Value, wanted: Value): Value => {
       const isOwnKey = wanted.kind === 'operation' && wanted.name === 'key' && wanted.args[0] === collection;

@@ -90,19 +90,30 @@ export class Graph {
 
   /**
    * Any one of `values`. Two calls with one origin, such as for two fields of what several callers pass, are taken to
-   * pick the same place in their lists.
+   * pick the same place in their lists. `guardOf` tells when the value at a place is given at all.
    */
-  either(origin: string, values: readonly Value[]): Value {
-    const rank = (value: Value): string => (value.kind === 'constant' ? `0${String(value.value)}` : '1');
+  either(origin: string, values: readonly Value[], guardOf: (index: number) => Value = () => this.true): Value {
     const distinct = [...new Set(values)]
       .filter((value) => value !== this.never)
       .sort((a, b) => (rank(a) < rank(b) ? -1 : +(rank(a) > rank(b))));
     if (distinct.length < 2) return distinct[0] ?? this.never;
     // A condition that a value already hangs on would rule out some of what that value can be.
     const taken = conditionsOf(distinct);
-    let name = `${origin}|${values.map((value) => distinct.indexOf(value)).join()}`;
+    let name = `${origin}|${values.map((value) => distinct.indexOf(value)).join()}|`;
     while (taken.has(this.which(name, 0))) name += "'";
-    return distinct.reduceRight((rest, value, index) => this.choose(this.which(name, index), value, rest), this.never);
+    const guards = distinct.map((value) =>
+      values.reduce((some, each, index) => (each === value ? this.or(some, guardOf(index)) : some), this.false),
+    );
+    const isGuarded = guards.some((guard) => guard !== guards[0]);
+    const picked = distinct.reduceRight(
+      (rest, value, at) => this.choose(this.which(name, at), value, rest),
+      this.never,
+    );
+    if (!isGuarded) return picked;
+    return distinct.reduceRight((rest, value, at) => {
+      const guard = guards[at] ?? this.true;
+      return guard === this.true ? rest : this.choose(this.and(guard, this.which(name, at)), value, rest);
+    }, picked);
   }
 
   /** Applies `change` to everything that a value can turn out to be. */
@@ -170,6 +181,11 @@ export class Graph {
     }
     return left.kind === 'failure' && right.kind === 'failure' ? this.false : this.operation('==', left, right);
   }
+}
+
+/** Orders alternatives by what they are, so that the order of their code does not count. */
+function rank(value: Value): string {
+  return value.kind === 'constant' ? `0${String(value.value)}` : value.kind === 'source' ? `1${value.name}` : '2';
 }
 
 function conditionsOf(values: readonly Value[]): Set<Value> {

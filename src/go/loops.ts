@@ -41,7 +41,9 @@ export class Loops {
     const { graph, collections, memory } = this.evaluator;
     if (!over) return collections.visited(collections.list([() => graph.nil, () => graph.nil]));
     const site = this.evaluator.site(over, position.frame);
-    const value = this.evaluator.value(over, position.frame);
+    const counted = this.evaluator.value(over, position.frame);
+    // Counting up to a length goes over what was measured.
+    const value = (counted.kind === 'operation' && counted.name === 'len' ? counted.args[0] : undefined) ?? counted;
     const content = graph.map(memory.content(value, position), (leaf) => this.yielded(leaf, over, position));
     this.evaluator.domain.noticed(content, site, position);
     const entries = collections.visited(content);

@@ -47,7 +47,7 @@ function countedRange(header: Syntax, body: Syntax | undefined): { counter: stri
   const [initializer, condition, update] = ['initializer', 'condition', 'update'].map((role) => header.get(role));
   const counter = initializer?.get('left')?.text;
   const bound = condition?.get('right');
-  const over = measured(bound) ?? (bound && !bound.text.includes('(') ? bound : undefined);
+  const over = measured(bound) ?? (/^(?:int_literal|identifier)$/.test(bound?.type ?? '') ? bound : undefined);
   const isCounted =
     initializer?.type === 'short_var_declaration' &&
     initializer.get('right')?.text === '0' &&

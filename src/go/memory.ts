@@ -103,7 +103,7 @@ export class Memory {
       else if (!frame.from) return this.settled(place);
       else if (frame.region.loop && frame.iteration?.index) {
         const value = this.beforeIteration(frame.region.loop, frame.from.frame, frame.iteration.index, place);
-        return frame.iteration.standsForRest ? this.carried(value, frame, place) : value;
+        return frame.iteration.standsForRest ? this.inAnyRound(value, frame, place) : value;
       } else ({ frame, point } = frame.from);
     }
   }
@@ -229,7 +229,7 @@ export class Memory {
   }
 
   /** What `place` holds at the start of any later round: `sofar`, or whatever one more round makes of it. */
-  private carried(sofar: Value, round: Frame, place: Place): Value {
+  private inAnyRound(sofar: Value, round: Frame, place: Place): Value {
     const { graph, objects, types } = this.evaluator;
     const { from, region } = round;
     const isScalar = types.underlying(objects.typeAt(place.cell, place.path)).kind === 'basic';
@@ -237,7 +237,7 @@ export class Memory {
     if (!loop || !from || !isScalar || this.written(loop, from.frame, place).length === 0) return sofar;
     const next = (): Value => this.atEnd(loop.body, round, place);
     return this.memoised(place, round, 'start', () =>
-      graph.make({ kind: 'operation', name: 'carried', args: [sofar], next }),
+      graph.make({ kind: 'operation', name: 'in any round', args: [sofar], next }),
     );
   }
 

@@ -1,6 +1,7 @@
 import type { Evaluator } from './evaluator.js';
 import { shortName, type Declaration } from './file.js';
 import { Frame, PairMap, remember, type Cell, type Position } from './frames.js';
+import { whenReached } from './guards.js';
 import type { CallStep, Region, Routine } from './ir.js';
 import { fieldsOf, localType } from './members.js';
 import { likelyName } from './program.js';
@@ -17,6 +18,8 @@ interface Trace {
   ordinal: number;
   /** What it may be, and when to look inside it. */
   sources(): { value: Value; position?: Position }[];
+  /** The same for traces whose sources go together. */
+  origin?: string;
   isField?: boolean;
   /** Whether the source is seen to fill its like, so that it is empty on purpose. */
   isFilledInCode?: () => boolean;
@@ -159,7 +162,7 @@ export class Origins {
   }
 
   private parameter(routine: Routine, index: number, isWiring: boolean): Value {
-    const { typing, calls, graph, domain, memory } = this.evaluator;
+    const { typing, calls, domain, memory } = this.evaluator;
     const variable = index < 0 ? routine.receiver : routine.parameters[index];
     const type = variable ? typing.ofVariable(variable) : UNKNOWN;
     const ordinal = routine.parameters
@@ -185,12 +188,8 @@ export class Origins {
     const name = [root, index < 0 ? 'receiver' : `parameter ${index + 1}`] as const;
     if (variable && callers().length === 0)
       return domain.uncalled(variable, type) ?? this.whole({ name, type, ordinal, sources: () => [] });
-    return isWiring && !isStruct
-      ? graph.either(
-          name.join(' '),
-          sources().map(({ value }) => value),
-        )
-      : this.traced({ name, type, ordinal, sources });
+    const trace = { name, type, ordinal, sources, origin: `callers of ${root}` };
+    return isWiring && !isStruct ? this.anySource(trace, (value) => value) : this.traced(trace);
   }
 
   private callers(routine: Routine): { step: CallStep; frame: Frame }[] {
@@ -236,10 +235,7 @@ export class Origins {
     if (!this.instance(type)) return this.whole(trace);
     const struct = pointee(type);
     const across = (part: (value: Value, position: Position | undefined) => Value): Value =>
-      graph.either(
-        name.join(' '),
-        trace.sources().map(({ value, position }) => part(value, position)),
-      );
+      this.anySource(trace, part);
     const proxy = this.proxy(
       struct,
       name.join(),
@@ -273,10 +269,7 @@ export class Origins {
         graph.make({ kind: 'input', role: 'state', root, path, ordinal: 0, type: trace.type, via }),
       );
     const work = (): Value => {
-      const value = graph.either(
-        trace.name.join(' '),
-        trace.sources().map((source) => source.value),
-      );
+      const value = this.anySource(trace, (each) => each);
       // A collection that other packages can fill is more likely filled unseen than always empty.
       const isOpen =
         trace.isField && isExported(path.at(-1) ?? '') && ['map', 'slice'].includes(types.shape(trace.type).kind);
@@ -287,6 +280,16 @@ export class Origins {
       return (clear.kind === 'input' && clear.role === 'state' ? domain.generalised(value, true) : undefined) ?? clear;
     };
     return budget.trace(work) ?? unnamed();
+  }
+
+  private anySource(trace: Trace, part: (value: Value, position: Position | undefined) => Value): Value {
+    const { graph } = this.evaluator;
+    const sources = trace.sources();
+    const values = sources.map(({ value, position }) => part(value, position));
+    return graph.either(trace.origin ?? trace.name.join(' '), values, (index) => {
+      const position = sources[index]?.position;
+      return position ? whenReached(this.evaluator, position) : graph.true;
+    });
   }
 
   private proxy(type: Type, origin: string, trace: (name: string) => Value): Value {

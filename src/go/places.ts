@@ -98,6 +98,7 @@ export class Places {
     const value = (): Value => this.evaluator.value(term, frame);
     if (target.kind !== 'index') return [{ pointer: this.address(target, position), value }];
     if (types.underlying(typing.of(target.base)).kind === 'slice') return slices.replacing(target, position, value);
+    // What is left is a map, or a pointer to an array.
     const keyed = types.shape(typing.of(target.base)).kind !== 'slice';
     const item = { key: () => this.evaluator.value(target.key, frame), value, replaces: !keyed };
     return [

@@ -19,7 +19,9 @@ export class Slices {
     const { call, from } = frame;
     const isGiven = initial.kind === 'parameter' && !frame.routine.variadic;
     const [source, at] = isGiven ? [call?.args[initial.index], from] : [initial, { frame, point: declaredAt }];
-    const isShared = at && (source?.kind === 'local' || source?.kind === 'select');
+    const isHeld = source?.kind === 'select' || (source?.kind === 'local' && (isGiven || !source.variable.assigned));
+    const type = this.evaluator.types.underlying(this.evaluator.typing.of(slice));
+    const isShared = at && isHeld && !(type.kind === 'slice' && type.isArray);
     return isShared ? [own, ...this.changing(source, at, value)] : [own];
   }
 

@@ -1,8 +1,8 @@
 import type { Evaluator } from './evaluator.js';
 import type { Declaration } from './file.js';
 import { remember, type Frame } from './frames.js';
-import { whenCalled } from './guards.js';
-import { pathTo, rootOf, type Term, type TermOf } from './ir.js';
+import { whenCalled, whenReached } from './guards.js';
+import { pathTo, rootOf, type Point, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
 import { isExported } from './syntax.js';
 import { pointee, type Type } from './types.js';
@@ -24,20 +24,27 @@ export class Stores {
 
   /** A field of any struct of a type. */
   ofAny(type: Type, name: string, { constantsFrom = () => true, storesFrom = () => true }: Makers = {}): Value {
-    const { usages, graph, domain } = this.evaluator;
+    const { usages, graph } = this.evaluator;
     const key = keyOf(type, name);
     const initial = remember(this.known, `initial ${key}`, () => this.initial(type, name, constantsFrom), graph.never);
     const stores = usages
       .storesToField(type, name)
       .filter(({ point }) => storesFrom(point.block.region.routine.declaration));
-    return domain.tagged(type, name) ?? remember(this.known, key, () => this.merged(key, initial, stores), initial);
+    const start = this.orTagged(type, name, initial);
+    return remember(this.known, key, () => this.merged(key, start, stores), start);
   }
 
   /** A field of one struct, which holds `value` unless code that was not followed has assigned it. */
   amended(type: Type, name: string, value: Value): Value {
-    if (leavesOf(value).some(isFlag)) return value;
     const stores = this.evaluator.usages.storesToField(type, name).filter((store) => this.reachesOthers(store));
-    return this.evaluator.domain.tagged(type, name) ?? this.merged(keyOf(type, name), value, stores);
+    if (!leavesOf(value).some(isFlag)) return this.merged(keyOf(type, name), this.orTagged(type, name, value), stores);
+    // Its own flag is known, so other flags are those of other structs.
+    return this.merged(
+      keyOf(type, name),
+      value,
+      stores.filter(({ step }) => step.kind === 'set'),
+      (stored) => !isFlag(stored),
+    );
   }
 
   /** Whether what is read from the field just now lacks some of its stores. */
@@ -54,26 +61,46 @@ export class Stores {
   }
 
   /** A package-level struct, with the flags that are bound to its own fields rather than to any of their type. */
-  withOwnFlags(declaration: Declaration, held: Value, path: readonly string[] = []): Value {
+  private withOwnFlags(declaration: Declaration, held: Value, path: readonly string[] = []): Value {
     const { graph, memory, origins, usages, calls } = this.evaluator;
     if (held.kind !== 'struct') return held;
-    const bound = (name: string): Value | undefined =>
-      usages
+    const bound = (name: string): Value | undefined => {
+      const place = { cell: origins.global(declaration), path: [...path, name], untouched: held.field(name) };
+      const values = usages
         .bindersOf(declaration)
         .flatMap(({ routine }) => origins.framesOf(routine.body.region))
-        .map((frame) => {
-          const place = { cell: origins.global(declaration), path: [...path, name], untouched: held.field(name) };
-          return memory.read(place, calls.end(frame));
-        })
-        .find((value) => leavesOf(value).some(isFlag));
+        .map((frame) => memory.read(place, calls.end(frame)))
+        .filter((value) => leavesOf(value).some(isFlag));
+      return values.length > 0 ? graph.either(`${declaration.name} ${place.path.join()}`, values) : undefined;
+    };
     const known = new Map<string, Value>();
     const field = (name: string): Value => {
       const part = held.field(name);
-      const own = (): Value =>
-        part.kind === 'struct' ? this.withOwnFlags(declaration, part, [...path, name]) : (bound(name) ?? part);
+      const own = (): Value => {
+        if (part.kind === 'struct') return this.withOwnFlags(declaration, part, [...path, name]);
+        return this.isShared(declaration, held.type, name) ? (bound(name) ?? part) : part;
+      };
       return remember(known, name, own, part);
     };
     return graph.make({ ...held, field });
+  }
+
+  /** Whether flags are bound to a field in any other way than straight through one package-level variable. */
+  private isShared(declaration: Declaration, type: Type, name: string): boolean {
+    const binders = this.evaluator.usages.storesToField(type, name).filter(({ step }) => step.kind === 'call');
+    const isOwn = ({ target }: Store): boolean =>
+      target.kind === 'select' && target.base.kind === 'global' && target.base.member.name === declaration.name;
+    return !binders.every(isOwn);
+  }
+
+  /** The setting that a field's tag names, beside any other value than zero that the field is given. */
+  private orTagged(type: Type, name: string, value: Value): Value {
+    const { domain, graph } = this.evaluator;
+    const tagged = domain.tagged(type, name);
+    const given = leavesOf(value).filter((leaf) =>
+      leaf.kind === 'constant' ? leaf.value : leaf.kind === 'source' && leaf.source !== 'unresolved',
+    );
+    return tagged ? graph.either(`tag of ${keyOf(type, name)}`, [tagged, ...given]) : value;
   }
 
   private initial(type: Type, name: string, wanted: (maker: Declaration) => boolean): Value {
@@ -85,21 +112,35 @@ export class Stores {
         ?.value;
     const zero = objects.zero(objects.fieldType(type, name), true);
     // An empty literal mostly goes with an error, or only states that an interface is satisfied.
-    const values = literals
+    const made = literals
       .filter(({ elements }) => elements.length > 0)
-      .flatMap((literal) => {
+      .flatMap((literal): { value: Value; frame?: Frame; point: Point }[] => {
         const term = given(literal);
         const { region } = literal.point.block;
-        const found = term ? origins.framesOf(region).map((frame) => this.evaluator.value(term, frame)) : [zero];
-        return wanted(region.routine.declaration) ? found : found.filter(({ kind }) => kind !== 'constant');
+        const found = term
+          ? origins
+              .framesOf(region)
+              .map((frame) => ({ value: this.evaluator.value(term, frame), frame, point: literal.point }))
+          : [{ value: zero, point: literal.point }];
+        return wanted(region.routine.declaration) ? found : found.filter(({ value }) => value.kind !== 'constant');
       });
+    const values = made.map(({ value }) => value);
+    const guardOf = (index: number): Value => {
+      const { frame, point } = made[index] ?? {};
+      return frame && point ? whenReached(this.evaluator, { frame, point }) : graph.true;
+    };
     const isSetElsewhere = isExported(name) && zero.kind !== 'struct' && usages.storesToField(type, name).length === 0;
     if (values.every((value) => value === zero) && isSetElsewhere && literals.every((literal) => !given(literal)))
       return graph.never;
-    return values.length > 0 ? graph.either(keyOf(type, name), values) : zero;
+    return values.length > 0 ? graph.either(`literals of ${keyOf(type, '')}`, values, guardOf) : zero;
   }
 
-  private merged(origin: string, initial: Value, stores: readonly Store[]): Value {
+  private merged(
+    origin: string,
+    initial: Value,
+    stores: readonly Store[],
+    counts: (stored: Value) => boolean = () => true,
+  ): Value {
     const { graph, origins } = this.evaluator;
     const stored = stores
       .filter((store) => !this.busy.has(store))
@@ -110,7 +151,8 @@ export class Stores {
         } finally {
           this.busy.delete(store);
         }
-      });
+      })
+      .filter(counts);
     // What a field held before a flag was bound to it is at most that flag's default.
     const isBound = stored.some((value) => leavesOf(value).some(isFlag));
     const kept = isBound

@@ -1,5 +1,3 @@
-import { sha256 } from '../host/cache.js';
-
 /** A node of tree-sitter's Go grammar, copied out of the parser's memory. */
 export class Syntax {
   readonly children: Syntax[] = [];
@@ -57,20 +55,4 @@ export function numberOf(literal: string): number {
 
 export function isExported(name: string): boolean {
   return /^\p{Lu}/u.test(name);
-}
-
-/** Stands for a piece of code, comments and layout aside. */
-export function digestOf(syntax: Syntax, isLeftOut: (node: Syntax) => boolean = () => false): string {
-  const tokens: string[] = [];
-  const visit = (node: Syntax): void => {
-    tokens.push(node.children.length === 0 ? node.text : node.type);
-    if (!isLeftOut(node)) node.children.forEach(visit);
-  };
-  visit(syntax);
-  return sha256(tokens.join('\n')).slice(0, 16);
-}
-
-/** A call that words an error or a line of the log. */
-export function isWording(node: Syntax): boolean {
-  return node.type === 'call_expression' && /^(?:fmt\.Errorf|errors\.(?:New|Wrap|Errorf)|k?log\.)/.test(node.text);
 }

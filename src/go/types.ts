@@ -19,7 +19,7 @@ export interface Field {
 export type Type =
   | NamedType
   | { kind: 'basic'; name: string }
-  | { kind: 'pointer' | 'slice' | 'chan'; element: Type }
+  | { kind: 'pointer' | 'slice' | 'chan'; element: Type; isArray?: boolean }
   | { kind: 'map'; key: Type; element: Type }
   | { kind: 'func'; results(): Type[] }
   | { kind: 'struct'; fields: Field[] }
@@ -112,7 +112,7 @@ export class Types {
       case 'slice_type':
       case 'array_type':
       case 'implicit_length_array_type':
-        return { kind: 'slice', element: inner('element') };
+        return { kind: 'slice', element: inner('element'), isArray: syntax.type !== 'slice_type' };
       case 'map_type':
         return { kind: 'map', key: inner('key'), element: inner('value') };
       case 'channel_type':

@@ -6,7 +6,7 @@ import { leavesOf, type Value, type ValueOf } from './values.js';
 /**
  * A traced value is worth having if constants, settings and inputs explain it. If it hangs on the state of the running
  * program, the trace is a story of plumbing that any release may retell, so the value is named where it is read
- * instead. The settings and keys met on the way are kept, and so is what the code makes of the keys.
+ * instead. The settings and keys met on the way are kept, and so is what the code makes of them.
  */
 export function clarified(
   evaluator: Evaluator,
@@ -25,6 +25,8 @@ export function clarified(
       leaves.every((leaf) => leaf.kind === 'constant' && typeof leaf.value !== 'string');
     const isState =
       isToggled && ![...partsOf(evaluator, value)].some((part) => part.kind === 'source' || part.kind === 'input');
+    if (isState && leaves.some((leaf) => leaf.kind === 'constant' && typeof leaf.value === 'number'))
+      return unnamed(graph.operation('among', ...leaves));
     return value === graph.never || isState || isVague(value) ? fallback(value) : value;
   }
   if (!isVague(value)) return value;
@@ -35,32 +37,26 @@ export function clarified(
 
 /** The settings and keys that a value depends on, without the plumbing between them. */
 export function settingsIn(evaluator: Evaluator, value: Value): Value | undefined {
-  const parts = [...partsOf(evaluator, value)];
-  const keys = parts.filter((part) => isKeyRead(evaluator, part));
-  const logic = keys.length > 0 ? keyLogic(evaluator, value, new Set(keys)) : undefined;
-  const kept = [
-    ...parts.filter((part) => keys.includes(part) || (part.kind === 'source' && !isUnexplained(part))),
-    ...(logic ? [logic] : []),
-  ];
-  return kept.length > 0 ? evaluator.graph.operation('among', ...kept) : undefined;
+  const inputs = [...partsOf(evaluator, value)].filter((part) => isSetting(part) || isKeyRead(evaluator, part));
+  const logic = inputs.length > 0 ? logicOn(evaluator, value, new Set(inputs)) : undefined;
+  return inputs.length > 0 ? evaluator.graph.operation('among', ...inputs, ...(logic ? [logic] : [])) : undefined;
 }
 
 /** Whether settings, and nothing that the running program finds, decide a value. */
 export function isSettled(evaluator: Evaluator, value: Value): boolean {
   const parts = [...partsOf(evaluator, value)];
-  const isSetting = (part: Value): boolean =>
-    part.kind === 'source' || (part.kind === 'input' && part.role === 'config');
-  return parts.some(isSetting) && !parts.some(isUnexplained);
+  const isConfig = (part: Value): boolean => part.kind === 'input' && part.role === 'config';
+  return parts.some((part) => isSetting(part) || isConfig(part)) && !parts.some(isUnexplained);
 }
 
-/** A value with only the choices and operations that `keys` take part in. */
-function keyLogic({ graph }: Evaluator, value: Value, keys: ReadonlySet<Value>): Value | undefined {
+/** A value with only the choices and operations that `inputs` take part in. */
+function logicOn({ graph }: Evaluator, value: Value, inputs: ReadonlySet<Value>): Value | undefined {
   const other = graph.operation('other');
   const known = new Map<Value, Value>();
   const kept = (part: Value): Value => remember(known, part, () => prune(part), other);
   const operand = (part: Value): Value => (part.kind === 'constant' ? part : kept(part));
   const prune = (part: Value): Value => {
-    if (keys.has(part)) return part;
+    if (inputs.has(part)) return part;
     if (part.kind === 'operation')
       return part.args.some((arg) => kept(arg) !== other)
         ? graph.operation(part.name, ...part.args.map(operand))
@@ -71,7 +67,7 @@ function keyLogic({ graph }: Evaluator, value: Value, keys: ReadonlySet<Value>):
     const all = [...new Set(arms.flatMap((arm) => (isAmong(arm) ? arm.args : [arm])))];
     return all.length > 1 ? graph.operation('among', ...all) : (all[0] ?? other);
   };
-  return kept(value) === other || keys.has(kept(value)) ? undefined : kept(value);
+  return kept(value) === other || inputs.has(kept(value)) ? undefined : kept(value);
 }
 
 function isAmong(value: Value): value is ValueOf<'operation'> {
@@ -86,6 +82,10 @@ function isUnexplained(value: Value): boolean {
   if (value.kind === 'input') return value.role === 'state';
   if (value.kind === 'operation') return /^(?:recursion|\.(?:Store|Add|Put|Insert|Swap))$/.test(value.name);
   return value.kind === 'source' && (value.source === 'lookup' || value.source === 'unresolved');
+}
+
+function isSetting(value: Value): boolean {
+  return value.kind === 'source' && !isUnexplained(value);
 }
 
 function isKeyRead(evaluator: Evaluator, value: Value): boolean {

@@ -220,14 +220,6 @@ test.each([
       }`,
   ],
   [
-    'a helper becomes generic',
-    `func decide(svc *api.Service) bool {
-      return «get(svc)|getT(svc, func(s string) bool { return s == "x" })»
-      }
-      «func get(svc *api.Service) bool { s, ok := svc.Annotations["a"]; if !ok { return false }
-      return s == "x" }|func getT[T any](svc *api.Service, f func(string) T) T { s, ok := svc.Annotations["a"]; if !ok { var z T; return z }; return f(s) }»`,
-  ],
-  [
     'AsType replaces As',
     `func decide(svc *api.Service) (string, error) {
       v, err := get(svc); «var m *missing

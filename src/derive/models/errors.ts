@@ -1,6 +1,7 @@
 // Errors are told apart by identity, type and reason. Their wording counts only where the code tests it.
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
+import { localType } from '../../go/members.js';
 import { isError, pointee, sameNamed, UNKNOWN, type Type } from '../../go/types.js';
 import { isOpaque, once, textOf, type Value } from '../../go/values.js';
 import { callName, yielding } from './call.js';
@@ -10,32 +11,52 @@ const LONGEST_CHAIN = 6;
 
 /** Models of the functions that make, wrap and test errors. */
 export function errorModel(evaluator: Evaluator, call: Call): Outcome | undefined {
-  const { graph, typing } = evaluator;
+  const { graph, typing, types, objects } = evaluator;
   const name = callName(call).replace(/^\w*errors\./, 'errors.');
   const arg = (index: number): Value => call.args[index]?.value() ?? graph.nil;
   const model = (value: () => Value): Outcome => yielding(evaluator, once(value));
   const some = (test: Test): Value => someInChain(evaluator, call, arg(0), test);
+  const isOwn = (error: Value): boolean => localType(objects.typeOf(error) ?? UNKNOWN) !== undefined;
+  const mayEqual = (error: Value): boolean =>
+    error.kind === 'struct' || objects.selection(error, 'Is')?.kind === 'method';
   const hasReason = (reason: string): Value =>
-    some({ label: [`errors.Is${reason}`], holds: (error) => error.kind === 'failure' && error.reason === reason });
+    some({
+      label: [`errors.Is${reason}`],
+      holds: (error) => (error.kind === 'failure' ? error.reason === reason : isOwn(error) ? false : undefined),
+    });
   const hasType = (type: Type): Value =>
     some({
-      label: ['errors.As', graph.constant(evaluator.types.nameOf(pointee(type)))],
-      holds: (error) => sameNamed(evaluator.objects.typeOf(error) ?? UNKNOWN, type),
+      label: ['errors.As', graph.constant(types.nameOf(pointee(type)))],
+      holds: (error) =>
+        error.kind !== 'failure' && types.shape(type).kind === 'interface'
+          ? undefined
+          : sameNamed(objects.typeOf(error) ?? UNKNOWN, type),
     });
   if (MAKES_ERROR.test(name)) return model(() => failure(evaluator, call));
   if (WRAPS_ERROR.test(name))
     return model(() => graph.choose(graph.equal(arg(0), graph.nil), graph.nil, failure(evaluator, call)));
+  if (name === 'errors.Join' && !call.step.spread) {
+    const isNone = (): Value =>
+      call.args.reduce((all, _, at) => graph.and(all, graph.equal(arg(at), graph.nil)), graph.true);
+    return model(() => graph.choose(isNone(), graph.nil, failure(evaluator, call)));
+  }
   if (API_ERRORS.test(call.path) && /^Is./.test(call.name)) return model(() => hasReason(call.name.slice(2)));
   const ignored = /^client\.Ignore(\w+)$/.exec(name)?.[1];
   if (ignored !== undefined) return model(() => graph.choose(hasReason(ignored), graph.nil, arg(0)));
-  if (name === 'errors.Is') return model(() => some({ label: [name, arg(1)], holds: (error) => error === arg(1) }));
+  if (name === 'errors.Is')
+    return model(() =>
+      some({ label: [name, arg(1)], holds: (error) => error === arg(1) || (mayEqual(error) ? undefined : false) }),
+    );
   if (name === 'errors.As') {
     const type = pointee(call.args[1]?.type() ?? UNKNOWN);
-    return { ...model(() => hasType(type)), writes: () => [{ pointer: arg(1), value: () => arg(0) }] };
+    return {
+      ...model(() => hasType(type)),
+      writes: () => [{ pointer: arg(1), value: () => unwrapped(evaluator, arg(0)) }],
+    };
   }
   const { callee } = call.step;
   const wanted = name === 'errors.AsType' && callee.kind === 'index' ? typing.typeArgument(callee.key) : undefined;
-  return wanted && { result: (index) => (index === 0 ? arg(0) : hasType(wanted)) };
+  return wanted && { result: (index) => (index === 0 ? unwrapped(evaluator, arg(0)) : hasType(wanted)) };
 }
 
 /** A text that is about to be tested, with the words of an error in place of `err.Error()`. */
@@ -51,18 +72,31 @@ export function worded({ graph }: Evaluator, text: Value): Value {
 interface Test {
   /** The operation that stands for the test where the error is not known. */
   label: [name: string, ...args: Value[]];
-  holds(error: Value): boolean;
+  /** Undefined where that cannot be told. */
+  holds(error: Value): boolean | undefined;
 }
 
 function someInChain(evaluator: Evaluator, call: Call, error: Value, test: Test, depth = 0): Value {
   const { graph } = evaluator;
   const [name, ...args] = test.label;
   return graph.map(error, (leaf) => {
-    if (test.holds(leaf)) return graph.true;
+    const holds = leaf !== graph.nil && test.holds(leaf);
+    if (holds) return graph.true;
     if (isOpaque(leaf) || depth === LONGEST_CHAIN) return graph.operation(name, leaf, ...args);
     return causesOf(evaluator, call, leaf)
       .map((cause) => someInChain(evaluator, call, cause, test, depth + 1))
-      .reduce((earlier, found) => graph.or(earlier, found), graph.false);
+      .reduce(
+        (earlier, found) => graph.or(earlier, found),
+        holds === undefined ? graph.operation(name, leaf, ...args) : graph.false,
+      );
+  });
+}
+
+/** Without the layers that only add wording. */
+function unwrapped(evaluator: Evaluator, error: Value): Value {
+  return evaluator.graph.map(error, (leaf) => {
+    const cause = leaf.kind === 'failure' ? leaf.causes().at(-1) : undefined;
+    return cause ? unwrapped(evaluator, cause) : leaf;
   });
 }
 
@@ -83,6 +117,9 @@ function failure({ graph, types }: Evaluator, { path, name, args }: Call): Value
     kind: 'failure',
     reason: API_ERRORS.test(path) ? name.replace(/^New/, '') : undefined,
     causes: () => (wraps() ? mayBeError.map((arg) => arg.value()) : []),
-    wording: () => graph.concat(args.map((arg) => arg.value())),
+    wording: () =>
+      graph.concat(
+        args.map((arg) => graph.map(arg.value(), (leaf) => (leaf.kind === 'failure' ? leaf.wording() : leaf))),
+      ),
   });
 }

@@ -1,7 +1,7 @@
 import type { Call, Outcome, Write } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Frame } from '../../go/frames.js';
-import { nameOf, type TermOf, type Variable } from '../../go/ir.js';
+import { nameOf, termsIn, type CallStep, type TermOf, type Variable } from '../../go/ir.js';
 import { pointee, UNKNOWN } from '../../go/types.js';
 import { leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { argument, hintOf, yielding } from './call.js';
@@ -149,8 +149,29 @@ export class Settings {
     };
     return {
       result: () => (binds ? evaluator.graph.nil : flag()),
-      writes: () => (binds ? this.binding(call, flag) : []),
+      writes: () => (binds ? this.binding(call, (before) => this.besideAliases(call, flag(before), before)) : []),
     };
+  }
+
+  /** Two flags that one function binds to one variable can each set it. */
+  private besideAliases({ step, position }: Call, flag: Value, before: () => Value): Value {
+    const { graph, typing } = this.evaluator;
+    const spelling = ({ args: [target] }: CallStep): string =>
+      target
+        ? termsIn(target)
+            .map((term) => (term.kind === 'local' ? term.variable.name : nameOf(term)))
+            .join()
+        : '';
+    const hasAlias = typing
+      .lowered(position.frame.routine.declaration)
+      .calls.some(
+        (other) =>
+          other.until < step.until && nameOf(other.callee).includes('Var') && spelling(other) === spelling(step),
+      );
+    const aliases = hasAlias
+      ? leavesOf(before()).filter((leaf) => leaf.kind === 'source' && leaf.source === 'flag')
+      : [];
+    return graph.either(`aliases of ${flag.id}`, [flag, ...aliases]);
   }
 
   private binding(call: Call, value: Write['value']): Write[] {

@@ -1,6 +1,7 @@
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Declaration, Site } from '../../go/file.js';
+import { nameOf } from '../../go/ir.js';
 import type { Type } from '../../go/types.js';
 import { leavesOf, textOf, type Value } from '../../go/values.js';
 import { hintOf } from './call.js';
@@ -21,7 +22,7 @@ export class Gates {
     if (!declaration && STAGED_GATES.test(path)) return this.staged(call);
     const last = args.at(-1);
     if (!last || args.length > 2 || !GATE_TEST.test(name)) return undefined;
-    if (declaration && this.isPlainTest(declaration)) return undefined;
+    if (declaration && (this.isPlainTest(declaration) || this.asksOtherGates(declaration))) return undefined;
     const names = [name, hintOf(receiver?.type), hintOf(last.type()), path.split('/').at(-1) ?? ''];
     const gate = names.some((each) => GATE_NAME.test(each)) ? this.named(last.value(), site) : undefined;
     return gate && { result: () => gate };
@@ -58,10 +59,21 @@ export class Gates {
     );
   }
 
+  /** A wrapper around another set of gates. */
+  private asksOtherGates(declaration: Declaration): boolean {
+    const { typing } = this.evaluator;
+    return typing
+      .lowered(declaration)
+      .calls.some(
+        ({ callee, args: [gate, more] }) =>
+          GATE_TEST.test(nameOf(callee)) && gate !== undefined && !more && GATE_NAME.test(hintOf(typing.of(gate))),
+      );
+  }
+
   private named(name: Value, site: Site): Value | undefined {
     const { graph } = this.evaluator;
-    const nameOf = (leaf: Value): string | undefined => (leaf.kind === 'external' ? leaf.member.name : textOf(leaf));
-    if (leavesOf(name).some((leaf) => nameOf(leaf) === undefined)) return undefined;
+    const gateOf = (leaf: Value): string | undefined => (leaf.kind === 'external' ? leaf.member.name : textOf(leaf));
+    if (leavesOf(name).some((leaf) => gateOf(leaf) === undefined)) return undefined;
     return graph.map(name, (leaf) =>
       graph.share(`gate ${leaf.id}`, () => {
         const spec = this.evaluator.aside(() => this.specOf(leaf));
@@ -69,7 +81,7 @@ export class Gates {
         return graph.make({
           kind: 'source',
           source: 'gate',
-          name: nameOf(leaf) ?? '',
+          name: gateOf(leaf) ?? '',
           site,
           default: spec?.initial,
           args: () => (isLocked ? [graph.constant('locked')] : []),

@@ -56,20 +56,22 @@ func List(s Set) []any { return s.List() }
 func KeySet(m map[any]any) Set { s := Set{}; for k := range m { s.Insert(k) }; return s }
 `;
 
-const LABELS = `import "slices"
+const LABELS = `import ("slices"; "k8s.io/apimachinery/pkg/util/validation")
 type Set map[string]string
 func (s Set) Has(key string) bool { _, ok := s[key]; return ok }
 func (s Set) Get(key string) string { return s[key] }
 func (s Set) AsSelector() selector { return SelectorFromSet(s) }
 type requirement struct{ key, op string; values []string }
-func NewRequirement(key, op string, values []string) (*requirement, error) { return &requirement{key, op, values}, nil }
+func NewRequirement(key, op string, values []string) (*requirement, error) {
+  return &requirement{key, op, values}, validation.Requirement(key, values)
+}
 func (r requirement) Matches(s Set) bool {
   v, ok := s[r.key]
   switch r.op {
   case "exists": return ok
   case "!": return !ok
-  case "in": return ok && slices.Contains(r.values, v)
-  case "notin": return !ok || !slices.Contains(r.values, v)
+  case "in", "=", "==": return ok && slices.Contains(r.values, v)
+  case "notin", "!=": return !ok || !slices.Contains(r.values, v)
   }
   return r.op.Holds(v, r.values)
 }
@@ -84,8 +86,10 @@ function deref(name: string): string {
   return `func ${name}(p *any, otherwise any) any { if p != nil { return *p }; return otherwise }\n`;
 }
 
-function fromEnvironment(type: string): string {
-  return `func Get${type}(key string, otherwise any) (any, error) { if v, ok := os.LookupEnv(key); ok { return v, nil }; return otherwise, nil }\n`;
+function fromEnvironment(type: string, parse: string): string {
+  return `func Get${type}(key string, otherwise any) (any, error) {
+  if v, ok := os.LookupEnv(key); ok { return strconv.${parse}(v) }; return otherwise, nil
+}\n`;
 }
 
 function writer(name: string): string {
@@ -138,10 +142,11 @@ func OnceValues(f func() (any, any)) func() (any, any) { return f }`,
     .join(''),
   'k8s.io/apimachinery/pkg/labels': LABELS,
   'k8s.io/apimachinery/pkg/selection': `const (In = "in"; NotIn = "notin"; Exists = "exists"; DoesNotExist = "!"
-    Equals = "in"; DoubleEquals = "in"; NotEquals = "notin"
+    Equals = "="; DoubleEquals = "=="; NotEquals = "!="
   )`,
-  'k8s.io/utils/env': `import "os"
-${['String', 'Bool', 'Int', 'Float64'].map(fromEnvironment).join('')}`,
+  'k8s.io/utils/env': `import ("os"; "strconv")
+func GetString(key, otherwise string) string { if v, ok := os.LookupEnv(key); ok { return v }; return otherwise }
+${fromEnvironment('Bool', 'ParseBool')}${fromEnvironment('Int', 'Atoi')}${fromEnvironment('Float64', 'ParseFloat')}`,
   'io/ioutil': `import "os"
 func ReadFile(name string) (any, error) { return os.ReadFile(name) }
 func ReadDir(name string) (any, error) { return os.ReadDir(name) }`,

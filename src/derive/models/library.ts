@@ -73,7 +73,7 @@ export const ALTERS =
   /^(?:Set|Default|Merge|Mutate|Apply|Add|Remove|Normali[sz]e|Fill|Populate|Inject|Ensure|Override)(?![a-z])/;
 /** Calls that only report on an object, or change a part of it that their name tells. */
 export const LEAVES_ALONE =
-  /^(?:Log|Record|Event|Observe|Report|Print|Debug|Trace|Notify|Emit|Info|Warn|Error|Enqueue|Add$)|Finalizer|Reference|Condition/;
+  /^(?:Log|Record|Event|Observe|Report|Print|Debug|Trace|Notify|Emit|Info|Warn|Error|Dump|Track|Audit|Enqueue|Add$)|Finalizer|Reference|Condition/;
 export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured)$/;
 export const ENCODES = /^(?:Marshal\w*|Encode)$/;
 /** The methods by which a type decodes itself. */
@@ -112,7 +112,7 @@ export const GATE_DEFAULT_FIELD = /^(?:default|enabled)/i;
 
 /** The calls and fields by which code sets a setting, and what names the thing that they belong to. */
 export const OVERRIDES = {
-  flag: { verbs: ['Set', 'SetDefault', 'NoOptDefVal'], on: /flag|viper/i },
+  flag: { verbs: ['Set', 'SetDefault', 'BindEnv', 'NoOptDefVal'], on: /flag|viper/i },
   env: { verbs: ['Setenv', 'Unsetenv'], on: /^(?:os|syscall) / },
   gate: {
     verbs: ['Set', 'SetFromMap', 'Enable', 'Disable', 'SetEnabled', 'OverrideDefault', 'OverrideDefaultAtVersion'],

@@ -1,6 +1,7 @@
 import { unique } from '../../core/values.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Frame } from '../../go/frames.js';
+import { whenReached } from '../../go/guards.js';
 import { nameOf, termsIn, type CallStep, type SetStep, type Term } from '../../go/ir.js';
 import { textOf, type Value, type ValueOf } from '../../go/values.js';
 import { hintOf } from './call.js';
@@ -29,19 +30,25 @@ export function overridesOf(
     return (
       verbs.includes(nameOf(head)) &&
       termsIn(head).some((term) => on.test(describe(evaluator, term))) &&
-      [head, ...args].flatMap(termsIn).some(namesSetting)
+      [head, ...args.slice(0, 1)].flatMap(termsIn).some(namesSetting)
     );
   };
   const start = `\\b(?:${[...verbs, 'Lookup'].join('|')})\\([^]{0,${FARTHEST_MENTION}}?\\b`;
   const steps = unique(words.flatMap((word) => usages.after(start, word)))
     .flatMap(({ calls, sets }) => [...calls, ...sets])
     .filter(isOverride);
-  return steps.flatMap((step) => {
+  const overrides = steps.map((step) => {
     const given = (): Value[] =>
-      origins.framesOf(step.before.block.region).flatMap((frame) => givenBy(evaluator, step, frame, name));
+      origins
+        .framesOf(step.before.block.region)
+        .flatMap((frame) => [
+          whenReached(evaluator, { frame, point: step.before }),
+          ...givenBy(evaluator, step, frame, name),
+        ]);
     const verb = nameOf(step.kind === 'call' ? step.callee : step.target);
     return graph.operation(`override ${verb}`, ...(budget.trace(given) ?? []));
   });
+  return overrides.length > 0 ? [graph.operation('among', ...overrides)] : [];
 }
 
 /** Of a call that sets several gates, only what it says of this one. */

@@ -2,6 +2,7 @@ import type { Evaluator } from '../../go/evaluator.js';
 import type { Declaration, Site } from '../../go/file.js';
 import type { CallStep } from '../../go/ir.js';
 import { fieldsOf, localType } from '../../go/members.js';
+import { isExported } from '../../go/syntax.js';
 import { pointee, sameNamed, tagValue, type Field, type Type } from '../../go/types.js';
 import { once, textOf, type Value } from '../../go/values.js';
 import { SETTING_TAGS } from './library.js';
@@ -29,7 +30,8 @@ export class TaggedSettings {
     const declaration = localType(owner)?.declaration;
     if (!field || !declaration) return undefined;
     const isGroup = types.shape(field.type()).kind === 'struct';
-    const filled = isGroup ? [] : this.filled().filter(({ type }) => sameNamed(type, owner));
+    const isSkipped = !isExported(name) || tagValue(field, 'ignored') === 'true' || tagValue(field, 'kong') === '-';
+    const filled = isGroup || isSkipped ? [] : this.filled().filter(({ type }) => sameNamed(type, owner));
     const settings = (['flag', 'env'] as const).flatMap((source) => {
       const made = filled.filter((each) => each.source === source).flatMap((each) => namesIn(each, field));
       const names = made.length > 0 ? made : [firstTag(field, SETTING_TAGS[source])?.split(',')[0] ?? ''];

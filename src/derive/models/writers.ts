@@ -12,9 +12,10 @@ export function writing(evaluator: Evaluator, call: Call, text: () => Value): Wr
   const isMethod = receiver !== undefined && WRITES.test(name) && step.callee.kind === 'select';
   const writer = isMethod && 'base' in step.callee ? step.callee.base : PRINTS_TO.test(callName(call)) && step.args[0];
   const sink = writer ? sinkOf(writer) : undefined;
-  if (sink?.kind !== 'local' && sink?.kind !== 'address') return undefined;
+  if (!sink || sink.kind === 'global') return undefined;
   const pointer = graph.map(evaluator.value(sink, position.frame), (held) => {
-    if (held.kind !== 'pointer') return places.address(sink, position);
+    if (held.kind === 'operation' && /\.New/.test(held.name)) return held;
+    if (held.kind !== 'pointer') return sink.kind === 'local' ? places.address(sink, position) : graph.nil;
     const type = objects.typeOf(held);
     return type && types.nameOf(type) === 'Builder' ? graph.make({ ...held, path: [...held.path, 'text'] }) : held;
   });
