@@ -135,7 +135,7 @@ export class Naming {
     const [value] = this.slicer.origins[index ?? -1] ?? [];
     if (value?.kind !== 'input') return undefined;
     const last = value.path.at(-1)?.toLowerCase();
-    const isMetadata = value.path.at(-2) === 'metadata' || value.role !== 'object';
+    const isMetadata = value.path.at(-2) === 'metadata' || value.role === 'state' || value.role === 'carrier';
     if (!isMetadata || (last !== 'annotations' && last !== 'labels')) return undefined;
     const object = value.role === 'object' ? [value.root, ...value.path.slice(0, -2)].join('.') : value.root;
     return { kind: last === 'labels' ? 'label' : 'annotation', object };

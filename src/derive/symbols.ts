@@ -183,7 +183,7 @@ function isEarlier(first: number[] | undefined, second: number[] | undefined): b
 
 /** What a lookup is asked counts where it is a key, or a field that says more than which object it is. */
 function isAskedFor({ kind, name }: Name): boolean {
-  return kind === 'annotation' || kind === 'label' || (kind === 'field' && /^\w+\.(?:spec|status|data)\b/.test(name));
+  return kind === 'annotation' || kind === 'label' || (kind === 'field' && /\.(?:spec|status|data)\b/.test(name));
 }
 
 /** A key is read deep in some parser. The line that helps is the one that hands it the key. */

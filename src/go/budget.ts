@@ -3,6 +3,8 @@ import { CannotRun } from '../core/cannot-run.js';
 /** Counted in evaluations, not time, so that a commit derives alike on every machine. */
 const MOST_STEPS = 1_000_000;
 const MOST_STEPS_PER_TRACE = 100_000;
+/** A trace gets at most a third of what is left of this, so that traces alone never make an entry too large. */
+const MOST_STEPS_IN_TRACES = 700_000;
 const DEEPEST_TRACE = 240;
 const INNER_SHARE = 0.85;
 
@@ -14,6 +16,7 @@ class TraceTooLong extends Error {}
 
 export class Budget {
   private spent = 0;
+  private spentInTraces = 0;
   private depth = 0;
   private traceEnd = Infinity;
   private traceDepth = Infinity;
@@ -37,13 +40,15 @@ export class Budget {
   spend(steps = 1): void {
     if (this.spent + steps > this.traceEnd) throw new TraceTooLong();
     this.spent += steps;
+    if (this.isTracing) this.spentInTraces += steps;
     if (this.spent > MOST_STEPS) throw tooLarge(`takes more than ${MOST_STEPS} steps to follow`);
   }
 
   /** Undefined if `work` takes too long. A trace inside a trace leaves the outer one something to finish with. */
   trace<T>(work: () => T): T | undefined {
     const { traceEnd, traceDepth } = this;
-    this.traceEnd = this.spent + Math.min(MOST_STEPS_PER_TRACE, (traceEnd - this.spent) * INNER_SHARE);
+    const allowed = Math.min(MOST_STEPS_PER_TRACE, (MOST_STEPS_IN_TRACES - this.spentInTraces) / 3);
+    this.traceEnd = this.spent + Math.min(allowed, (traceEnd - this.spent) * INNER_SHARE);
     this.traceDepth = Math.min(traceDepth, this.depth + DEEPEST_TRACE);
     try {
       return work();

@@ -1,5 +1,5 @@
 import { builtin } from './builtins.js';
-import type { Call, Outcome } from './domain.js';
+import type { Call, Outcome, Write } from './domain.js';
 import type { Evaluator } from './evaluator.js';
 import { shortName, type Declaration } from './file.js';
 import { Frame, PairMap, type Position } from './frames.js';
@@ -279,10 +279,26 @@ export class Calls {
   }
 
   private unresolved({ site, args, position }: Call, name: string, why: string, ...more: Value[]): Outcome {
-    const { graph, memory } = this.evaluator;
+    const { graph, memory, origins } = this.evaluator;
     const operands = (): Value[] => [...more, ...args.map((arg) => memory.content(arg.value(), position))];
     const value = graph.unresolved(name, why, site, operands);
-    return { result: (index) => graph.operation('result', value, graph.constant(index)) };
+    // In the wiring it is most likely an option, which may set whatever any code sets in such a struct.
+    const changed = (type: Type, before: () => Value): Value => {
+      const any = position.frame.isWiring ? origins.instance(type) : undefined;
+      return any ? memory.behind(any, undefined) : graph.choose(value, graph.operation('altered'), before());
+    };
+    const writes = (): Write[] =>
+      args
+        .filter((arg) => arg.type().kind === 'pointer')
+        .flatMap((arg) =>
+          leavesOf(arg.value())
+            .filter(({ kind }) => kind === 'pointer')
+            .map((pointer) => ({ pointer, value: (before: () => Value) => changed(arg.type(), before) })),
+        );
+    return {
+      result: (index) => graph.operation('result', value, graph.constant(index)),
+      ...(more.length > 0 && { writes }),
+    };
   }
 
   private only(run: Frame | Outcome): Alternative[] {

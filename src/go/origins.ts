@@ -21,6 +21,8 @@ interface Trace {
   /** The same for traces whose sources go together. */
   origin?: string;
   isField?: boolean;
+  /** It is a parameter or a field, as opposed to a package-level variable. */
+  decides?: boolean;
   /** Whether the source is seen to fill its like, so that it is empty on purpose. */
   isFilledInCode?: () => boolean;
 }
@@ -188,7 +190,7 @@ export class Origins {
     const name = [root, index < 0 ? 'receiver' : `parameter ${index + 1}`] as const;
     if (variable && callers().length === 0)
       return domain.uncalled(variable, type) ?? this.whole({ name, type, ordinal, sources: () => [] });
-    const trace = { name, type, ordinal, sources, origin: `callers of ${root}` };
+    const trace = { name, type, ordinal, sources, origin: `callers of ${root}`, decides: !isWiring };
     return isWiring && !isStruct ? this.anySource(trace, (value) => value) : this.traced(trace);
   }
 
@@ -224,7 +226,15 @@ export class Origins {
         .some(({ elements }) => elements.some((each) => each.name === name && each.value.kind === 'composite'));
     return (
       domain.input(type, ordinal) ??
-      this.traced({ name: [types.nameOf(owner), name], type, ordinal, sources, isField: true, isFilledInCode })
+      this.traced({
+        name: [types.nameOf(owner), name],
+        type,
+        ordinal,
+        sources,
+        isField: true,
+        decides: true,
+        isFilledInCode,
+      })
     );
   }
 
@@ -248,7 +258,7 @@ export class Origins {
     if (type.kind !== 'pointer') return proxy;
     const sources = (): { value: Value }[] => [{ value: across((value) => graph.equal(value, graph.nil)) }];
     const isNil = (): Value =>
-      this.unlessUnderWay(name.join(), 1, () => this.whole({ ...trace, isField: false, sources }));
+      this.unlessUnderWay(name.join(), 1, () => this.whole({ ...trace, isField: false, decides: false, sources }));
     return graph.make({ kind: 'pointer', cell: { type: () => struct, initial: () => proxy }, path: [], isNil });
   }
 
@@ -279,7 +289,11 @@ export class Origins {
       const clear = general ?? clarified(this.evaluator, value, unnamed, trace.isField === true);
       return (clear.kind === 'input' && clear.role === 'state' ? domain.generalised(value, true) : undefined) ?? clear;
     };
-    return budget.trace(work) ?? unnamed();
+    const value = budget.trace(work) ?? unnamed();
+    if (budget.isTracing || value.kind !== 'constant' || !trace.decides) return value;
+    // The wiring is never seen in full, so what it seems to leave unset must not cut a branch off the decision.
+    if (typeof value.value === 'boolean') return graph.operation('as wired', value);
+    return value === graph.nil && trace.isField ? unnamed() : value;
   }
 
   private anySource(trace: Trace, part: (value: Value, position: Position | undefined) => Value): Value {

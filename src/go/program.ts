@@ -33,7 +33,7 @@ export interface Match {
 const VENDORED = /(?:^|\/)vendor\//;
 const GENERATED = /(?:^|\/)zz_generated[^/]*$|\.pb\.go$/;
 const TEST_SUPPORT =
-  /(?:^|\/)(?:tests?|testing|testutils?|e2e|mocks?|fakes?|examples?|fuzz)\/|(?:^|[/_])(?:mocks?|fakes?|testing|test_?utils?|test_?helpers?|fuzzer)(?:_[^/]*)?\.go$/;
+  /(?:^|\/)(?:tests?|testing\w*|testutils?|e2e|mocks?|fakes?|examples?|fuzz)\/|(?:^|[/_])(?:mocks?|fakes?|testing|test_?utils?|test_?helpers?|fuzzer)(?:_[^/]*)?\.go$/;
 
 /** The packages of one source, and of the modules fetched for it. */
 export class Program {

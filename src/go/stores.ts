@@ -201,6 +201,7 @@ export class Stores {
     const { types, typing, usages } = this.evaluator;
     if (types.underlying(typing.ofVariable(base.variable)).kind === 'struct') return false;
     const { initial, declaredAt } = base.variable;
+    if (step.before.block.region.routine !== declaredAt.block.region.routine) return true;
     if (initial.kind !== 'parameter')
       return rootOf(initial).kind !== 'composite' && initial.kind !== 'zero' && initial.kind !== 'result';
     const { routine } = declaredAt.block.region;

@@ -16,6 +16,7 @@ export interface Store {
   target: Term;
 }
 
+const FOR_TESTS = /ForTest(?:s|ing)?$/;
 const STEPS_PER_SEARCH = 300;
 const CHARACTERS_PER_STEP = 5;
 
@@ -191,7 +192,7 @@ export class Usages {
 
   private lowered(matches: Match[]): Lowered[] {
     return this.parsed(matches)
-      .filter((each) => each.kind === 'func' || each.kind === 'var')
+      .filter(({ kind, name }) => (kind === 'func' || kind === 'var') && !FOR_TESTS.test(name))
       .map((each) => this.typing.lowered(each));
   }
 }

@@ -6,7 +6,7 @@ import { leavesOf, type Value, type ValueOf } from './values.js';
 /**
  * A traced value is worth having if constants, settings and inputs explain it. If it hangs on the state of the running
  * program, the trace is a story of plumbing that any release may retell, so the value is named where it is read
- * instead. The settings and keys met on the way are kept, and so is what the code makes of them.
+ * instead. The settings and keys met on the way are kept, with what the code makes of them, and so are its defaults.
  */
 export function clarified(
   evaluator: Evaluator,
@@ -15,7 +15,12 @@ export function clarified(
   isField: boolean,
 ): Value {
   const { graph } = evaluator;
-  const fallback = (part: Value): Value => unnamed(settingsIn(evaluator, part));
+  const fallback = (part: Value): Value => {
+    const defaults = leavesOf(part).filter((leaf) => leaf.kind === 'constant' && leaf.value && leaf !== graph.true);
+    const settings = settingsIn(evaluator, part);
+    const fed = settings?.kind === 'operation' ? settings.args : [];
+    return unnamed(defaults.length > 0 ? graph.operation('among', ...fed, ...defaults) : settings);
+  };
   const isVague = (part: Value): boolean => [...partsOf(evaluator, part)].some(isUnexplained);
   const leaves = leavesOf(value);
   if (!leaves.some(isObject)) {
@@ -25,8 +30,6 @@ export function clarified(
       leaves.every((leaf) => leaf.kind === 'constant' && typeof leaf.value !== 'string');
     const isState =
       isToggled && ![...partsOf(evaluator, value)].some((part) => part.kind === 'source' || part.kind === 'input');
-    if (isState && leaves.some((leaf) => leaf.kind === 'constant' && typeof leaf.value === 'number'))
-      return unnamed(graph.operation('among', ...leaves));
     return value === graph.never || isState || isVague(value) ? fallback(value) : value;
   }
   if (!isVague(value)) return value;

@@ -57,8 +57,10 @@ function setter({ graph, places }: Evaluator, { name, args, step, position }: Ca
 
 /** `unstructured.NestedString(u.Object, "spec", "mode")`. */
 function nested(evaluator: Evaluator, inputs: Inputs, call: Call): Outcome | undefined {
-  if (!callName(call).startsWith('unstructured.Nested') || call.step.spread) return undefined;
-  const [holder, ...names] = call.args.map((_, index) => argument(evaluator, call, index));
+  if (!callName(call).startsWith('unstructured.Nested')) return undefined;
+  const [holder, ...given] = call.args.map((_, index) => argument(evaluator, call, index));
+  const [spread] = call.step.spread ? given : [];
+  const names = spread ? evaluator.collections.visited(spread).map(({ item }) => item.value()) : given;
   const path = names.flatMap((name) => textOf(name) ?? []);
   if (holder?.kind !== 'input' || path.length < names.length) return undefined;
   const start = holder.path.join() === 'object' ? inputs.object(holder.root, holder.via) : holder;

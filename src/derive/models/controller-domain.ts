@@ -4,7 +4,7 @@ import type { Declaration, Site } from '../../go/file.js';
 import type { Frame, Position } from '../../go/frames.js';
 import type { TermOf, Variable } from '../../go/ir.js';
 import type { Member } from '../../go/program.js';
-import type { Type } from '../../go/types.js';
+import { pointee, type Type } from '../../go/types.js';
 import { isOpaque, leavesOf, type Value } from '../../go/values.js';
 import { hintOf } from './call.js';
 import { contextValue } from './contexts.js';
@@ -40,7 +40,7 @@ export class ControllerDomain implements Domain {
   ) {
     this.inputs = new Inputs(evaluator);
     this.settings = new Settings(evaluator);
-    this.tags = new TaggedSettings(evaluator);
+    this.tags = new TaggedSettings(evaluator, this.inputs);
     this.gates = new Gates(evaluator);
     this.lookups = new Lookups(evaluator, this.inputs);
     this.unread = new UnreadCalls(evaluator, this.inputs, this.lookups);
@@ -141,9 +141,11 @@ export class ControllerDomain implements Domain {
 
   foreign(call: Call): Outcome | Declaration {
     const { program } = this.evaluator.types;
-    const member = { path: call.path, name: call.name, from: call.site.file };
-    const isVendored = !call.receiver && program.isVendored(member) && this.isWorthEntering(call);
-    const declaration = isVendored ? program.load(member) : undefined;
+    const owner = call.receiver && pointee(call.receiver.type);
+    const member = { path: call.path, name: owner?.kind === 'named' ? owner.name : call.name, from: call.site.file };
+    const isVendored = owner?.kind !== 'foreign' && program.isVendored(member) && this.isWorthEntering(call);
+    const loaded = isVendored ? program.load(member) : undefined;
+    const declaration = owner ? loaded?.file.pkg.find(call.name, loaded.name) : loaded;
     return declaration?.kind === 'func' ? declaration : this.unread.outcome(call);
   }
 

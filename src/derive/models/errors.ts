@@ -1,7 +1,7 @@
 // Errors are told apart by identity, type and reason. Their wording counts only where the code tests it.
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
-import { localType } from '../../go/members.js';
+import { localType, selectMember } from '../../go/members.js';
 import { isError, pointee, sameNamed, UNKNOWN, type Type } from '../../go/types.js';
 import { isOpaque, once, textOf, type Value } from '../../go/values.js';
 import { callName, yielding } from './call.js';
@@ -110,7 +110,10 @@ function causesOf({ graph, objects, calls }: Evaluator, call: Call, error: Value
 
 function failure({ graph, types }: Evaluator, { path, name, args }: Call): Value {
   const mayBeError = args.filter(
-    (arg) => isError(arg.type()) || ['foreign', 'unknown'].includes(types.shape(arg.type()).kind),
+    (arg) =>
+      isError(arg.type()) ||
+      selectMember(types, arg.type(), 'Error')?.kind === 'method' ||
+      ['foreign', 'unknown'].includes(types.shape(arg.type()).kind),
   );
   const wraps = (): boolean => name !== 'Errorf' || (textOf(args[0]?.value())?.includes('%w') ?? true);
   return graph.make({

@@ -116,7 +116,14 @@ export class Inputs {
         return this.root(type, Math.max(ordinal, 0), input.via) ?? holder;
       }
       const child: Input = { ...input, path: [...input.path, ...path], type, default: undefined };
-      return this.make(input.role === 'config' ? { ...child, ...this.settings(input, name, type) } : child);
+      if (input.role === 'config') return this.make({ ...child, ...this.settings(input, name, type) });
+      const isDecoded = input.via !== undefined && !this.evaluator.domain.isApiType(input.type);
+      const decoders = isDecoded ? ownCode(this.evaluator, type, DECODERS) : [];
+      return this.make(
+        input.via && decoders.length > 0
+          ? { ...child, via: graph.operation('decoded', input.via, ...decoders) }
+          : child,
+      );
     });
   }
 

@@ -5,6 +5,7 @@ import { fieldsOf, localType } from '../../go/members.js';
 import { isExported } from '../../go/syntax.js';
 import { pointee, sameNamed, tagValue, type Field, type Type } from '../../go/types.js';
 import { once, textOf, type Value } from '../../go/values.js';
+import type { Inputs } from './inputs.js';
 import { SETTING_TAGS } from './library.js';
 
 type Source = 'flag' | 'env';
@@ -22,19 +23,24 @@ const DEEPEST_GROUP = 3;
 export class TaggedSettings {
   private readonly filled = once(() => this.evaluator.aside(() => this.findFilled()));
 
-  constructor(private readonly evaluator: Evaluator) {}
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly inputs: Inputs,
+  ) {}
 
   of(owner: Type, name: string): Value | undefined {
     const { types, graph } = this.evaluator;
     const field = fieldsOf(types, owner).find((each) => each.name === name);
     const declaration = localType(owner)?.declaration;
     if (!field || !declaration) return undefined;
+    const key = tagValue(field, 'annotation');
+    if (key) return this.annotation(key, field);
     const isGroup = types.shape(field.type()).kind === 'struct';
     const isSkipped = !isExported(name) || tagValue(field, 'ignored') === 'true' || tagValue(field, 'kong') === '-';
     const filled = isGroup || isSkipped ? [] : this.filled().filter(({ type }) => sameNamed(type, owner));
     const settings = (['flag', 'env'] as const).flatMap((source) => {
       const made = filled.filter((each) => each.source === source).flatMap((each) => namesIn(each, field));
-      const names = made.length > 0 ? made : [firstTag(field, SETTING_TAGS[source])?.split(',')[0] ?? ''];
+      const names = made.length > 0 ? made : [nameInTag(field, source)];
       const shape = { source, site: siteOf(declaration, field), default: firstTag(field, SETTING_TAGS.default) };
       return names
         .filter(Boolean)
@@ -45,6 +51,14 @@ export class TaggedSettings {
         );
     });
     return settings.length > 0 ? graph.either(name, settings) : undefined;
+  }
+
+  /** A field that reflection fills from the annotation in its tag. */
+  private annotation(key: string, field: Field): Value {
+    const { graph } = this.evaluator;
+    const read = (name: string): Value =>
+      graph.operation(name, this.inputs.member(this.inputs.object('Object'), 'Annotations'), graph.constant(key));
+    return graph.choose(read('has'), read('get'), graph.constant(firstTag(field, SETTING_TAGS.default) ?? ''));
   }
 
   private findFilled(): Filled[] {
@@ -91,6 +105,11 @@ function nameIn({ source, prefix }: Filled, field: Field): string {
   if (source === 'flag') return prefix + (tagValue(field, 'name') ?? words.join('-').toLowerCase());
   const own = tagValue(field, 'envconfig') ?? words.join(tagValue(field, 'split_words') === 'true' ? '_' : '');
   return (prefix + own).toUpperCase();
+}
+
+function nameInTag(field: Field, source: Source): string {
+  const [name = ''] = firstTag(field, SETTING_TAGS[source])?.split(',') ?? [];
+  return name === tagValue(field, 'envconfig') ? name.toUpperCase() : name;
 }
 
 function firstTag(field: Field, keys: readonly string[]): string | undefined {

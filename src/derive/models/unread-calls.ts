@@ -175,7 +175,7 @@ export class UnreadCalls {
     return this.callingBack(call, (returned) => {
       const held = (): Value[] =>
         receiver && !declaration
-          ? leavesOf(receiver.value()).filter((leaf) => isOpaque(leaf) && this.isData(leaf))
+          ? leavesOf(receiver.value()).filter((leaf) => (isOpaque(leaf) ? this.isData(leaf) : leaf.kind === 'list'))
           : [];
       const value = once(() =>
         graph.unresolved(full, why, call.site, () => [...held(), ...dataArguments(evaluator, call), ...returned()]),
