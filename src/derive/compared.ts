@@ -86,6 +86,9 @@ export function fallbackOf({ nodes }: Slice, live: Iterable<number>, setting: nu
     const { op, args = [] } = nodes[index ?? -1] ?? {};
     return (op === 'result' || (op === '==' && !nodes[args[1] ?? -1]?.value)) && args[0] === setting;
   };
+  const readsAsBoolean = (index: number): boolean =>
+    nodes[index]?.op === 'strconv.ParseBool' ||
+    nodes[index]?.args.some((arg) => /^(?:true|false|1|0)$/.test(String(nodes[arg]?.value))) === true;
   for (const index of live) {
     const { op, args = [] } = nodes[index] ?? {};
     const [when, then, otherwise] = args;
@@ -98,6 +101,7 @@ export function fallbackOf({ nodes }: Slice, live: Iterable<number>, setting: nu
       set !== undefined &&
       outcomes(nodes, set).some((each) => each === setting || (each !== when && nodes[each]?.args.includes(setting)));
     if (fallback?.op !== 'constant' || !isUsed) continue;
+    if (typeof fallback.value === 'boolean' && !outcomes(nodes, set).some(readsAsBoolean)) continue;
     const isDuration = nodes.some((node) => node.op === 'time.ParseDuration' && node.args[0] === setting);
     return isDuration && typeof fallback.value === 'number' ? duration(fallback.value) : String(fallback.value ?? '');
   }

@@ -1,7 +1,7 @@
 import { CannotRun } from '../core/cannot-run.js';
 
 /** Counted in evaluations, not time, so that a commit derives alike on every machine. */
-const MOST_STEPS = 1_000_000;
+const MOST_STEPS = 1_500_000;
 const MOST_STEPS_PER_TRACE = 100_000;
 /** A trace gets at most a third of what is left of this, so that traces alone never make an entry too large. */
 const MOST_STEPS_IN_TRACES = 700_000;

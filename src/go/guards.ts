@@ -17,7 +17,8 @@ export function whenReached(evaluator: Evaluator, { frame, point }: Position, de
   };
   const taken = pathTo(point.block).flatMap((branch) => settled([branch]) ?? []);
   const left = returnsBefore(point).flatMap(({ path }) => settled(path) ?? []);
-  const called = depth < DEEPEST_GUARD ? whenCalled(evaluator, frame.routine.declaration, depth + 1) : undefined;
+  const called =
+    depth < DEEPEST_GUARD ? budget.trace(() => whenCalled(evaluator, frame.routine.declaration, depth + 1)) : undefined;
   return [...left.map((each) => graph.not(each)), ...taken].reduce(
     (all, each) => graph.and(all, each),
     called ?? graph.true,
@@ -36,10 +37,17 @@ export function whenCalled(evaluator: Evaluator, declaration: Declaration, depth
   return guards.length > 0 ? guards.reduce((some, guard) => graph.or(some, guard)) : undefined;
 }
 
-/** A return from `main` or from a command's closure, as after `--version`, ends the program and so decides nothing. */
+/** A return from `main` or from what runs a command, as after `--version`, ends the program and so decides nothing. */
 function returnsBefore({ block, order }: Point): Exit[] {
   const { routine, loop } = block.region;
   const [scope] = routine.body.steps;
-  if (loop || routine.isLiteral || routine.declaration.name === 'main' || scope?.kind !== 'scope') return [];
+  if (
+    loop ||
+    routine.isLiteral ||
+    routine.results.length > 0 ||
+    routine.declaration.name === 'main' ||
+    scope?.kind !== 'scope'
+  )
+    return [];
   return scope.exits.filter(({ point, failing }) => point.order < order && !failing);
 }

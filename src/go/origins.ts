@@ -171,7 +171,7 @@ export class Origins {
       .slice(0, Math.max(index, 0))
       .filter((each) => sameNamed(typing.ofVariable(each), type)).length;
     const input = domain.input(type, isWiring ? 0 : ordinal);
-    const callers = once(() => this.callers(routine));
+    const callers = once(() => this.evaluator.budget.trace(() => this.callers(routine)) ?? []);
     const sources = (): { value: Value; position: Position }[] =>
       callers().map(({ step, frame }) => ({
         value: calls.argumentAt(step, frame, routine, index),
@@ -278,11 +278,11 @@ export class Origins {
       graph.share(`state ${trace.name.join()} ${via?.id ?? ''}`, () =>
         graph.make({ kind: 'input', role: 'state', root, path, ordinal: 0, type: trace.type, via }),
       );
+    const isCollection = ['map', 'slice'].includes(types.shape(trace.type).kind);
     const work = (): Value => {
       const value = this.anySource(trace, (each) => each);
       // A collection that other packages can fill is more likely filled unseen than always empty.
-      const isOpen =
-        trace.isField && isExported(path.at(-1) ?? '') && ['map', 'slice'].includes(types.shape(trace.type).kind);
+      const isOpen = trace.isField && isExported(path.at(-1) ?? '') && isCollection;
       if (isOpen && collections.isEmpty(memory.content(value, undefined)) === graph.true && !trace.isFilledInCode?.())
         return unnamed();
       const general = domain.generalised(value, false);
@@ -293,7 +293,7 @@ export class Origins {
     if (budget.isTracing || value.kind !== 'constant' || !trace.decides) return value;
     // The wiring is never seen in full, so what it seems to leave unset must not cut a branch off the decision.
     if (typeof value.value === 'boolean') return graph.operation('as wired', value);
-    return value === graph.nil && trace.isField ? unnamed() : value;
+    return value === graph.nil && trace.isField && !isCollection ? unnamed() : value;
   }
 
   private anySource(trace: Trace, part: (value: Value, position: Position | undefined) => Value): Value {

@@ -7,6 +7,7 @@ import { fieldsOf } from './members.js';
 import { isExported } from './syntax.js';
 import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
+import { isSettled } from './vagueness.js';
 import { leavesOf, textOf, type Value } from './values.js';
 
 /** Which declarations count: for the constants in their literals, and for their assignments. */
@@ -98,7 +99,7 @@ export class Stores {
     const { domain, graph } = this.evaluator;
     const tagged = domain.tagged(type, name);
     const given = leavesOf(value).filter((leaf) =>
-      leaf.kind === 'constant' ? leaf.value : leaf.kind === 'source' && leaf.source !== 'unresolved',
+      leaf.kind === 'constant' ? leaf.value : isSettled(this.evaluator, leaf),
     );
     return tagged ? graph.either(`tag of ${keyOf(type, name)}`, [tagged, ...given]) : value;
   }

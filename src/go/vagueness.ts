@@ -3,6 +3,9 @@ import type { Evaluator } from './evaluator.js';
 import { remember } from './frames.js';
 import { leavesOf, type Value, type ValueOf } from './values.js';
 
+/** No setting is worked out in more ways than this. */
+const MOST_CHOICES = 1000;
+
 /**
  * A traced value is worth having if constants, settings and inputs explain it. If it hangs on the state of the running
  * program, the trace is a story of plumbing that any release may retell, so the value is named where it is read
@@ -21,7 +24,10 @@ export function clarified(
     const fed = settings?.kind === 'operation' ? settings.args : [];
     return unnamed(defaults.length > 0 ? graph.operation('among', ...fed, ...defaults) : settings);
   };
-  const isVague = (part: Value): boolean => [...partsOf(evaluator, part)].some(isUnexplained);
+  const isVague = (whole: Value): boolean => {
+    const parts = [...partsOf(evaluator, whole)];
+    return parts.some(isUnexplained) || parts.filter(({ kind }) => kind === 'choice').length > MOST_CHOICES;
+  };
   const leaves = leavesOf(value);
   if (!leaves.some(isObject)) {
     const isToggled =

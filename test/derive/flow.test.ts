@@ -261,3 +261,16 @@ describe('statements', () => {
     expect(await inputsOf(code)).toEqual(keys('a[x]'));
   });
 });
+
+test.each([
+  [
+    'a later key is used only if it is absent',
+    `v := ${get('a')}; if o, ok := ${get('b')}; ok && v == "" { v = o }; return v`,
+  ],
+  [
+    'a test for both comes first',
+    `a, b := ${get('a')}, ${get('b')}; if b == "" && a == "" { return "x" }; if a != "" { return a }; return b`,
+  ],
+])('the key that wins is first when %s', async (_, body) =>
+  expect(await inputsOf(deciding(body))).toEqual(keys('a', 'b')),
+);

@@ -277,3 +277,92 @@ test('a hundred annotations may each get a default', async () => {
   );
   expect(await inputsOf(deciding(`${defaults.join('\n')}\nreturn svc.Annotations["k0"]`))).toHaveLength(100);
 });
+
+test.each([
+  [
+    'errors.As to an interface',
+    deciding(
+      `var t interface{ Temporary() bool }; if errors.As(check(svc), &t) { return "«retry|drop»" }
+      return svc.Spec.Type`,
+      `type e struct{}
+      func (*e) Error() string { return "" }
+      func (*e) Temporary() bool { return true }
+      func check(svc *api.Service) error { if svc.Annotations["a"] == "" { return &e{} }; return nil }`,
+    ),
+  ],
+  [
+    'a field of a wrapped error',
+    deciding(
+      `var t *e; if errors.As(check(svc), &t) { return t.reason }; return svc.Spec.Type`,
+      `type e struct{ reason string }
+      func (*e) Error() string { return "" }
+      func check(svc *api.Service) error { if svc.Annotations["a"] == "" { return fmt.Errorf("x: %w", &e{reason: "«a|b»"}) }; return nil }`,
+    ),
+  ],
+  [
+    'an Is method',
+    deciding(
+      `if errors.Is(check(svc), ErrSkip) { return "«skip|drop»" }; return svc.Spec.Type`,
+      `var ErrSkip = errors.New("skip")
+      type e struct{}
+      func (e) Error() string { return "" }
+      func (e) Is(t error) bool { return t == ErrSkip }
+      func check(svc *api.Service) error { if svc.Annotations["a"] == "" { return e{} }; return nil }`,
+    ),
+  ],
+  [
+    'errors.Join',
+    deciding(
+      `if errors.Is(errors.Join(check(svc), nil), ErrSkip) { return "skip" }; return svc.Spec.Type`,
+      `var ErrSkip = errors.New("skip")
+      var ErrO = errors.New("o")
+      func check(svc *api.Service) error { if svc.Annotations["a"] == "" { return «ErrSkip|ErrO» }; return nil }`,
+    ),
+  ],
+  [
+    'a helper of UnmarshalJSON',
+    deciding(
+      `var c conf; json.Unmarshal([]byte(svc.Annotations["a"]), &c); return string(c.Mode)`,
+      `type mode string
+      type conf struct { Mode mode \`json:"mode"\` }
+      func (m *mode) UnmarshalJSON(b []byte) error { *m = parse(b); return nil }
+      func parse(b []byte) mode { if len(b) == 0 { return "«a|b»" }; return mode(b) }`,
+    ),
+  ],
+  [
+    'a buffer in a field',
+    `import "bytes"
+      func decide(svc *api.Service) string {
+      g := &gen{b: &bytes.Buffer{}}; fmt.Fprintf(g.b, "%s", svc.Annotations["«a|b»"])
+      return g.b.String() + svc.Spec.Type
+      }
+      type gen struct{ b *bytes.Buffer }`,
+  ],
+  [
+    'a hash that is handed on',
+    `import "hash"
+      import "hash/fnv"
+      func decide(svc *api.Service) string {
+      h := fnv.New32(); add(h, svc); return fmt.Sprint(h.Sum32()) + svc.Spec.Type
+      }
+      func add(w hash.Hash, svc *api.Service) { w.Write([]byte(svc.Annotations["«a|b»"])) }`,
+  ],
+  [
+    'a variable that does not parse',
+    `import "k8s.io/utils/env"
+      func decide(svc *api.Service) string {
+      v, err := env.GetBool("ON", false); if err != nil { v = «true|false» }
+      if v { return svc.Annotations["a"] }; return ""
+      }`,
+  ],
+  [
+    'a message that is no status',
+    `func decide(svc *api.Service) outside.Banner { return outside.Banner{Kind: svc.Spec.Type, Message: svc.Annotations["«a|b»"]} }`,
+  ],
+])('sees a change behind %s', async (_, code) => expect(await edited(code)).not.toEqual(QUIET));
+
+test('the path into an unstructured object may be passed on', async () => {
+  const code = `func decide(u *unstructured.Unstructured) string { return nested(u.Object, "metadata", "annotations")["a"] }
+    func nested(o map[string]any, f ...string) map[string]string { m, _, _ := unstructured.NestedStringMap(o, f...); return m }`;
+  expect(await inputsOf(code)).toEqual(['annotation:a']);
+});

@@ -292,3 +292,14 @@ test('a config file has the defaults that its scheme sets', async () => {
     func decide(c *v1alpha1.Config) string { return c.Kind }`;
   expect(await inputsOf(code, files)).toEqual(['field:Config.kind=Issuer']);
 });
+
+test('a list that one row of a table leaves out is empty', async () => {
+  const code = `type row struct{ Doc string; Aliases []string }
+    var table = map[string]row{"a": {Doc: "x"}}
+    var other = row{Aliases: []string{"b"}}
+    func decide(svc *api.Service) string {
+      for _, alias := range table["a"].Aliases { return svc.Annotations["p/"+alias] }
+      return svc.Annotations["p/a"]
+    }`;
+  expect(await inputsOf(code)).toEqual(['annotation:p/a']);
+});

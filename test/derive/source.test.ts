@@ -171,7 +171,7 @@ describe('limits', () => {
       ),
     ).rejects.toMatchObject({
       code: 'limit-exceeded',
-      message: expect.stringContaining('mark what it calls as opaque'),
+      message: expect.stringContaining('mark what it calls as opaque. The costliest calls so far: .:f0.'),
     });
   });
 

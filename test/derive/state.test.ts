@@ -228,3 +228,55 @@ test.each([
     deciding(`return «fmt.Sprintf("%d", svc.Spec.Ports[0].Number)|strconv.Itoa(svc.Spec.Ports[0].Number)»`),
   ],
 ])('is quiet when %s', async (_, code) => expect(await edited(code)).toEqual(QUIET));
+
+test.each([
+  [
+    'nil against a pointer to false',
+    `import "k8s.io/utils/ptr"
+      func decide(svc *api.Service) *bool { if svc.Annotations["a"] == "y" { return ptr.To(true) }
+      return «nil|ptr.To(false)» }`,
+  ],
+  [
+    'an array that a callee has only a copy of',
+    deciding(
+      `a := [2]string{svc.Annotations["«a|b»"], "x"}; n := mask(a); return a[0] + n + svc.Spec.Type`,
+      `func mask(a [2]string) string { a[0] = "z"; return a[0] }`,
+    ),
+  ],
+  [
+    'what a short copy leaves',
+    deciding(
+      `s := []string{"x", svc.Annotations["«a|b»"]}; copy(s, []string{svc.Spec.Type}); return strings.Join(s, ",")`,
+    ),
+  ],
+  [
+    'a loop whose bound a callee changes',
+    deciding(
+      `q := &queue{n: 1}; r := svc.Spec.Type
+      for i := 0; i < q.n; i++ { if i == 1 { r = svc.Annotations["«a|b»"] }; q.grow() }; return r`,
+      `type queue struct{ n int }
+      func (q *queue) grow() { if q.n < 2 { q.n++ } }`,
+    ),
+  ],
+])('keeps sight of %s', async (_, code) => expect(await edited(code)).not.toEqual(QUIET));
+
+test.each([
+  [
+    'a helper is taken out',
+    `func decide(svc *api.Service) int { m := 0
+      for _, p := range svc.Spec.Ports { «if p.Number > m { m = p.Number }|m = larger(m, p.Number)» }; return m }
+      func larger(a, b int) int { if b > a { return b }; return a }`,
+  ],
+  [
+    'state is added for the log',
+    deciding(
+      `r := ""; «|a, b := false, false;» for _, p := range svc.Spec.Ports { r += p.Protocol; «|if !a { log.Print("x"); a = true }; if !b { log.Print("y"); b = true }» }; return r`,
+    ),
+  ],
+  [
+    'its length is worked out before it',
+    deciding(
+      `«|n := len(svc.Spec.Ports);» for i := 0; i < «len(svc.Spec.Ports)|n»; i++ { if svc.Spec.Ports[i].Number == 80 { return "x" } }; return ""`,
+    ),
+  ],
+])('a loop is as before when %s', async (_, code) => expect(await edited(code)).toEqual(QUIET));

@@ -216,6 +216,7 @@ export class Settings {
   private definitionsOf(name: Value): Value[] {
     const { evaluator } = this;
     const { origins, calls } = evaluator;
+    if (!textOf(name)) return [];
     return evaluator.usages.spelling(textOf(name) ?? '').flatMap((lowered) => {
       const steps = lowered.calls.filter(
         ({ callee, args }) => args.length >= 3 && nameOf(callee) !== '' && FLAG_DEFINER.test(nameOf(callee)),

@@ -76,7 +76,7 @@ export class Gates {
     if (leavesOf(name).some((leaf) => gateOf(leaf) === undefined)) return undefined;
     return graph.map(name, (leaf) =>
       graph.share(`gate ${leaf.id}`, () => {
-        const spec = this.evaluator.aside(() => this.specOf(leaf));
+        const spec = textOf(leaf) ? this.evaluator.aside(() => this.specOf(leaf)) : undefined;
         const isLocked = spec?.isLocked === true;
         return graph.make({
           kind: 'source',
