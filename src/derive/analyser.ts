@@ -2,6 +2,7 @@ import { CannotRun } from '../core/cannot-run.js';
 import { tooLarge } from '../go/budget.js';
 import { Evaluator } from '../go/evaluator.js';
 import { fullName, type Declaration } from '../go/file.js';
+import { ParseMemory, type PackedTrees } from '../go/parse-memory.js';
 import { ModuleNeeded, Program } from '../go/program.js';
 import { Types } from '../go/types.js';
 import { Typing } from '../go/typing.js';
@@ -22,6 +23,7 @@ import type { DeriveOptions } from './types.js';
 
 /** Analyses functions of one source. What it has parsed serves every entry; what it has evaluated serves one. */
 export class Analyser {
+  readonly parsed: ParseMemory;
   readonly program: Program;
   readonly typing: Typing;
   readonly usages: Usages;
@@ -29,8 +31,10 @@ export class Analyser {
   constructor(
     private readonly host: Host,
     source: SourceFiles,
+    trees?: PackedTrees,
   ) {
-    this.program = new Program(source, LIBRARY_SOURCE);
+    this.parsed = new ParseMemory(trees);
+    this.program = new Program(source, LIBRARY_SOURCE, this.parsed.parse);
     this.typing = new Typing(new Types(this.program));
     this.usages = new Usages(this.typing);
   }

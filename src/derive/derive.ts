@@ -1,5 +1,6 @@
 import { packageVersion } from '../core/package.js';
-import { cachedJson, type CacheKey } from '../host/cache.js';
+import type { PackedTrees } from '../go/parse-memory.js';
+import { cachedJson, findJson, storeJson, type CacheKey } from '../host/cache.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Analyser } from './analyser.js';
@@ -47,14 +48,22 @@ async function analyses(
 ): Promise<Analysis[]> {
   const found: Analysis[] = [];
   let analyser: Analyser | undefined;
+  // The same entries at another commit will ask for much the same declarations.
+  const trees: CacheKey | undefined =
+    source.id === undefined ? undefined : ['syntax', ANALYSER_REVISION, packageVersion(), ...entries];
   for (const entry of entries) {
     const asked = JSON.stringify([entry, opaque.toSorted(), readers]);
     const key: CacheKey = ['derivation', ANALYSER_REVISION, packageVersion(), source.id, asked];
     const analyse = async (): Promise<Analysis> => {
-      analyser ??= new (await import('./analyser.js')).Analyser(host, source);
+      analyser ??= new (await import('./analyser.js')).Analyser(
+        host,
+        source,
+        trees && (await findJson<PackedTrees>(host, trees)),
+      );
       return analyser.analyse(entry, { opaque, readers });
     };
     found.push(await (source.id === undefined ? analyse() : cachedJson(host, key, analyse)));
   }
+  if (analyser && trees) await storeJson(host, trees, analyser.parsed.packed());
   return found;
 }

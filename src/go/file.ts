@@ -1,7 +1,6 @@
 import { isBuiltHeader } from './build-constraints.js';
 import { importsIn, outline, type Import, type Section } from './outline.js';
 import type { Package } from './package.js';
-import { parse } from './parser.js';
 import type { Syntax } from './syntax.js';
 
 export interface Declaration {
@@ -88,7 +87,7 @@ export class GoFile {
 
   private parseSection(section: Section): Declaration[] {
     if (section.keyword === 'import' || section.keyword === 'package') return [];
-    const { root, errorAt } = parse(this.text, section.start, section.end);
+    const { root, errorAt } = this.pkg.parse(this.text, section.start, section.end);
     const syntax = root.children[0] ?? root;
     if (section.keyword !== 'func') return declarationsIn(syntax, this).map((each) => ({ ...each, errorAt }));
     const { name = '', receiver } = section;

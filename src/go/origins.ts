@@ -1,31 +1,13 @@
 import type { Evaluator } from './evaluator.js';
 import { shortName, type Declaration } from './file.js';
 import { Frame, PairMap, remember, type Cell, type Position } from './frames.js';
-import { whenReached } from './guards.js';
 import type { CallStep, Region, Routine } from './ir.js';
 import { fieldsOf, localType } from './members.js';
 import { likelyName } from './program.js';
 import { Stores } from './stores.js';
-import { isExported } from './syntax.js';
+import { anySource, tracedWhole, type Trace } from './trace.js';
 import { pointee, sameNamed, UNKNOWN, type Type } from './types.js';
-import { clarified } from './vagueness.js';
 import { once, type Value } from './values.js';
-
-/** A value to be traced, and what to call it if the trace leads nowhere. */
-interface Trace {
-  name: readonly [root: string, ...path: string[]];
-  type: Type;
-  ordinal: number;
-  /** What it may be, and when to look inside it. */
-  sources(): { value: Value; position?: Position }[];
-  /** The same for traces whose sources go together. */
-  origin?: string;
-  isField?: boolean;
-  /** It is a parameter or a field, as opposed to a package-level variable. */
-  decides?: boolean;
-  /** Whether the source is seen to fill its like, so that it is empty on purpose. */
-  isFilledInCode?: () => boolean;
-}
 
 const MOST_CALLERS = 60;
 
@@ -151,7 +133,7 @@ export class Origins {
     const input = isDecoded && !isFixedObject ? domain.input(type, 0) : undefined;
     const value =
       input ??
-      this.whole({
+      tracedWhole(this.evaluator, {
         name,
         type,
         ordinal: 0,
@@ -189,9 +171,9 @@ export class Origins {
     const root = isWiring ? shortName(routine.declaration) : 'entry';
     const name = [root, index < 0 ? 'receiver' : `parameter ${index + 1}`] as const;
     if (variable && callers().length === 0)
-      return domain.uncalled(variable, type) ?? this.whole({ name, type, ordinal, sources: () => [] });
+      return domain.uncalled(variable, type) ?? tracedWhole(this.evaluator, { name, type, ordinal, sources: () => [] });
     const trace = { name, type, ordinal, sources, origin: `callers of ${root}`, decides: !isWiring };
-    return isWiring && !isStruct ? this.anySource(trace, (value) => value) : this.traced(trace);
+    return isWiring && !isStruct ? anySource(this.evaluator, trace, (value) => value) : this.traced(trace);
   }
 
   private callers(routine: Routine): { step: CallStep; frame: Frame }[] {
@@ -242,10 +224,10 @@ export class Origins {
   private traced(trace: Trace): Value {
     const { graph, objects } = this.evaluator;
     const { type, name } = trace;
-    if (!this.instance(type)) return this.whole(trace);
+    if (!this.instance(type)) return tracedWhole(this.evaluator, trace);
     const struct = pointee(type);
     const across = (part: (value: Value, position: Position | undefined) => Value): Value =>
-      this.anySource(trace, part);
+      anySource(this.evaluator, trace, part);
     const proxy = this.proxy(
       struct,
       name.join(),
@@ -258,7 +240,9 @@ export class Origins {
     if (type.kind !== 'pointer') return proxy;
     const sources = (): { value: Value }[] => [{ value: across((value) => graph.equal(value, graph.nil)) }];
     const isNil = (): Value =>
-      this.unlessUnderWay(name.join(), 1, () => this.whole({ ...trace, isField: false, decides: false, sources }));
+      this.unlessUnderWay(name.join(), 1, () =>
+        tracedWhole(this.evaluator, { ...trace, isField: false, decides: false, sources }),
+      );
     return graph.make({ kind: 'pointer', cell: { type: () => struct, initial: () => proxy }, path: [], isNil });
   }
 
@@ -269,41 +253,6 @@ export class Origins {
     const isPlain = ['basic', 'slice', 'map', 'named'].includes(types.underlying(objects.fieldType(type, name)).kind);
     const value = any && isPlain ? budget.trace(() => objects.field(any, name, undefined)) : undefined;
     return value?.kind === 'source' || (value?.kind === 'input' && value.role === 'config') ? value : undefined;
-  }
-
-  private whole(trace: Trace): Value {
-    const { graph, budget, types, collections, memory, domain } = this.evaluator;
-    const [root, ...path] = trace.name;
-    const unnamed = (via?: Value): Value =>
-      graph.share(`state ${trace.name.join()} ${via?.id ?? ''}`, () =>
-        graph.make({ kind: 'input', role: 'state', root, path, ordinal: 0, type: trace.type, via }),
-      );
-    const isCollection = ['map', 'slice'].includes(types.shape(trace.type).kind);
-    const work = (): Value => {
-      const value = this.anySource(trace, (each) => each);
-      // A collection that other packages can fill is more likely filled unseen than always empty.
-      const isOpen = trace.isField && isExported(path.at(-1) ?? '') && isCollection;
-      if (isOpen && collections.isEmpty(memory.content(value, undefined)) === graph.true && !trace.isFilledInCode?.())
-        return unnamed();
-      const general = domain.generalised(value, false);
-      const clear = general ?? clarified(this.evaluator, value, unnamed, trace.isField === true);
-      return (clear.kind === 'input' && clear.role === 'state' ? domain.generalised(value, true) : undefined) ?? clear;
-    };
-    const value = budget.trace(work) ?? unnamed();
-    if (budget.isTracing || value.kind !== 'constant' || !trace.decides) return value;
-    // The wiring is never seen in full, so what it seems to leave unset must not cut a branch off the decision.
-    if (typeof value.value === 'boolean') return graph.operation('as wired', value);
-    return value === graph.nil && trace.isField && !isCollection ? unnamed() : value;
-  }
-
-  private anySource(trace: Trace, part: (value: Value, position: Position | undefined) => Value): Value {
-    const { graph } = this.evaluator;
-    const sources = trace.sources();
-    const values = sources.map(({ value, position }) => part(value, position));
-    return graph.either(trace.origin ?? trace.name.join(' '), values, (index) => {
-      const position = sources[index]?.position;
-      return position ? whenReached(this.evaluator, position) : graph.true;
-    });
   }
 
   private proxy(type: Type, origin: string, trace: (name: string) => Value): Value {

@@ -1,6 +1,7 @@
 import type { SourceFiles } from '../source/files.js';
 import { GoFile, shortName, type Declaration } from './file.js';
 import type { Section } from './outline.js';
+import type { Parse } from './parser.js';
 
 /** `model` is a stand-in for a library, written in Go. */
 type PackageOrigin = 'local' | 'vendor' | 'module' | 'model';
@@ -18,6 +19,7 @@ export class Package {
     readonly origin: PackageOrigin,
     paths: readonly string[],
     source: Pick<SourceFiles, 'read'>,
+    readonly parse: Parse,
   ) {
     this.files = paths.map((path) => new GoFile(path, this, () => source.read(path)));
   }

@@ -6,6 +6,7 @@ import type { Declaration, GoFile } from './file.js';
 import { Modules } from './modules.js';
 import type { Section } from './outline.js';
 import { Package } from './package.js';
+import type { Parse } from './parser.js';
 
 /** Thrown through the analysis, which is synchronous, to a caller that can fetch the module and start again. */
 export class ModuleNeeded extends Error {
@@ -50,6 +51,7 @@ export class Program {
   constructor(
     private readonly source: SourceFiles,
     private readonly models: Readonly<Record<string, string>>,
+    private readonly parse: Parse,
   ) {
     this.directories = groupBy(source.paths.filter(isBuiltPath).sort(), (path) => posix.dirname(path));
     this.modules = new Modules(source, (directory) => this.directories.has(directory));
@@ -68,6 +70,7 @@ export class Program {
       origin,
       this.directories.get(directory) ?? [],
       this.source,
+      this.parse,
     );
     this.packages.set(directory, pkg);
     return pkg;
@@ -147,7 +150,7 @@ export class Program {
     if (!place) return undefined;
     const files = this.fetched.get(place.module.path);
     if (!files) throw new ModuleNeeded(place.module, `${path}.${name}`);
-    const pkg = new Package(path, place.directory, 'module', pathsIn(files, place.directory), files);
+    const pkg = new Package(path, place.directory, 'module', pathsIn(files, place.directory), files, this.parse);
     this.importers.set(pkg, importer);
     return pkg;
   }
@@ -165,7 +168,7 @@ export class Program {
     const text = Object.hasOwn(this.models, path) ? this.models[path] : undefined;
     if (text === undefined) return undefined;
     const files = { read: () => Buffer.from(`package model\n${text}`) };
-    const pkg = this.packages.get(`model ${path}`) ?? new Package(path, path, 'model', [path], files);
+    const pkg = this.packages.get(`model ${path}`) ?? new Package(path, path, 'model', [path], files, this.parse);
     this.packages.set(`model ${path}`, pkg);
     return pkg;
   }

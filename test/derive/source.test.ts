@@ -131,8 +131,8 @@ test('a repeat reads no source, and a damaged result is derived again', async ()
   const first = await derive(own, source, ['.:decide']);
   expect(await derive(own, { ...source, paths: [] }, ['.:decide'])).toEqual(first);
   const stored = readdirSync(own.cacheDir, { recursive: true }).filter((name) => name.endsWith('.json'));
-  expect(stored).toHaveLength(1);
-  writeFileSync(join(own.cacheDir, stored[0]), '{');
+  expect(stored).toHaveLength(2);
+  for (const name of stored) writeFileSync(join(own.cacheDir, name), '{');
   expect(await derive(own, source, ['.:decide'])).toEqual(first);
 });
 

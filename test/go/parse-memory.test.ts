@@ -1,0 +1,27 @@
+import { ParseMemory } from '../../src/go/parse-memory.js';
+import { parse } from '../../src/go/parser.js';
+
+const DECLARATION = 'func f(a, b int) (n int) {\n\tif a < b { return a } // ü\n\treturn new(b)\n}';
+const stored = (memory) => JSON.parse(JSON.stringify(memory.packed()));
+
+function after(...texts) {
+  const memory = new ParseMemory();
+  for (const text of texts) memory.parse(text, 0, text.length);
+  return stored(memory);
+}
+
+test('a declaration that has moved is read back as it would be parsed', () => {
+  const moved = `package p\n\n${DECLARATION}`;
+  const start = moved.indexOf('func');
+  const trees = after(DECLARATION);
+  expect(new ParseMemory(trees).parse(moved, start, moved.length)).toEqual(parse(moved, start, moved.length));
+
+  trees[0][1][0][0] = 'from the cache';
+  expect(new ParseMemory(trees).parse(moved, start, moved.length).root.type).toBe('from the cache');
+});
+
+test('only what was asked for, and parsed, is kept', () => {
+  const memory = new ParseMemory(after(DECLARATION, 'var old = 1'));
+  for (const text of [DECLARATION, 'func broken( {']) memory.parse(text, 0, text.length);
+  expect(stored(memory).map(([text]) => text)).toEqual([DECLARATION]);
+});
