@@ -4,11 +4,12 @@ import { remember, type Frame } from './frames.js';
 import { whenCalled, whenReached } from './guards.js';
 import { pathTo, rootOf, type Point, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
+import { withOwnFlags } from './own-flags.js';
 import { isExported } from './syntax.js';
 import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
 import { isSettled } from './vagueness.js';
-import { leavesOf, textOf, type Value } from './values.js';
+import { isFlag, leavesOf, textOf, type Value } from './values.js';
 
 /** Which declarations count: for the constants in their literals, and for their assignments. */
 interface Makers {
@@ -56,52 +57,20 @@ export class Stores {
   ofGlobal(declaration: Declaration, declared: Value): Value {
     return this.merged(
       declaration.name,
-      this.withOwnFlags(declaration, declared),
+      withOwnFlags(this.evaluator, declaration, declared),
       this.evaluator.usages.storesToGlobal(declaration),
     );
-  }
-
-  /** A package-level struct, with the flags that are bound to its own fields rather than to any of their type. */
-  private withOwnFlags(declaration: Declaration, held: Value, path: readonly string[] = []): Value {
-    const { graph, memory, origins, usages, calls } = this.evaluator;
-    if (held.kind !== 'struct') return held;
-    const bound = (name: string): Value | undefined => {
-      const place = { cell: origins.global(declaration), path: [...path, name], untouched: held.field(name) };
-      const values = usages
-        .bindersOf(declaration)
-        .flatMap(({ routine }) => origins.framesOf(routine.body.region))
-        .map((frame) => memory.read(place, calls.end(frame)))
-        .filter((value) => leavesOf(value).some(isFlag));
-      return values.length > 0 ? graph.either(`${declaration.name} ${place.path.join()}`, values) : undefined;
-    };
-    const known = new Map<string, Value>();
-    const field = (name: string): Value => {
-      const part = held.field(name);
-      const own = (): Value => {
-        if (part.kind === 'struct') return this.withOwnFlags(declaration, part, [...path, name]);
-        return this.isShared(declaration, held.type, name) ? (bound(name) ?? part) : part;
-      };
-      return remember(known, name, own, part);
-    };
-    return graph.make({ ...held, field });
-  }
-
-  /** Whether flags are bound to a field in any other way than straight through one package-level variable. */
-  private isShared(declaration: Declaration, type: Type, name: string): boolean {
-    const binders = this.evaluator.usages.storesToField(type, name).filter(({ step }) => step.kind === 'call');
-    const isOwn = ({ target }: Store): boolean =>
-      target.kind === 'select' && target.base.kind === 'global' && target.base.member.name === declaration.name;
-    return !binders.every(isOwn);
   }
 
   /** The setting that a field's tag names, beside any other value than zero that the field is given. */
   private orTagged(type: Type, name: string, value: Value): Value {
     const { domain, graph } = this.evaluator;
     const tagged = domain.tagged(type, name);
+    if (!tagged) return value;
     const given = leavesOf(value).filter((leaf) =>
       leaf.kind === 'constant' ? leaf.value : isSettled(this.evaluator, leaf),
     );
-    return tagged ? graph.either(`tag of ${keyOf(type, name)}`, [tagged, ...given]) : value;
+    return graph.either(`tag of ${keyOf(type, name)}`, [tagged, ...given]);
   }
 
   private initial(type: Type, name: string, wanted: (maker: Declaration) => boolean): Value {
@@ -221,8 +190,4 @@ export class Stores {
 function keyOf(type: Type, name: string): string {
   const owner = pointee(type);
   return owner.kind === 'named' ? `${owner.path}.${owner.name}.${name}` : name;
-}
-
-function isFlag(value: Value): boolean {
-  return value.kind === 'source' && value.source === 'flag';
 }

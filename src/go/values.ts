@@ -100,3 +100,7 @@ export function once<T>(compute: () => T): () => T {
   let known: { value: T } | undefined;
   return () => (known ??= { value: compute() }).value;
 }
+
+export function isFlag(value: Value): boolean {
+  return value.kind === 'source' && value.source === 'flag';
+}

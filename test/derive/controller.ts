@@ -93,3 +93,7 @@ export const QUIET = { added: [], removed: [], changed: [], logic: [] };
 
 export const get = (key) => `svc.Annotations["${key}"]`;
 export const keys = (...names) => names.map((name) => `annotation:${name}`);
+
+/** A reconciler that falls back on its field `mode`. */
+export const BY_MODE = `type R struct { mode string }
+func (r *R) decide(svc *api.Service) string { return cmp.Or(svc.Annotations["a"], r.mode) }`;

@@ -1,23 +1,15 @@
-import { deciding, edited, inputsOf, QUIET } from './controller.js';
+import { BY_MODE, deciding, edited, inputsOf, QUIET } from './controller.js';
 
 test.each([
   [
     'which literal a flag picks',
-    `type R struct { mode string }
-      func (r *R) decide(svc *api.Service) string {
-      if v := svc.Annotations["a"]; v != "" { return v }; return r.mode
-      }
-      var fa = flag.String("fa", "1", "")
-      var fb = flag.String("fb", "2", "")
+    `${BY_MODE}
       var on = flag.Bool("on", false, "")
       func main() { if «|!»*on { outside.Run(&R{mode: "a"}) } else { outside.Run(&R{mode: "b"}) } }`,
   ],
   [
     'which call of a constructor a flag picks',
-    `type R struct { mode string }
-      func (r *R) decide(svc *api.Service) string {
-      if v := svc.Annotations["a"]; v != "" { return v }; return r.mode
-      }
+    `${BY_MODE}
       var fa = flag.String("fa", "1", "")
       var fb = flag.String("fb", "2", "")
       var on = flag.Bool("on", false, "")
@@ -31,8 +23,6 @@ test.each([
       `var mode = "lax"
       func useStrict() { mode = "strict" }
       var strict = flag.Bool("strict", false, "")
-      var ver = flag.Bool("version", false, "")
-      var addr = flag.String("addr", "", "")
       func main() { flag.Parse(); setup() }
       func setup() { if «!*strict|*strict» { return }; useStrict() }`,
     ),
@@ -44,8 +34,6 @@ test.each([
       `var mode = "lax"
       func useStrict() { mode = "strict" }
       var strict = flag.Bool("strict", false, "")
-      var ver = flag.Bool("version", false, "")
-      var addr = flag.String("addr", "", "")
       func main() { flag.Parse(); if «*strict|!*strict» { setup() } }
       func setup() { useStrict() }`,
     ),
@@ -75,8 +63,6 @@ test.each([
       func (r *R) decide(svc *api.Service) string {
       if r.on { return svc.Annotations["a"] }; return ""
       }
-      var fa = flag.String("fa", "1", "")
-      var fb = flag.String("fb", "2", "")
       var on = flag.Bool("on", false, "")
       func main() { outside.Run(&R{on: «|!»*on && outside.HasCRD()}) }`,
   ],
@@ -108,13 +94,7 @@ test.each([
   ],
   [
     'the default that an option may replace',
-    `type R struct { mode string }
-      func (r *R) decide(svc *api.Service) string {
-      if v := svc.Annotations["a"]; v != "" { return v }; return r.mode
-      }
-      var fa = flag.String("fa", "1", "")
-      var fb = flag.String("fb", "2", "")
-      var on = flag.Bool("on", false, "")
+    `${BY_MODE}
       type Option func(*R)
       func WithMode(m string) Option { return func(r *R) { r.mode = m } }
       func New(opts ...Option) *R { r := &R{mode: "«d|e»"}; for _, o := range opts { o(r) }; return r }
@@ -285,7 +265,6 @@ test.each([
     'callers trade places',
     `var fa = flag.String("fa", "1", "")
       var fb = flag.String("fb", "2", "")
-      var on = flag.Bool("on", false, "")
       func decide(svc *api.Service, def string) string { if v, ok := svc.Annotations["a"]; ok { return v }
       return def }
       «func p(s *api.Service) { decide(s, *fa) }
@@ -299,8 +278,6 @@ test.each([
       `var mode = "lax"
       func useStrict() { mode = "strict" }
       var strict = flag.Bool("strict", false, "")
-      var ver = flag.Bool("version", false, "")
-      var addr = flag.String("addr", "", "")
       func main() { flag.Parse(); if *strict { «useStrict()|setup()» } }
       «|func setup() { useStrict() }»`,
     ),

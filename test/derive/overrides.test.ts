@@ -1,5 +1,8 @@
 import { deciding, edited, inputsOf, QUIET } from './controller.js';
 
+const GATES = `const G featuregate.Feature = "G"
+var gates = featuregate.NewFeatureGate()`;
+
 test.each([
   [
     'flag.Set',
@@ -41,8 +44,7 @@ test.each([
     'SetFromMap',
     deciding(
       `if gates.Enabled(G) { return svc.Annotations["a"] }; return ""`,
-      `const G featuregate.Feature = "G"
-      var gates = featuregate.NewFeatureGate()
+      `${GATES}
       var table = map[featuregate.Feature]featuregate.FeatureSpec{G: {Default: false}}
       func init() { gates.Add(table); gates.SetFromMap(map[string]bool{string(G): «false|true»}) }`,
     ),
@@ -51,8 +53,7 @@ test.each([
     'a gate that is set by text',
     deciding(
       `if gates.Enabled(G) { return svc.Annotations["a"] }; return ""`,
-      `const G featuregate.Feature = "G"
-      var gates = featuregate.NewFeatureGate()
+      `${GATES}
       var table = map[featuregate.Feature]featuregate.FeatureSpec{G: {Default: false}}
       func init() { gates.Add(table); gates.Set("G=«false|true»") }`,
     ),
@@ -61,8 +62,7 @@ test.each([
     'a gate that is set by Sprintf',
     deciding(
       `if gates.Enabled(G) { return svc.Annotations["a"] }; return ""`,
-      `const G featuregate.Feature = "G"
-      var gates = featuregate.NewFeatureGate()
+      `${GATES}
       var table = map[featuregate.Feature]featuregate.FeatureSpec{G: {Default: false}}
       func init() { gates.Add(table); gates.Set(fmt.Sprintf("%s=«false|true»", G)) }`,
     ),
@@ -71,8 +71,7 @@ test.each([
     'LockToDefault',
     deciding(
       `if gates.Enabled(G) { return svc.Annotations["a"] }; return ""`,
-      `const G featuregate.Feature = "G"
-      var gates = featuregate.NewFeatureGate()
+      `${GATES}
       var table = map[featuregate.Feature]featuregate.FeatureSpec{G: {Default: true«|, LockToDefault: true»}}
       func init() { gates.Add(table) }`,
     ),
@@ -106,8 +105,7 @@ test.each([
 test('is quiet when the same call switches another gate', async () => {
   const code = deciding(
     'if gates.Enabled(G) { return "x" }; return ""',
-    `const G featuregate.Feature = "G"
-    var gates = featuregate.NewFeatureGate()
+    `${GATES}
     func init() { gates.Set("G=true,H=«false|true»") }`,
   );
   expect(await edited(code)).toEqual(QUIET);

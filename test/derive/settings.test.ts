@@ -1,12 +1,9 @@
-import { deciding, edited, inputsOf, QUIET } from './controller.js';
+import { BY_MODE, deciding, edited, inputsOf, QUIET } from './controller.js';
 
 test.each([
   [
     'when a setter is called',
-    `type R struct{ mode string }
-      func (r *R) decide(svc *api.Service) string {
-      if v, ok := svc.Annotations["a"]; ok { return v }; return r.mode
-      }
+    `${BY_MODE}
       func (r *R) SetMode(m string) { r.mode = m }
       func main() { s := flag.Bool("strict", false, ""); flag.Parse(); r := &R{mode: "x"}
       if «*s|!*s» { r.SetMode("strict") }; r.decide(nil) }`,
@@ -24,10 +21,7 @@ test.each([
   ],
   [
     'when an option is given',
-    `type R struct{ mode string }
-      func (r *R) decide(svc *api.Service) string {
-      if v, ok := svc.Annotations["a"]; ok { return v }; return r.mode
-      }
+    `${BY_MODE}
       type Option func(*R)
       func WithMode(m string) Option { return func(r *R) { r.mode = m } }
       func New(o ...Option) *R { r := &R{mode: "x"}; for _, f := range o { f(r) }; return r }
@@ -46,10 +40,7 @@ test.each([
   ],
   [
     'whether an option is given at all',
-    `type R struct{ mode string }
-      func (r *R) decide(svc *api.Service) string {
-      if v, ok := svc.Annotations["a"]; ok { return v }; return r.mode
-      }
+    `${BY_MODE}
       type Option func(*R)
       func Strict() Option { return func(r *R) { r.mode = "strict" } }
       func New(o ...Option) *R { r := &R{mode: "x"}; for _, f := range o { f(r) }; return r }

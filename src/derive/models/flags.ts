@@ -3,7 +3,7 @@ import type { Evaluator } from '../../go/evaluator.js';
 import type { Frame } from '../../go/frames.js';
 import { nameOf, termsIn, type CallStep, type TermOf, type Variable } from '../../go/ir.js';
 import { pointee, UNKNOWN } from '../../go/types.js';
-import { leavesOf, once, textOf, type Value } from '../../go/values.js';
+import { isFlag, leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { argument, hintOf, yielding } from './call.js';
 import { printed } from './defaults.js';
 import { ownCode } from './encoding.js';
@@ -168,9 +168,7 @@ export class Settings {
         (other) =>
           other.until < step.until && nameOf(other.callee).includes('Var') && spelling(other) === spelling(step),
       );
-    const aliases = hasAlias
-      ? leavesOf(before()).filter((leaf) => leaf.kind === 'source' && leaf.source === 'flag')
-      : [];
+    const aliases = hasAlias ? leavesOf(before()).filter(isFlag) : [];
     return graph.either(`aliases of ${flag.id}`, [flag, ...aliases]);
   }
 
