@@ -4,9 +4,9 @@ import { groupBy, unique } from '../core/values.js';
 export class Alternatives {
   private readonly names: string[] = [];
 
-  number(name: string): number {
+  identify(name: string): string {
     if (!this.names.includes(name)) this.names.push(name);
-    return this.names.indexOf(name);
+    return `${name.split('|')[2] ?? ''}#${this.names.indexOf(name)}`;
   }
 
   /** For each set of callers or instances, which of their values go together. Their own order is left out. */

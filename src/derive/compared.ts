@@ -88,7 +88,7 @@ export function fallbackOf({ nodes }: Slice, live: Iterable<number>, setting: nu
   };
   const readsAsBoolean = (index: number): boolean =>
     nodes[index]?.op === 'strconv.ParseBool' ||
-    nodes[index]?.args.some((arg) => /^(?:true|false|1|0)$/.test(String(nodes[arg]?.value))) === true;
+    nodes[index]?.args.some((arg) => /^(?:true|false|yes|no|on|off|1|0)$/.test(String(nodes[arg]?.value))) === true;
   for (const index of live) {
     const { op, args = [] } = nodes[index] ?? {};
     const [when, then, otherwise] = args;

@@ -124,7 +124,7 @@ export class Slicer {
   }
 
   private alternative([origin, index]: Value[]): number {
-    return this.add('which', index ? [this.node(index)] : [], this.alternatives.number(textOf(origin) ?? ''));
+    return this.add('which', index ? [this.node(index)] : [], this.alternatives.identify(textOf(origin) ?? ''));
   }
 
   /** Whether a value is a name in another module, or is spelled with one. */
@@ -206,7 +206,8 @@ export class Slicer {
       names = names.filter(isPlain);
     }
     // The message of a status or a condition is wording.
-    const isStatus = value.type.kind === 'named' && value.type.path.startsWith('k8s.io/');
+    const isStatus =
+      value.type.kind === 'named' && !value.type.declaration && /Status$|Condition$/.test(value.type.name);
     const telling = isStatus ? names.filter((name) => name !== 'Message') : names;
     const fields = telling.flatMap((name) => {
       const field = value.field(name);

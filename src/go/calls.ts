@@ -278,7 +278,7 @@ export class Calls {
     return this.receiver(callee, this.evaluator.typing.selection(callee), position);
   }
 
-  private unresolved({ site, args, position }: Call, name: string, why: string, ...more: Value[]): Outcome {
+  private unresolved({ site, args, position, step }: Call, name: string, why: string, ...more: Value[]): Outcome {
     const { graph, memory, origins } = this.evaluator;
     const operands = (): Value[] => [...more, ...args.map((arg) => memory.content(arg.value(), position))];
     const value = graph.unresolved(name, why, site, operands);
@@ -287,6 +287,7 @@ export class Calls {
       const any = position.frame.isWiring ? origins.instance(type) : undefined;
       return any ? memory.behind(any, undefined) : graph.choose(value, graph.operation('altered'), before());
     };
+    const printsText = step.args[0]?.kind === 'constant';
     const writes = (): Write[] =>
       args
         .filter((arg) => arg.type().kind === 'pointer')
@@ -297,7 +298,7 @@ export class Calls {
         );
     return {
       result: (index) => graph.operation('result', value, graph.constant(index)),
-      ...(more.length > 0 && { writes }),
+      ...(more.length > 0 && !printsText && { writes }),
     };
   }
 

@@ -5,6 +5,13 @@ import { isOpaque, leavesOf, textOf, type Shape, type Value } from './values.js'
 
 const MOST_FOLDED_COMBINATIONS = 64;
 
+interface Choice {
+  /** When each of the values is the one that is given. */
+  whenGiven?: () => Value[];
+  /** Tells the choice from others in a way that survives a refactoring. */
+  label?: string;
+}
+
 /** Makes values. Equal parts give the same node, and what can be worked out is. */
 export class Graph {
   private count = 0;
@@ -90,19 +97,23 @@ export class Graph {
 
   /**
    * Any one of `values`. Two calls with one origin, such as for two fields of what several callers pass, are taken to
-   * pick the same place in their lists. `guardOf` tells when the value at a place is given at all.
+   * pick the same place in their lists.
    */
-  either(origin: string, values: readonly Value[], guardOf: (index: number) => Value = () => this.true): Value {
+  either(origin: string, values: readonly Value[], { whenGiven, label = '' }: Choice = {}): Value {
     const distinct = [...new Set(values)]
       .filter((value) => value !== this.never)
       .sort((a, b) => (rank(a) < rank(b) ? -1 : +(rank(a) > rank(b))));
     if (distinct.length < 2) return distinct[0] ?? this.never;
     // A condition that a value already hangs on would rule out some of what that value can be.
     const taken = conditionsOf(distinct);
-    let name = `${origin}|${values.map((value) => distinct.indexOf(value)).join()}|`;
+    let name = `${origin}|${values.map((value) => distinct.indexOf(value)).join()}|${label}`;
     while (taken.has(this.which(name, 0))) name += "'";
+    const given = whenGiven?.() ?? [];
     const guards = distinct.map((value) =>
-      values.reduce((some, each, index) => (each === value ? this.or(some, guardOf(index)) : some), this.false),
+      values.reduce(
+        (some, each, index) => (each === value ? this.or(some, given[index] ?? this.true) : some),
+        this.false,
+      ),
     );
     const isGuarded = guards.some((guard) => guard !== guards[0]);
     const picked = distinct.reduceRight(

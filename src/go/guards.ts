@@ -2,52 +2,92 @@
 import type { Evaluator } from './evaluator.js';
 import type { Declaration } from './file.js';
 import type { Position } from './frames.js';
-import { pathTo, type Exit, type Point } from './ir.js';
+import { pathTo, type Exit, type Point, type Routine } from './ir.js';
 import { isSettled } from './vagueness.js';
 import type { Value } from './values.js';
 
 const MOST_GUARDED_CALLS = 4;
 const DEEPEST_GUARD = 2;
 
-export function whenReached(evaluator: Evaluator, { frame, point }: Position, depth = 0): Value {
-  const { graph, budget } = evaluator;
-  const settled = (path: Exit['path']): Value | undefined => {
-    const condition = budget.trace(() => evaluator.condition(path, frame));
-    return condition && isSettled(evaluator, condition) ? condition : undefined;
-  };
-  const taken = pathTo(point.block).flatMap((branch) => settled([branch]) ?? []);
-  const left = returnsBefore(point).flatMap(({ path }) => settled(path) ?? []);
-  const called =
-    depth < DEEPEST_GUARD ? budget.trace(() => whenCalled(evaluator, frame.routine.declaration, depth + 1)) : undefined;
-  return [...left.map((each) => graph.not(each)), ...taken].reduce(
-    (all, each) => graph.and(all, each),
-    called ?? graph.true,
-  );
-}
-
-/** Undefined if the source never calls it. */
-export function whenCalled(evaluator: Evaluator, declaration: Declaration, depth = 1): Value | undefined {
-  const { usages, graph, origins } = evaluator;
-  if (declaration.kind !== 'func' || /^(?:main|init)$/.test(declaration.name)) return graph.true;
-  const calls = usages.callsOf(declaration);
-  if (calls.length > MOST_GUARDED_CALLS) return graph.true;
-  const guards = calls.flatMap(({ before: point }) =>
-    origins.framesOf(point.block.region).map((frame) => whenReached(evaluator, { frame, point }, depth)),
-  );
-  return guards.length > 0 ? guards.reduce((some, guard) => graph.or(some, guard)) : undefined;
+interface Search {
+  depth: number;
+  /** Whether the early returns of a function count. */
+  countsReturns(routine: Routine): boolean;
 }
 
 /** A return from `main` or from what runs a command, as after `--version`, ends the program and so decides nothing. */
+const EFFECT: Search = {
+  depth: 0,
+  countsReturns: ({ isLiteral, results, declaration }) =>
+    !isLiteral && results.length === 0 && declaration.name !== 'main',
+};
+
+export function whenReached(evaluator: Evaluator, position: Position): Value {
+  return allOf(evaluator, guardsAt(evaluator, position, EFFECT));
+}
+
+/** Undefined if the source never calls it. */
+export function whenCalled(evaluator: Evaluator, declaration: Declaration): Value | undefined {
+  const guards = guardsOfCalls(evaluator, declaration, { ...EFFECT, depth: 1 });
+  return guards && allOf(evaluator, guards);
+}
+
+/** For each of some places that give a value, the conditions that pick it over another. Those that they share do not. */
+export function whenPicked(evaluator: Evaluator, positions: readonly (Position | undefined)[]): Value[] {
+  const { graph } = evaluator;
+  const search = { depth: 0, countsReturns: () => true };
+  const all = positions.map((position) => (position ? guardsAt(evaluator, position, search) : []));
+  return all.map((own) => {
+    const rivals = all.filter((other) => own.some((guard) => other.includes(graph.not(guard))));
+    return allOf(
+      evaluator,
+      own.filter((guard) => rivals.some((other) => !other.includes(guard))),
+    );
+  });
+}
+
+function guardsAt(evaluator: Evaluator, { frame, point }: Position, search: Search): Value[] {
+  const { graph, budget } = evaluator;
+  const settled = (path: Exit['path']): Value[] => {
+    const condition = budget.trace(() => evaluator.condition(path, frame));
+    return condition && isSettled(evaluator, condition) ? [condition] : [];
+  };
+  const above = (): Value[] | undefined =>
+    guardsOfCalls(evaluator, frame.routine.declaration, { ...search, depth: search.depth + 1 });
+  const returns = search.countsReturns(frame.routine) ? returnsBefore(point) : [];
+  return [
+    ...((search.depth < DEEPEST_GUARD ? budget.trace(above) : undefined) ?? []),
+    ...returns.flatMap(({ path }) => settled(path)).map((left) => graph.not(left)),
+    ...pathTo(point.block).flatMap((branch) => settled([branch])),
+  ];
+}
+
+function guardsOfCalls(evaluator: Evaluator, declaration: Declaration, search: Search): Value[] | undefined {
+  const { usages, graph, origins } = evaluator;
+  if (declaration.kind !== 'func' || /^(?:main|init)$/.test(declaration.name)) return [];
+  const calls = usages.callsOf(declaration);
+  if (calls.length > MOST_GUARDED_CALLS) return [];
+  const ways = calls.flatMap(({ before: point }) =>
+    origins.framesOf(point.block.region).map((frame) => guardsAt(evaluator, { frame, point }, search)),
+  );
+  return ways.length > 1 ? [ways.reduce((some, way) => graph.or(some, allOf(evaluator, way)), graph.false)] : ways[0];
+}
+
 function returnsBefore({ block, order }: Point): Exit[] {
   const { routine, loop } = block.region;
   const [scope] = routine.body.steps;
-  if (
-    loop ||
-    routine.isLiteral ||
-    routine.results.length > 0 ||
-    routine.declaration.name === 'main' ||
-    scope?.kind !== 'scope'
-  )
-    return [];
-  return scope.exits.filter(({ point, failing }) => point.order < order && !failing);
+  if (loop || scope?.kind !== 'scope') return [];
+  return scope.exits.filter(({ point, failing }) => point.order < order && !failing && !isRival(point, block));
+}
+
+/** An exit from the other arm of a branch says no more than the branch does. */
+function isRival(exit: Point, block: Point['block']): boolean {
+  const own = pathTo(block);
+  return pathTo(exit.block).some(({ condition, holds }) =>
+    own.some((each) => each.condition === condition && each.holds !== holds),
+  );
+}
+
+function allOf({ graph }: Evaluator, conditions: readonly Value[]): Value {
+  return conditions.reduce((all, each) => graph.and(all, each), graph.true);
 }

@@ -201,6 +201,9 @@ export class Origins {
       : [];
     const ordinal = earlier.filter((field) => sameNamed(field.type(), type)).length;
     const sources = once(() => [{ value: value() }]);
+    const isEverSet = (): boolean =>
+      usages.storesToField(owner, name).length > 0 ||
+      usages.literalsOf(owner, name).some(({ elements }) => elements.some((each) => each.name === name));
     const isFilledInCode = (): boolean =>
       fields.every(({ tag }) => !tag) &&
       usages
@@ -216,6 +219,7 @@ export class Origins {
         isField: true,
         decides: true,
         isFilledInCode,
+        isEverSet,
       })
     );
   }

@@ -1,7 +1,7 @@
 import type { Evaluator } from './evaluator.js';
 import type { Declaration } from './file.js';
 import { remember, type Frame } from './frames.js';
-import { whenCalled, whenReached } from './guards.js';
+import { whenCalled, whenPicked } from './guards.js';
 import { pathTo, rootOf, type Point, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
 import { withOwnFlags } from './own-flags.js';
@@ -95,14 +95,15 @@ export class Stores {
         return wanted(region.routine.declaration) ? found : found.filter(({ value }) => value.kind !== 'constant');
       });
     const values = made.map(({ value }) => value);
-    const guardOf = (index: number): Value => {
-      const { frame, point } = made[index] ?? {};
-      return frame && point ? whenReached(this.evaluator, { frame, point }) : graph.true;
-    };
+    const whenGiven = (): Value[] =>
+      whenPicked(
+        this.evaluator,
+        made.map(({ frame, point }) => frame && { frame, point }),
+      );
     const isSetElsewhere = isExported(name) && zero.kind !== 'struct' && usages.storesToField(type, name).length === 0;
     if (values.every((value) => value === zero) && isSetElsewhere && literals.every((literal) => !given(literal)))
       return graph.never;
-    return values.length > 0 ? graph.either(`literals of ${keyOf(type, '')}`, values, guardOf) : zero;
+    return values.length > 0 ? graph.either(`literals of ${keyOf(type, '')}`, values, { whenGiven }) : zero;
   }
 
   private merged(
@@ -141,7 +142,6 @@ export class Stores {
       const isReached = this.evaluator.condition(pathTo(block), frame);
       if (isReached === graph.false) return initial;
       const value = this.evaluator.value(step.value, frame);
-      if (leavesOf(value).some(isFlag)) return graph.choose(isReached, value, initial);
       // A library may call what the source does not, so what that stores stays possible.
       const uncalled = textOf(value) === undefined ? graph.true : graph.operation('uncalled');
       const isCalled = whenCalled(this.evaluator, frame.routine.declaration) ?? uncalled;

@@ -1,6 +1,6 @@
 import type { Evaluator } from './evaluator.js';
 import type { Position } from './frames.js';
-import { whenReached } from './guards.js';
+import { whenPicked } from './guards.js';
 import { isExported } from './syntax.js';
 import type { Type } from './types.js';
 import { clarified } from './vagueness.js';
@@ -20,6 +20,8 @@ export interface Trace {
   decides?: boolean;
   /** Whether the source is seen to fill its like, so that it is empty on purpose. */
   isFilledInCode?: () => boolean;
+  /** Whether any code gives the field a value. */
+  isEverSet?: () => boolean;
 }
 
 /** What a trace finds, or the value by its own name where that explains nothing. */
@@ -45,7 +47,7 @@ export function tracedWhole(evaluator: Evaluator, trace: Trace): Value {
   if (budget.isTracing || value.kind !== 'constant' || !trace.decides) return value;
   // The wiring is never seen in full, so what it seems to leave unset must not cut a branch off the decision.
   if (typeof value.value === 'boolean') return graph.operation('as wired', value);
-  return value === graph.nil && trace.isField && !isCollection ? unnamed() : value;
+  return value === graph.nil && !isCollection && trace.isEverSet?.() ? unnamed() : value;
 }
 
 /** The same part of any one of a trace's sources. */
@@ -57,8 +59,11 @@ export function anySource(
   const { graph } = evaluator;
   const sources = trace.sources();
   const values = sources.map(({ value, position }) => part(value, position));
-  return graph.either(trace.origin ?? trace.name.join(' '), values, (index) => {
-    const position = sources[index]?.position;
-    return position ? whenReached(evaluator, position) : graph.true;
-  });
+  const whenGiven = (): Value[] =>
+    whenPicked(
+      evaluator,
+      sources.map(({ position }) => position),
+    );
+  const label = trace.name[0] === 'entry' ? trace.name[1] : undefined;
+  return graph.either(trace.origin ?? trace.name.join(' '), values, { whenGiven, label });
 }

@@ -333,3 +333,96 @@ test('a return after --version guards nothing', async () => {
   );
   expect(await inputsOf(code)).toEqual(['field:Service.spec.type']);
 });
+
+test.each([
+  [
+    'which of two mirrored parameters is tested',
+    `func decide(svc *api.Service, x, y bool) string { if «x|y» { return svc.Annotations["a"] }
+      return svc.Annotations["b"] }
+      func main() { decide(nil, true, false); decide(nil, false, true) }`,
+  ],
+  [
+    'whether a setter of a flag is guarded',
+    `var class = flag.String("class", "alb", "")
+      var on = flag.Bool("enable", true, "")
+      var def = "internal"
+      func decide(svc *api.Service) string {
+      if v := svc.Annotations["a"]; v != "" { return v }; return def
+      }
+      func main() { «set(*class)|if *on { set(*class) }» }
+      func set(c string) { def = c }`,
+  ],
+  [
+    'which return of a builder a flag picks',
+    `var class = flag.String("class", "alb", "")
+      var strict = flag.Bool("strict", false, "")
+      var hook = flag.Bool("webhook", false, "")
+      type R struct{ class string; strict bool }
+      func (r *R) decide(svc *api.Service) bool { if v, ok := svc.Annotations["a"]; ok { return v == r.class }
+      return !r.strict }
+      func (r *R) Reconcile(svc *api.Service) { if r.decide(svc) { outside.Do() } }
+      func main() { outside.Serve(build()) }
+      func build() *R { if «|!»*hook { return &R{class: "nlb", strict: true} }
+      return &R{class: *class, strict: *strict} }`,
+  ],
+  [
+    'Set on a flag set in a variable',
+    `var class string
+      func decide(svc *api.Service) string {
+      return svc.Annotations["a"] + class
+      }
+      func main() { fs := pflag.CommandLine; fs.StringVar(&class, "class", "alb", ""); fs.Set("class", "«a|b»") }`,
+  ],
+])('sees %s', async (_, code) => expect(await edited(code)).not.toEqual(QUIET));
+
+test.each([
+  [
+    'both instances get the same guard',
+    `var class = flag.String("class", "alb", "")
+      var strict = flag.Bool("strict", false, "")
+      var on = flag.Bool("enable", true, "")
+      var hook = flag.Bool("webhook", false, "")
+      type R struct{ class string; strict bool }
+      func (r *R) decide(svc *api.Service) bool { if v, ok := svc.Annotations["a"]; ok { return v == r.class }
+      return !r.strict }
+      func (r *R) Reconcile(svc *api.Service) { if r.decide(svc) { outside.Do() } }
+      func NewR(c string, s bool) *R { return &R{class: c, strict: s} }
+      func main() { «|if *on {» outside.Serve(NewR(*class, *strict))
+      if *hook { outside.Hook(NewR("nlb", true)) } «|}» }`,
+  ],
+  [
+    'an else becomes an early return',
+    `var class = flag.String("class", "alb", "")
+      var strict = flag.Bool("strict", false, "")
+      var hook = flag.Bool("webhook", false, "")
+      type R struct{ class string; strict bool }
+      func (r *R) decide(svc *api.Service) bool { if v, ok := svc.Annotations["a"]; ok { return v == r.class }
+      return !r.strict }
+      func (r *R) Reconcile(svc *api.Service) { if r.decide(svc) { outside.Do() } }
+      func NewR(c string, s bool) *R { return &R{class: c, strict: s} }
+      func main() { outside.Serve(build()) }
+      func build() *R { if *hook { return NewR("nlb", true) }« else { return NewR(*class, *strict) }|
+      return NewR(*class, *strict)» }`,
+  ],
+  [
+    'a field that nothing sets is renamed',
+    `type R struct{ «override|forced» *string }
+      func (r *R) decide(svc *api.Service) string { if r.«override|forced» != nil { return *r.«override|forced» }; return svc.Annotations["a"] }
+      func main() { outside.Serve(&R{}) }`,
+  ],
+  [
+    'a function value is used to log',
+    `type O struct{ v string }
+      func decide(svc *api.Service, logf func(string, ...any)) string { o := O{v: svc.Annotations["a"]}
+      «|logf("got %v", &o);» return o.v }`,
+  ],
+  [
+    'UnmarshalJSON gains a log line',
+    `type M struct{ V string }
+      func (m *M) UnmarshalJSON(b []byte) error { m.V = norm(string(b)); return nil }
+      func «norm|norm»(s string) string { «|log.Print(s);» return strings.ToLower(s) }
+      func decide(svc *api.Service) string {
+      var m M; json.Unmarshal([]byte(svc.Annotations["a"]), &m); return m.V
+      }`,
+  ],
+])('stays quiet when %s', async (_, code) => expect(await edited(code)).toEqual(QUIET));

@@ -3,6 +3,7 @@ import type { Evaluator } from '../../go/evaluator.js';
 import type { Frame } from '../../go/frames.js';
 import { whenReached } from '../../go/guards.js';
 import { nameOf, termsIn, type CallStep, type SetStep, type Term } from '../../go/ir.js';
+import { pointee } from '../../go/types.js';
 import { textOf, type Value, type ValueOf } from '../../go/values.js';
 import { hintOf } from './call.js';
 import { OVERRIDES } from './library.js';
@@ -73,5 +74,6 @@ function givenBy(evaluator: Evaluator, step: CallStep | SetStep, frame: Frame, n
 
 function describe({ typing }: Evaluator, term: Term): string {
   const own = term.kind === 'local' ? term.variable.name : term.kind === 'global' ? term.member.path : '';
-  return [own, nameOf(term), hintOf(typing.of(term))].join(' ');
+  const type = pointee(typing.of(term));
+  return [own, nameOf(term), hintOf(type), 'path' in type ? type.path : ''].join(' ');
 }
