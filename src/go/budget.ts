@@ -44,6 +44,11 @@ export class Budget {
     if (this.spent > MOST_STEPS) throw tooLarge(`takes more than ${MOST_STEPS} steps to follow`);
   }
 
+  /** For work whose outcome is kept: inside a trace it ends with that trace, and is not cut short by what is left of it. */
+  bounded<T>(work: () => T): T | undefined {
+    return this.isTracing ? work() : this.trace(work);
+  }
+
   /** Undefined if `work` takes too long. A trace inside a trace leaves the outer one something to finish with. */
   trace<T>(work: () => T): T | undefined {
     const { traceEnd, traceDepth } = this;

@@ -153,7 +153,7 @@ export class Origins {
       .slice(0, Math.max(index, 0))
       .filter((each) => sameNamed(typing.ofVariable(each), type)).length;
     const input = domain.input(type, isWiring ? 0 : ordinal);
-    const callers = once(() => this.evaluator.budget.trace(() => this.callers(routine)) ?? []);
+    const callers = once(() => this.evaluator.budget.bounded(() => this.callers(routine)) ?? []);
     const sources = (): { value: Value; position: Position }[] =>
       callers().map(({ step, frame }) => ({
         value: calls.argumentAt(step, frame, routine, index),

@@ -23,7 +23,9 @@ export function decoding(evaluator: Evaluator, inputs: Inputs, call: Call): Outc
       call.receiver && call.args.length === 1 ? call.receiver.value() : argument(evaluator, call, 0),
       ...call.args
         .slice(1)
-        .flatMap((arg) => (leavesOf(arg.value()).every(({ kind }) => kind === 'constant') ? arg.value() : [])),
+        .flatMap((arg) =>
+          leavesOf(arg.value()).every(({ kind }) => kind === 'constant' || kind === 'list') ? arg.value() : [],
+        ),
       ...targets().flatMap((pointer) => ownCode(evaluator, objects.typeOf(pointer) ?? UNKNOWN, DECODERS)),
     ),
   );
