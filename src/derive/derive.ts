@@ -64,6 +64,6 @@ async function analyses(
     };
     found.push(await (source.id === undefined ? analyse() : cachedJson(host, key, analyse)));
   }
-  if (analyser && trees) await storeJson(host, trees, analyser.parsed.packed());
+  if (trees && analyser?.parsed.isWorthStoring) await storeJson(host, trees, analyser.parsed.packed());
   return found;
 }

@@ -25,6 +25,13 @@ export class ParseMemory {
     return parsed;
   };
 
+  /** Writing the trees out takes time too, so it waits until most of what is asked for is new. */
+  get isWorthStoring(): boolean {
+    const texts = [...this.used.keys()];
+    const sizeOf = (some: string[]): number => some.reduce((sum, { length }) => sum + length, 0);
+    return sizeOf(texts.filter((text) => !this.earlier.has(text))) * 2 > sizeOf(texts);
+  }
+
   /** The trees that have been asked for, so that what is kept does not grow from release to release. */
   packed(): PackedTrees {
     return [...this.used].map(([text, root]) => [text, this.earlier.get(text) ?? pack(root)]);

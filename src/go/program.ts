@@ -3,6 +3,7 @@ import { groupBy } from '../core/values.js';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
 import { isBuiltPath } from './build-constraints.js';
 import type { Declaration, GoFile } from './file.js';
+import { remember } from './frames.js';
 import { Modules } from './modules.js';
 import type { Section } from './outline.js';
 import { Package } from './package.js';
@@ -45,6 +46,7 @@ export class Program {
   private readonly fetched = new Map<string, SourceFiles>();
   private readonly importers = new Map<Package, GoFile>();
   private readonly searches = new Map<string, Match[]>();
+  private readonly mentions = new Map<string, GoFile[]>();
   private cachedFiles?: GoFile[];
 
   /** `models` holds Go source by import path. What it declares stands in for the library's own code. */
@@ -120,7 +122,7 @@ export class Program {
   search(word: string, pattern: RegExp, files = this.files): Match[] {
     return this.select(
       `${pattern.source} ${files[0]?.path ?? ''} ${files.length}`,
-      () => files.filter((file) => file.mentions(word) && pattern.test(file.text)),
+      () => this.mentioning(word, files).filter((file) => pattern.test(file.text)),
       (section, file) => pattern.test(file.textOf(section)),
     );
   }
@@ -129,8 +131,19 @@ export class Program {
   functionsNamed(name: string): Match[] {
     return this.select(
       name,
-      () => this.files.filter((file) => file.mentions(` ${name}`)),
+      () => this.mentioning(` ${name}`, this.files),
       (section) => section.keyword === 'func' && section.name === name,
+    );
+  }
+
+  /** The whole source is gone through once for a name, however it is then looked for: `.Name`, `Name:` or `"Name"`. */
+  private mentioning(word: string, files: GoFile[]): GoFile[] {
+    const among = (candidates: GoFile[], text: string): GoFile[] => candidates.filter((file) => file.mentions(text));
+    if (files !== this.cachedFiles) return among(files, word);
+    const name = word.replace(/^\W+|\W+$/g, '');
+    return among(
+      remember(this.mentions, name, () => among(files, name), []),
+      word,
     );
   }
 

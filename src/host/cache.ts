@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -132,11 +132,24 @@ async function isIntact(directory: string): Promise<boolean> {
 /** By content, since a crash can leave a file of the right size and time full of zeros, and a copy changes times. */
 function inventory(directory: string): string {
   const files = readdirSync(directory, { recursive: true, encoding: 'utf8' }).filter((name) => name !== SEAL);
+  const window = Buffer.allocUnsafe(2 ** 18);
   const rows = files.sort().map((name) => {
     const path = join(directory, name);
-    return lstatSync(path).isFile() ? `${name} ${crc32(readFileSync(path))}` : name;
+    return lstatSync(path).isFile() ? `${name} ${checksum(path, window)}` : name;
   });
   return rows.join('\n');
+}
+
+/** Read through one small buffer, since fresh memory for a large file costs more than the sum. */
+function checksum(path: string, window: Buffer): number {
+  const descriptor = openSync(path, 'r');
+  try {
+    let sum = 0;
+    for (let size; (size = readSync(descriptor, window)) > 0;) sum = crc32(window.subarray(0, size), sum);
+    return sum;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 async function publishDirectory(draft: string, path: string): Promise<void> {

@@ -25,3 +25,12 @@ test('only what was asked for, and parsed, is kept', () => {
   for (const text of [DECLARATION, 'func broken( {']) memory.parse(text, 0, text.length);
   expect(stored(memory).map(([text]) => text)).toEqual([DECLARATION]);
 });
+
+test('the trees are stored again only once most of them are new', () => {
+  const memory = new ParseMemory(after(DECLARATION));
+  for (const text of [DECLARATION, 'var a = 1']) memory.parse(text, 0, text.length);
+  expect(memory.isWorthStoring).toBe(false);
+  const longer = `${DECLARATION} // and more`;
+  memory.parse(longer, 0, longer.length);
+  expect(memory.isWorthStoring).toBe(true);
+});
