@@ -42,6 +42,8 @@ export class Reach {
 
   private isAssigned(target: Term, frame: Frame): boolean {
     if (target.kind === 'select' && this.place.path.length > 0 && !this.place.path.includes(target.name)) return false;
+    if (target.kind === 'deref' && target.base.kind === 'select' && frame.call && this.pointsHere(target.base, frame))
+      return true;
     return target.kind === 'index' || target.kind === 'deref'
       ? this.isHeld(target.base, frame)
       : this.isInside(target, frame);
@@ -49,12 +51,8 @@ export class Reach {
 
   private isHanded({ callee, args }: CallStep, frame: Frame): boolean {
     if (!this.isAssignedAnywhere && !FILLS_WHOLE.test(nameOf(callee))) return false;
-    const isLeafPointer = (arg: Term): boolean => {
-      const type = this.evaluator.typing.of(arg);
-      return type.kind === 'pointer' && this.evaluator.types.shape(type).kind !== 'struct';
-    };
     const isTooDeep = this.distance(frame) >= DEEPEST_HANDOVER;
-    if (args.some((arg) => (!isTooDeep || isLeafPointer(arg)) && this.isHeld(arg, frame))) return true;
+    if (args.some((arg) => (!isTooDeep || this.isLeafPointer(arg)) && this.isHeld(arg, frame))) return true;
     return (
       !isTooDeep &&
       (callee.kind === 'select'
@@ -91,6 +89,7 @@ export class Reach {
     if (term.kind === 'closure') return term.routine.body.steps.some((step) => this.isWithin(step, frame));
     if (term.kind === 'result' && term.call.args.some((arg) => arg.kind === 'address' && this.isHeld(arg, frame)))
       return true;
+    if (this.keepsAddress(term, frame)) return true;
     const [type, own] = [typing.of(term), this.cell.type()];
     const isReference = type.kind === 'pointer' || this.cell.opaque !== undefined;
     if ((isReference && sameNamed(type, own)) || [type, own].every((each) => types.shape(each).kind === 'map'))
@@ -100,13 +99,7 @@ export class Reach {
     const { initial } = root.variable;
     const owner = frame.owner(root.variable);
     // A row of a table may hold a pointer, as where flags are bound in a loop.
-    if (initial.kind === 'item') {
-      const isRow = type.kind === 'pointer' && types.shape(type).kind !== 'struct' && owner.iteration !== undefined;
-      return (
-        isRow &&
-        leavesOf(this.evaluator.value(term, frame)).some((leaf) => leaf.kind === 'pointer' && leaf.cell === this.cell)
-      );
-    }
+    if (initial.kind === 'item') return owner.iteration !== undefined && this.pointsHere(term, frame);
     if (root !== term) return false;
     if (initial.kind !== 'parameter')
       return (initial.kind === 'closure' || initial.kind === 'address') && this.isHeld(initial, frame);
@@ -117,6 +110,40 @@ export class Reach {
     return (
       operand !== undefined &&
       (this.isHeld(operand, from.frame) || (initial.index < 0 && this.isInside(operand, from.frame)))
+    );
+  }
+
+  /** Whether a term is or contains something like `asString("key", &config.Mode)`, which may write when it is used. */
+  private keepsAddress(term: Term, frame: Frame): boolean {
+    const keeps = (inner: Term, at = frame): boolean => this.keepsAddress(inner, at);
+    if (term.kind === 'composite') return term.elements.some(({ value }) => keeps(value));
+    if (term.kind === 'index') return keeps(term.base);
+    if (term.kind === 'item') return keeps(term.over);
+    if (term.kind === 'result') {
+      const isLent = (arg: Term): boolean =>
+        arg.kind === 'address' && this.isLeafPointer(arg) && this.isHeld(arg, frame);
+      return term.call.args.some(isLent);
+    }
+    if (term.kind !== 'local') return false;
+    const { initial } = term.variable;
+    const owner = frame.owner(term.variable);
+    if (initial.kind !== 'parameter') return keeps(initial, owner);
+    const { call, from, routine } = owner;
+    if (!call || !from || initial.index < 0) return false;
+    const isRest = routine.variadic && initial.index === routine.parameters.length - 1;
+    return call.args.slice(initial.index, isRest ? undefined : initial.index + 1).some((arg) => keeps(arg, from.frame));
+  }
+
+  private isLeafPointer(term: Term): boolean {
+    const type = this.evaluator.typing.of(term);
+    return type.kind === 'pointer' && this.evaluator.types.shape(type).kind !== 'struct';
+  }
+
+  /** Evaluates the term, so it is asked only where syntax cannot tell. */
+  private pointsHere(term: Term, frame: Frame): boolean {
+    return (
+      this.isLeafPointer(term) &&
+      leavesOf(this.evaluator.value(term, frame)).some((leaf) => leaf.kind === 'pointer' && leaf.cell === this.cell)
     );
   }
 }

@@ -156,7 +156,12 @@ export class Stores {
     return graph.map(pointer, (leaf) => {
       const place = places.placeOf(leaf);
       if (!place) return graph.never;
-      const steps = step.kind === 'composite' ? point.block.steps.slice(point.index) : [step];
+      // A literal only keeps the address, and so may a call. Then a later step writes through it.
+      const isWrittenNow = step.kind !== 'composite' && memory.overwrites(step, frame, place);
+      const steps =
+        isWrittenNow || step.kind === 'set' || (step.kind === 'call' && step.discarded)
+          ? [step]
+          : point.block.steps.slice(point.index);
       const last = steps.findLast((each) => memory.overwrites(each, frame, place));
       if (!last) return graph.never;
       const after = memory.after(last, frame, place);

@@ -1,0 +1,49 @@
+import { edited, inputsOf, QUIET } from './controller.js';
+
+const PARSERS = `type ConfigMap struct { api.ObjectMeta \`json:"metadata"\`; Data map[string]string \`json:"data"\` }
+type Config struct { Mode, Other string }
+type R struct { config *Config }
+func (r *R) decide(svc *api.Service) string { return cmp.Or(svc.Annotations["a"], r.config.Mode) }
+type parser func(map[string]string) error
+func as(key string, to *string) parser {
+	return func(data map[string]string) error { if v, ok := data[key]; ok { *to = v }; return nil }
+}
+func asText(key string, to *string) parser { return as(key, to) }
+func parse(data map[string]string, all ...parser) error {
+	for _, each := range all { if err := each(data); err != nil { return err } }
+	return nil
+}
+type binding struct { key string; to *string }
+func bind(key string, to *string) *binding { return &binding{key, to} }
+func (b *binding) Read(data map[string]string) { if v, ok := data[b.key]; ok { *b.to = v } }`;
+
+const loading = (statements) => `${PARSERS}
+func (r *R) OnChange(m *ConfigMap) { c := &Config{Mode: "x"}; ${statements}; r.config = c }`;
+
+const WAYS = [
+  ['a closure that is called at once', `as("MODE", &c.Mode)(m.Data); as("OTHER", &c.Other)(m.Data)`],
+  ['a closure in a variable', `f, g := as("MODE", &c.Mode), as("OTHER", &c.Other); f(m.Data); g(m.Data)`],
+  ['the first of several arguments', `parse(m.Data, as("MODE", &c.Mode), as("OTHER", &c.Other))`],
+  ['the last of several arguments', `parse(m.Data, as("OTHER", &c.Other), as("MODE", &c.Mode))`],
+  [
+    'a wrapper whose error is checked',
+    `if err := parse(m.Data, asText("OTHER", &c.Other), asText("MODE", &c.Mode)); err != nil { return }`,
+  ],
+  ['a spread slice', `all := []parser{as("OTHER", &c.Other), as("MODE", &c.Mode)}; parse(m.Data, all...)`],
+  ['a ranged slice', `for _, f := range []parser{as("OTHER", &c.Other), as("MODE", &c.Mode)} { f(m.Data) }`],
+  ['a struct', `b, o := bind("MODE", &c.Mode), bind("OTHER", &c.Other); b.Read(m.Data); o.Read(m.Data)`],
+];
+
+describe.each(WAYS)('the address of a field, kept by %s and written later', (_, statements) => {
+  test('leads to the key that fills the field', async () => {
+    expect(await inputsOf(loading(statements))).toEqual(['annotation:a', 'field:ConfigMap.data[MODE]']);
+  });
+
+  test("is quiet about another field's key", async () => {
+    expect(await edited(loading(statements.replace('OTHER', '«one|two»')))).toEqual(QUIET);
+  });
+});
+
+test('an address that is kept but never written leaves the default', async () => {
+  expect(await inputsOf(loading(`_ = as("MODE", &c.Mode)`))).toEqual(['annotation:a']);
+});
