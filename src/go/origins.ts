@@ -7,6 +7,7 @@ import { likelyName } from './program.js';
 import { Stores } from './stores.js';
 import { anySource, tracedWhole, type Trace } from './trace.js';
 import { pointee, sameNamed, UNKNOWN, type Type } from './types.js';
+import { isFilledByKey } from './vagueness.js';
 import { once, type Value } from './values.js';
 
 const MOST_CALLERS = 60;
@@ -256,7 +257,8 @@ export class Origins {
     const any = this.instance(type);
     const isPlain = ['basic', 'slice', 'map', 'named'].includes(types.underlying(objects.fieldType(type, name)).kind);
     const value = any && isPlain ? budget.trace(() => objects.field(any, name, undefined)) : undefined;
-    return value?.kind === 'source' || (value?.kind === 'input' && value.role === 'config') ? value : undefined;
+    if (value?.kind !== 'input') return value?.kind === 'source' ? value : undefined;
+    return value.role === 'config' || isFilledByKey(this.evaluator, value) ? value : undefined;
   }
 
   private proxy(type: Type, origin: string, trace: (name: string) => Value): Value {

@@ -5,6 +5,7 @@ import { leavesOf, type Value, type ValueOf } from './values.js';
 
 /** No setting is worked out in more ways than this. */
 const MOST_CHOICES = 1000;
+const BINDING_KEY = 'binding key';
 
 /**
  * A traced value is worth having if constants, settings and inputs explain it. If it hangs on the state of the running
@@ -46,9 +47,20 @@ export function clarified(
 
 /** The settings and keys that a value depends on, without the plumbing between them. */
 export function settingsIn(evaluator: Evaluator, value: Value): Value | undefined {
-  const inputs = [...partsOf(evaluator, value)].filter((part) => isSetting(part) || isKeyRead(evaluator, part));
+  const inputs = [...partsOf(evaluator, value)].filter(
+    (part) => isSetting(part) || isBindingKey(part) || isKeyRead(evaluator, part),
+  );
   const logic = inputs.length > 0 ? logicOn(evaluator, value, new Set(inputs)) : undefined;
   return inputs.length > 0 ? evaluator.graph.operation('among', ...inputs, ...(logic ? [logic] : [])) : undefined;
+}
+
+/** Ties a value that cannot be explained to the key that it was read by, which is kept when the rest is dropped. */
+export function filledByKey({ graph }: Evaluator, key: Value, value: Value): Value {
+  return graph.operation('filled', graph.operation(BINDING_KEY, key), value);
+}
+
+export function isFilledByKey(evaluator: Evaluator, value: Value): boolean {
+  return [...partsOf(evaluator, value)].some(isBindingKey);
 }
 
 /** Whether settings, and nothing that the running program finds, decide a value. */
@@ -95,6 +107,10 @@ function isUnexplained(value: Value): boolean {
 
 function isSetting(value: Value): boolean {
   return value.kind === 'source' && !isUnexplained(value);
+}
+
+function isBindingKey(value: Value): boolean {
+  return value.kind === 'operation' && value.name === BINDING_KEY;
 }
 
 function isKeyRead(evaluator: Evaluator, value: Value): boolean {

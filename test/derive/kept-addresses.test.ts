@@ -47,3 +47,31 @@ describe.each(WAYS)('the address of a field, kept by %s and written later', (_, 
 test('an address that is kept but never written leaves the default', async () => {
   expect(await inputsOf(loading(`_ = as("MODE", &c.Mode)`))).toEqual(['annotation:a']);
 });
+
+describe('a field that another module fills by a key', () => {
+  const bound = (mode, other) =>
+    loading(`outside.Parse(m.Data, outside.AsString("${other}", &c.Other), outside.AsString("${mode}", &c.Mode))`);
+
+  test('is listed by its own name', async () => {
+    expect(await inputsOf(bound('mode', 'other'))).toEqual(['annotation:a', 'field:Config.Mode']);
+  });
+
+  test('changes the logic when the key is renamed', async () => {
+    const { logic } = await edited(bound('«mode|manner»', 'other'));
+    expect(JSON.stringify(logic)).toContain('OnChange');
+  });
+
+  test('does so too when the way from the loader to the decision cannot be traced', async () => {
+    const { logic } = await edited(`type Config struct { Mode string }
+      func decide(svc *api.Service, c *Config) string { return cmp.Or(svc.Annotations["a"], c.Mode) }
+      func run(svc *api.Service) { decide(svc, outside.Current()) }
+      func Load(data map[string]string) *Config {
+        c := &Config{}; outside.Parse(data, outside.AsString("«mode|manner»", &c.Mode)); return c
+      }`);
+    expect(JSON.stringify(logic)).toContain('Load');
+  });
+
+  test("is quiet about another field's key", async () => {
+    expect(await edited(bound('mode', '«one|two»'))).toEqual(QUIET);
+  });
+});

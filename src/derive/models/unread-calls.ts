@@ -5,7 +5,8 @@ import { shortName } from '../../go/file.js';
 import { localType } from '../../go/members.js';
 import { likelyName } from '../../go/program.js';
 import { UNKNOWN } from '../../go/types.js';
-import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
+import { filledByKey } from '../../go/vagueness.js';
+import { isOpaque, leavesOf, once, textOf, type Value } from '../../go/values.js';
 import { accessor, alterations } from './accessors.js';
 import { argument, callName, dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
@@ -183,7 +184,7 @@ export class UnreadCalls {
       const filled = (): Value[] =>
         pointerArguments(call).filter((pointer) => pointer.kind === 'pointer' && pointer.cell.born !== undefined);
       const writes = (): Write[] => [
-        ...filled().map((pointer) => ({ pointer, value })),
+        ...filled().map((pointer) => ({ pointer, value: () => underKey(evaluator, call, value()) })),
         ...alterations(evaluator, call, () => graph.unresolved(full, why, call.site)),
       ];
       return { ...yielding(evaluator, value), writes };
@@ -243,4 +244,11 @@ export class UnreadCalls {
       graph.operation('effect', before(), verb, ...(isHelper ? [outcome.result(0)] : dataArguments(evaluator, call)));
     return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
   }
+}
+
+/** A call such as `AsString("mode", &config.Mode)` names the key that fills the variable. */
+function underKey(evaluator: Evaluator, { args, position }: Call, value: Value): Value {
+  const key =
+    position.frame.isWiring && args.length > 1 && args[0]?.type().kind === 'basic' ? args[0].value() : undefined;
+  return key && textOf(key) !== undefined ? filledByKey(evaluator, key, value) : value;
 }
