@@ -65,7 +65,7 @@ function isCounted(value: Value): boolean {
 }
 
 function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame, isAnswering: boolean): Value[] {
-  const { graph, memory, places, calls } = evaluator;
+  const { graph, memory, places, calls, types } = evaluator;
   const { receiver, parameters, body } = frame.routine;
   const world = places.placeOf(domain.world);
   const written = body.steps.flatMap((step) => (world ? [...places.footprint(step, frame, world)] : []));
@@ -77,6 +77,7 @@ function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame, is
   });
   const labelOf = (cell: Cell): string | undefined => {
     if (given.includes(cell)) return 'given';
+    if (!isAnswering && types.underlying(cell.type()).kind === 'chan') return 'channel';
     const input = cell.opaque && domain.inputs.inputOf(cell.opaque);
     return input?.role === 'object' ? [input.root, ...input.path].join('.') : undefined;
   };
