@@ -77,6 +77,11 @@ export class Collections {
     return this.of([item], keyed, content);
   }
 
+  /** A map with the entries of another written over its own. */
+  overlaid(under: Value, over: Value): Value {
+    return this.graph.make({ kind: 'list', keyed: true, base: under, entries: this.visited(over) });
+  }
+
   /** `read` looks a key up in content that is unknown. */
   get(content: Value, key: Value, zero: () => Value, read: (content: Value, key: Value) => Value): Value {
     return this.search(content, key, (item) => (!item || item.deletes ? zero() : item.value()), read);

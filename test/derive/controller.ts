@@ -19,6 +19,7 @@ type Namespace struct { ObjectMeta \`json:"metadata"\` }
 const IMPORTS = `import (
 	"cmp"; "context"; "encoding/json"; "errors"; "flag"; "fmt"; "log"; "maps"; "os"; "reflect"; "regexp"; "slices"; "sort"
 	"strconv"; "strings"; "sync"; "sync/atomic"; "time"
+	"dario.cat/mergo"
 	"example.com/c/api"
 	"example.org/outside"
 	"github.com/alecthomas/kingpin/v2"

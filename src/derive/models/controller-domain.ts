@@ -13,6 +13,7 @@ import { Gates } from './gates.js';
 import { Inputs } from './inputs.js';
 import * as library from './library.js';
 import { Lookups } from './lookups.js';
+import { merging } from './merging.js';
 import { schemeModel } from './schemes.js';
 import { TaggedSettings } from './tags.js';
 import { UnreadCalls } from './unread-calls.js';
@@ -122,8 +123,8 @@ export class ControllerDomain implements Domain {
     if (path === 'context' && receiver) return { result: () => graph.operation('observer') };
     if (receiver && library.CLOCK_PACKAGE.test(path) && /^(?:Now|Since|Until)$/.test(name))
       return this.lookups.clock(call);
-    const converted = schemeModel(this.evaluator, call);
-    if (converted) return converted;
+    const copied = schemeModel(this.evaluator, call) ?? merging(this.evaluator, call);
+    if (copied) return copied;
     const origin = declaration?.file.pkg.origin;
     if (
       library.GENERATED_CLIENT.test(path) ||

@@ -53,6 +53,8 @@ export const BARE_VERB = /^(?:Get|List|Do|Load|Read|Fetch|Find|GetByKey|ByIndex|
 export const OUTSIDE_FUNCTION =
   /^(?:os\.(?:ReadFile|ReadDir|Open|Stat|Lstat|Hostname|Environ)|os\/exec\.\w+|net\.(?:Lookup|Dial|Resolve|Interface)\w*|net\/http\.(?:Get|Head|Post\w*)|time\.Now|(?:math|crypto)\/rand(?:\/v2)?\.\w+)$/;
 
+export const MERGES = /\/mergo\.Merge(?:WithOverwrite)?$/;
+
 export const CLOCK_PACKAGE = /\/(?:clock|clockwork)$/;
 
 /** Beyond the standard library, packages whose functions only compute on their arguments. */

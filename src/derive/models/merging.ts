@@ -1,0 +1,73 @@
+import type { Call, Outcome } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { remember } from '../../go/frames.js';
+import { fieldsOf } from '../../go/members.js';
+import { isExported } from '../../go/syntax.js';
+import { pointee, type Type } from '../../go/types.js';
+import { once, type Value } from '../../go/values.js';
+import { argument } from './call.js';
+import { MERGES } from './library.js';
+
+/** `mergo.Merge(&settings, defaults)` fills what is empty, field by field. With `WithOverride` the second one wins. */
+export function merging(evaluator: Evaluator, call: Call): Outcome | undefined {
+  const { graph, types } = evaluator;
+  const [target, , ...options] = call.args;
+  if (!MERGES.test(`${call.path}.${call.name}`) || !target) return undefined;
+  const type = pointee(target.type());
+  const isOverride = (option: Value): boolean => option.kind === 'external' && option.member.name === 'WithOverride';
+  if (types.shape(type).kind !== 'struct' || !options.every((option) => isOverride(option.value()))) return undefined;
+  const merge = new Merge(evaluator, call, options.length > 0 || call.name === 'MergeWithOverwrite');
+  const value = once(() => merge.of(type, argument(evaluator, call, 0), argument(evaluator, call, 1)));
+  return { result: () => graph.nil, writes: () => [{ pointer: target.value(), value }] };
+}
+
+class Merge {
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly call: Call,
+    private readonly overrides: boolean,
+  ) {}
+
+  of(type: Type, own: Value, given: Value): Value {
+    const { graph, types, objects, memory, collections } = this.evaluator;
+    const { position } = this.call;
+    const [weak, strong] = this.overrides ? [own, given] : [given, own];
+    const content = (value: Value): Value => memory.content(value, position);
+    const unlessNil = (both: () => Value): Value =>
+      graph.branch(
+        graph.equal(strong, graph.nil),
+        () => weak,
+        () => graph.branch(graph.equal(weak, graph.nil), () => strong, both),
+      );
+    const shape = types.underlying(type);
+    switch (shape.kind) {
+      case 'struct':
+        return this.struct(type, own, given);
+      case 'pointer': {
+        const target = (): Value =>
+          this.of(pointee(shape), memory.behind(own, position), memory.behind(given, position));
+        return unlessNil(() => objects.allocate(pointee(shape), target, position));
+      }
+      case 'map':
+        return unlessNil(() => objects.map(type, collections.overlaid(content(weak), content(strong)), position));
+      default:
+        return graph.choose(graph.equal(strong, objects.zero(type, position.frame.isWiring)), weak, strong);
+    }
+  }
+
+  private struct(type: Type, own: Value, given: Value): Value {
+    const { graph, types, objects } = this.evaluator;
+    const fields = new Map<string, Value>();
+    const field = (name: string): Value =>
+      isExported(name)
+        ? this.of(objects.fieldType(type, name), objects.part(own, name), objects.part(given, name))
+        : objects.part(own, name);
+    return graph.make({
+      kind: 'struct',
+      type,
+      origin: this.call.position.frame.isWiring ? 'wiring' : 'decision',
+      names: () => fieldsOf(types, type).map(({ name }) => name),
+      field: (name) => remember(fields, name, () => field(name), graph.never),
+    });
+  }
+}
