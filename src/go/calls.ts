@@ -129,6 +129,8 @@ export class Calls {
     const { graph } = this.evaluator;
     if (type.kind === 'basic' && NARROW.test(type.name) && value.kind !== 'constant')
       return graph.operation(type.name, value);
+    if (type.kind === 'basic' && type.name === 'string')
+      return graph.map(value, (leaf) => graph.character(leaf) ?? leaf);
     if (type.kind !== 'named') return value;
     const hasMethods = (): boolean =>
       type.declaration?.file.sections.some(({ receiver }) => receiver === type.name) === true;

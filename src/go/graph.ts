@@ -4,6 +4,7 @@ import type { Literal } from './ir.js';
 import { isOpaque, leavesOf, textOf, type Shape, type Value } from './values.js';
 
 const MOST_FOLDED_COMBINATIONS = 64;
+const LAST_RUNE = 0x10ffff;
 
 interface Choice {
   /** When each of the values is the one that is given. */
@@ -172,6 +173,13 @@ export class Graph {
       }
       return joined.length > 1 ? this.operation('concat', ...joined) : (joined[0] ?? this.constant(''));
     });
+  }
+
+  /** The text that a known rune stands for. */
+  character(rune: Value): Value | undefined {
+    const code = rune.kind === 'constant' ? rune.value : undefined;
+    const isRune = typeof code === 'number' && Number.isInteger(code) && code >= 0 && code <= LAST_RUNE;
+    return isRune ? this.constant(String.fromCodePoint(code)) : undefined;
   }
 
   private compare(left: Value, right: Value): Value {

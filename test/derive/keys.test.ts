@@ -110,3 +110,14 @@ describe('what cannot be followed is said', () => {
     expect(await inputsOf(code, {}, { opaque: ['.:pick'] })).toEqual(['unresolved:c.pick', 'field:Service.spec.type']);
   });
 });
+
+test.each([
+  ['a conversion', `return svc.Annotations["a" + string(slash) + "b"]`],
+  ['%c', `return svc.Annotations[fmt.Sprintf("a%cb", slash)]`],
+  [
+    'a builder',
+    `var b strings.Builder; b.WriteRune('a'); b.WriteByte(slash); b.WriteString("b"); return svc.Annotations[b.String()]`,
+  ],
+])('a rune that joins a key by %s is its character', async (_, body) => {
+  expect(await inputsOf(deciding(body, `const slash = '/'`))).toEqual(['annotation:a/b']);
+});

@@ -136,7 +136,8 @@ function formatted({ graph }: Evaluator, format: Value, args: Value[] | undefine
     const chosen = /\[(\d+)\]/.exec(piece)?.[1];
     next = chosen === undefined ? next + 1 : Number(chosen);
     const arg = args[next - 1] ?? graph.nil;
-    return /^%(?:\[\d+\])?[svdt]$/.test(piece) ? arg : graph.operation('format', arg, graph.constant(piece));
+    if (/^%(?:\[\d+\])?[svdt]$/.test(piece)) return arg;
+    return (piece === '%c' ? graph.character(arg) : undefined) ?? graph.operation('format', arg, graph.constant(piece));
   });
   return graph.concat(parts);
 }

@@ -97,8 +97,8 @@ function writer(name: string): string {
 type ${name} struct{ text string }
 func (b *${name}) WriteString(s string) { b.text += s }
 func (b *${name}) Write(s string) { b.text += s }
-func (b *${name}) WriteByte(s string) { b.text += s }
-func (b *${name}) WriteRune(s string) { b.text += s }
+func (b *${name}) WriteByte(c byte) { b.text += string(c) }
+func (b *${name}) WriteRune(c rune) { b.text += string(c) }
 func (b *${name}) Grow(n int) {}
 func (b *${name}) Len() int { return len(b.text) }
 func (b *${name}) String() string { return b.text }
