@@ -54,9 +54,9 @@ export function settingsIn(evaluator: Evaluator, value: Value): Value | undefine
   return inputs.length > 0 ? evaluator.graph.operation('among', ...inputs, ...(logic ? [logic] : [])) : undefined;
 }
 
-/** Ties a value that cannot be explained to the key that it was read by, which is kept when the rest is dropped. */
-export function filledByKey({ graph }: Evaluator, key: Value, value: Value): Value {
-  return graph.operation('filled', graph.operation(BINDING_KEY, key), value);
+/** Ties a value that cannot be explained to the key that it was read by and its defaults, which are kept when the rest is dropped. */
+export function filledByKey({ graph }: Evaluator, binding: Value[], value: Value): Value {
+  return graph.operation('filled', graph.operation(BINDING_KEY, ...binding), value);
 }
 
 export function isFilledByKey(evaluator: Evaluator, value: Value): boolean {

@@ -71,7 +71,12 @@ describe('a field that another module fills by a key', () => {
     expect(JSON.stringify(logic)).toContain('Load');
   });
 
-  test("is quiet about another field's key", async () => {
-    expect(await edited(bound('mode', '«one|two»'))).toEqual(QUIET);
+  test('changes the logic when the value that it has without the key changes', async () => {
+    const { logic } = await edited(bound('mode', 'other').replace('Mode: "x"', 'Mode: "«x|y»"'));
+    expect(JSON.stringify(logic)).toContain('OnChange');
+  });
+
+  test("is quiet about another field's key and default", async () => {
+    expect(await edited(bound('mode', '«one|two»').replace('Mode: "x"', 'Mode: "x", Other: "«x|y»"'))).toEqual(QUIET);
   });
 });

@@ -184,7 +184,7 @@ export class UnreadCalls {
       const filled = (): Value[] =>
         pointerArguments(call).filter((pointer) => pointer.kind === 'pointer' && pointer.cell.born !== undefined);
       const writes = (): Write[] => [
-        ...filled().map((pointer) => ({ pointer, value: () => underKey(evaluator, call, value()) })),
+        ...filled().map((pointer) => ({ pointer, value: () => underKey(evaluator, call, pointer, value()) })),
         ...alterations(evaluator, call, () => graph.unresolved(full, why, call.site)),
       ];
       return { ...yielding(evaluator, value), writes };
@@ -246,9 +246,11 @@ export class UnreadCalls {
   }
 }
 
-/** A call such as `AsString("mode", &config.Mode)` names the key that fills the variable. */
-function underKey(evaluator: Evaluator, { args, position }: Call, value: Value): Value {
+/** A call such as `AsString("mode", &config.Mode)` names the key that fills the variable, which keeps its value without it. */
+function underKey(evaluator: Evaluator, { args, position }: Call, pointer: Value, value: Value): Value {
   const key =
     position.frame.isWiring && args.length > 1 && args[0]?.type().kind === 'basic' ? args[0].value() : undefined;
-  return key && textOf(key) !== undefined ? filledByKey(evaluator, key, value) : value;
+  if (!key || textOf(key) === undefined) return value;
+  const defaults = leavesOf(evaluator.memory.content(pointer, position)).filter(({ kind }) => kind === 'constant');
+  return filledByKey(evaluator, [key, ...defaults], value);
 }
