@@ -53,6 +53,8 @@ export interface Domain {
   tagged(owner: Type, name: string): Value | undefined;
   /** The setting that a literal declares, if it is one that binds a variable to a setting. */
   bound(literal: TermOf<'composite'>, frame: Frame): Value | undefined;
+  /** Stands in for a variable whose address is put beside a key, where no write through it is found. */
+  keptUnderKey(keeper: CallStep | TermOf<'composite'>, frame: Frame): Value | undefined;
   /** Stands in for `collection[key]`. */
   index(keyType: Type, key: () => Value, site: Site): Value | undefined;
   /** Stands in for a call, whether or not its code is at hand. */

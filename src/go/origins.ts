@@ -7,7 +7,7 @@ import { likelyName } from './program.js';
 import { Stores } from './stores.js';
 import { anySource, tracedWhole, type Trace } from './trace.js';
 import { pointee, sameNamed, UNKNOWN, type Type } from './types.js';
-import { isFilledByKey } from './vagueness.js';
+import { hasSettings, isLost } from './vagueness.js';
 import { once, type Value } from './values.js';
 
 const MOST_CALLERS = 60;
@@ -233,14 +233,12 @@ export class Origins {
     const struct = pointee(type);
     const across = (part: (value: Value, position: Position | undefined) => Value): Value =>
       anySource(this.evaluator, trace, part);
-    const proxy = this.proxy(
-      struct,
-      name.join(),
-      (field) =>
-        this.settingOfAny(struct, field) ??
+    const proxy = this.proxy(struct, name.join(), (field) =>
+      this.fieldOfOne(struct, field, () =>
         across((value, position) =>
           graph.map(value, (leaf) => (leaf === graph.nil ? graph.never : objects.field(leaf, field, position))),
         ),
+      ),
     );
     if (type.kind !== 'pointer') return proxy;
     const sources = (): { value: Value }[] => [{ value: across((value) => graph.equal(value, graph.nil)) }];
@@ -251,14 +249,20 @@ export class Origins {
     return graph.make({ kind: 'pointer', cell: { type: () => struct, initial: () => proxy }, path: [], isNil });
   }
 
-  /** A field that is the same setting in every struct of its type need not be traced to one of them. */
-  private settingOfAny(type: Type, name: string): Value | undefined {
-    const { objects, budget, types } = this.evaluator;
+  /** A field of the struct that `trace` leads to, with the help of what is known of every struct of its type. */
+  private fieldOfOne(type: Type, name: string, trace: () => Value): Value {
+    const { evaluator } = this;
+    const { objects, budget, types, graph } = evaluator;
     const any = this.instance(type);
     const isPlain = ['basic', 'slice', 'map', 'named'].includes(types.underlying(objects.fieldType(type, name)).kind);
-    const value = any && isPlain ? budget.trace(() => objects.field(any, name, undefined)) : undefined;
-    if (value?.kind !== 'input') return value?.kind === 'source' ? value : undefined;
-    return value.role === 'config' || isFilledByKey(this.evaluator, value) ? value : undefined;
+    const ofAny = any && isPlain ? budget.trace(() => objects.field(any, name, undefined)) : undefined;
+    // The same setting in all of them need not be traced to one.
+    if (ofAny?.kind === 'source' || (ofAny?.kind === 'input' && ofAny.role === 'config')) return ofAny;
+    if (!ofAny || !hasSettings(evaluator, ofAny)) return trace();
+    // Where the way back to the loader is lost, any loader of the type may be the one.
+    const traced = budget.trace(trace) ?? graph.never;
+    if (!isLost(evaluator, traced)) return traced;
+    return ofAny.kind === 'input' ? ofAny : graph.either(`any ${name}`, [traced, ofAny]);
   }
 
   private proxy(type: Type, origin: string, trace: (name: string) => Value): Value {

@@ -119,19 +119,30 @@ export class Reach {
     if (term.kind === 'composite') return term.elements.some(({ value }) => keeps(value));
     if (term.kind === 'index') return keeps(term.base);
     if (term.kind === 'item') return keeps(term.over);
+    if (term.kind === 'address') return this.isLeafPointer(term) ? this.isHeld(term, frame) : keeps(term.base);
     if (term.kind === 'result') {
-      const isLent = (arg: Term): boolean =>
-        arg.kind === 'address' && this.isLeafPointer(arg) && this.isHeld(arg, frame);
-      return term.call.args.some(isLent);
+      const { callee, args } = term.call;
+      const isLent = (given: Term): boolean => this.isHeld(given, frame) || this.isInside(given, frame);
+      const operands = callee.kind === 'select' ? [callee.base, ...args] : args;
+      return args.some((arg) => keeps(arg)) || (this.isRunnable(term) && operands.some(isLent));
     }
     if (term.kind !== 'local') return false;
     const { initial } = term.variable;
     const owner = frame.owner(term.variable);
+    // What is put into a variable later on is not looked for, so functions beside the cell may all keep it.
+    if (term.variable.assigned && owner === this.cell.born?.frame && this.isRunnable(term)) return true;
     if (initial.kind !== 'parameter') return keeps(initial, owner);
     const { call, from, routine } = owner;
     if (!call || !from || initial.index < 0) return false;
     const isRest = routine.variadic && initial.index === routine.parameters.length - 1;
     return call.args.slice(initial.index, isRest ? undefined : initial.index + 1).some((arg) => keeps(arg, from.frame));
+  }
+
+  /** Whether a term is a function, or a slice of them. */
+  private isRunnable(term: Term): boolean {
+    const { types, typing } = this.evaluator;
+    const type = types.underlying(typing.of(term));
+    return (type.kind === 'slice' ? types.underlying(type.element) : type).kind === 'func';
   }
 
   private isLeafPointer(term: Term): boolean {

@@ -1,14 +1,14 @@
 import type { Evaluator } from './evaluator.js';
 import type { Declaration } from './file.js';
-import { remember, type Frame } from './frames.js';
+import { remember, type Frame, type Place, type Position } from './frames.js';
 import { whenCalled, whenPicked } from './guards.js';
-import { pathTo, rootOf, type Point, type Term, type TermOf } from './ir.js';
+import { pathTo, rootOf, type Point, type Step, type Term, type TermOf } from './ir.js';
 import { fieldsOf } from './members.js';
 import { withOwnFlags } from './own-flags.js';
 import { isExported } from './syntax.js';
 import { pointee, type Type } from './types.js';
 import type { Store } from './usages.js';
-import { isSettled } from './vagueness.js';
+import { hasSettings, isLost, isSettled } from './vagueness.js';
 import { isFlag, leavesOf, textOf, type Value } from './values.js';
 
 /** Which declarations count: for the constants in their literals, and for their assignments. */
@@ -133,9 +133,9 @@ export class Stores {
   }
 
   private stored({ step, target, point }: Store, frame: Frame, initial: Value): Value {
-    const { graph, memory, places, objects, typing } = this.evaluator;
+    const { graph, memory, places, objects, typing, domain } = this.evaluator;
     const position = { frame, point };
-    const bound = step.kind === 'composite' ? this.evaluator.domain.bound(step, frame) : undefined;
+    const bound = step.kind === 'composite' ? domain.bound(step, frame) : undefined;
     if (bound) return bound;
     if (step.kind === 'set' && step.target === target) {
       const { block } = step.before;
@@ -156,17 +156,20 @@ export class Stores {
     return graph.map(pointer, (leaf) => {
       const place = places.placeOf(leaf);
       if (!place) return graph.never;
-      // A literal only keeps the address, and so may a call. Then a later step writes through it.
-      const isWrittenNow = step.kind !== 'composite' && memory.overwrites(step, frame, place);
-      const steps =
-        isWrittenNow || step.kind === 'set' || (step.kind === 'call' && step.discarded)
-          ? [step]
-          : point.block.steps.slice(point.index);
-      const last = steps.findLast((each) => memory.overwrites(each, frame, place));
-      if (!last) return graph.never;
-      const after = memory.after(last, frame, place);
-      return isMap && after.kind === 'list' ? objects.map(typing.of(target), after, undefined) : after;
+      const last = this.writer(step, position, place);
+      const after = last ? memory.after(last, frame, place) : graph.never;
+      if (isMap && after.kind === 'list') return objects.map(typing.of(target), after, undefined);
+      const kept = step.kind !== 'set' && isLost(this.evaluator, after) ? domain.keptUnderKey(step, frame) : undefined;
+      return kept && hasSettings(this.evaluator, kept, initial) ? kept : after;
     });
+  }
+
+  /** The step that writes `place`. A literal only keeps its address, and so may a call whose result is used later. */
+  private writer(step: Store['step'], { frame, point }: Position, place: Place): Step | undefined {
+    const writes = (each: Step): boolean => this.evaluator.memory.overwrites(each, frame, place);
+    if (step.kind !== 'composite' && writes(step)) return step;
+    const isKept = step.kind === 'composite' || (step.kind === 'call' && !step.discarded);
+    return isKept ? point.block.steps.slice(point.index).findLast(writes) : undefined;
   }
 
   /** A store through a local variable changes a struct whose making was followed step by step anyway. */

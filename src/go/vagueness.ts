@@ -47,20 +47,26 @@ export function clarified(
 
 /** The settings and keys that a value depends on, without the plumbing between them. */
 export function settingsIn(evaluator: Evaluator, value: Value): Value | undefined {
-  const inputs = [...partsOf(evaluator, value)].filter(
-    (part) => isSetting(part) || isBindingKey(part) || isKeyRead(evaluator, part),
-  );
+  const inputs = settingParts(evaluator, value);
   const logic = inputs.length > 0 ? logicOn(evaluator, value, new Set(inputs)) : undefined;
   return inputs.length > 0 ? evaluator.graph.operation('among', ...inputs, ...(logic ? [logic] : [])) : undefined;
 }
 
-/** Ties a value that cannot be explained to the key that it was read by and its defaults, which are kept when the rest is dropped. */
-export function filledByKey({ graph }: Evaluator, binding: Value[], value: Value): Value {
-  return graph.operation('filled', graph.operation(BINDING_KEY, ...binding), value);
+/** The key that another module fills a variable by. Like a setting, it is kept when the plumbing around it is dropped. */
+export function bindingKey({ graph }: Evaluator, keys: readonly Value[]): Value {
+  return graph.operation(BINDING_KEY, ...keys);
 }
 
-export function isFilledByKey(evaluator: Evaluator, value: Value): boolean {
-  return [...partsOf(evaluator, value)].some(isBindingKey);
+/** Whether a value hangs on a setting or a key, other than those that `known` hangs on. */
+export function hasSettings(evaluator: Evaluator, value: Value, known = evaluator.graph.never): boolean {
+  const old = settingParts(evaluator, known);
+  return settingParts(evaluator, value).some((part) => !old.includes(part));
+}
+
+/** Whether a trace has ended in nothing, or in what it cannot explain, and has met no setting or key on the way. */
+export function isLost(evaluator: Evaluator, value: Value): boolean {
+  if (value === evaluator.graph.never) return true;
+  return [...partsOf(evaluator, value)].some(isUnexplained) && !hasSettings(evaluator, value);
 }
 
 /** Whether settings, and nothing that the running program finds, decide a value. */
@@ -68,6 +74,12 @@ export function isSettled(evaluator: Evaluator, value: Value): boolean {
   const parts = [...partsOf(evaluator, value)];
   const isConfig = (part: Value): boolean => part.kind === 'input' && part.role === 'config';
   return parts.some((part) => isSetting(part) || isConfig(part)) && !parts.some(isUnexplained);
+}
+
+function settingParts(evaluator: Evaluator, value: Value): Value[] {
+  return [...partsOf(evaluator, value)].filter(
+    (part) => isSetting(part) || isBindingKey(part) || isKeyRead(evaluator, part),
+  );
 }
 
 /** A value with only the choices and operations that `inputs` take part in. */
@@ -78,6 +90,7 @@ function logicOn({ graph }: Evaluator, value: Value, inputs: ReadonlySet<Value>)
   const operand = (part: Value): Value => (part.kind === 'constant' ? part : kept(part));
   const prune = (part: Value): Value => {
     if (inputs.has(part)) return part;
+    if (part.kind === 'input' && part.role === 'state' && part.via) return kept(part.via);
     if (part.kind === 'operation')
       return part.args.some((arg) => kept(arg) !== other)
         ? graph.operation(part.name, ...part.args.map(operand))

@@ -2,10 +2,11 @@ import type { Call, Domain, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import type { Declaration, Site } from '../../go/file.js';
 import type { Frame, Position } from '../../go/frames.js';
-import type { TermOf, Variable } from '../../go/ir.js';
+import type { CallStep, TermOf, Variable } from '../../go/ir.js';
 import type { Member } from '../../go/program.js';
 import { pointee, type Type } from '../../go/types.js';
 import { isOpaque, leavesOf, type Value } from '../../go/values.js';
+import { keptUnderKey } from './binders.js';
 import { hintOf } from './call.js';
 import { contextValue } from './contexts.js';
 import { Settings } from './flags.js';
@@ -92,6 +93,10 @@ export class ControllerDomain implements Domain {
 
   bound(literal: TermOf<'composite'>, frame: Frame): Value | undefined {
     return this.settings.declared(literal, frame);
+  }
+
+  keptUnderKey(keeper: CallStep | TermOf<'composite'>, frame: Frame): Value | undefined {
+    return keptUnderKey(this.evaluator, keeper, frame);
   }
 
   index(keyType: Type, key: () => Value, site: Site): Value | undefined {

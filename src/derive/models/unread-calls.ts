@@ -5,9 +5,9 @@ import { shortName } from '../../go/file.js';
 import { localType } from '../../go/members.js';
 import { likelyName } from '../../go/program.js';
 import { UNKNOWN } from '../../go/types.js';
-import { filledByKey } from '../../go/vagueness.js';
-import { isOpaque, leavesOf, once, textOf, type Value } from '../../go/values.js';
+import { isOpaque, leavesOf, once, type Value } from '../../go/values.js';
 import { accessor, alterations } from './accessors.js';
+import { filling } from './binders.js';
 import { argument, callName, dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
 import { decoding, encodedBy } from './encoding.js';
@@ -152,10 +152,10 @@ export class UnreadCalls {
         !localType(type) && !this.inputs.dataTypes.classify(type) && types.shape(type).kind !== 'unknown';
       return pointer.kind === 'pointer' && pointer.cell.born !== undefined && (isBuffer || copied !== undefined);
     };
-    const filling = copied ? () => this.evaluator.memory.content(copied.value(), call.position) : value;
+    const content = copied ? () => this.evaluator.memory.content(copied.value(), call.position) : value;
     return pointerArguments(call)
       .filter(isFilled)
-      .map((pointer) => ({ pointer, value: filling }));
+      .map((pointer) => ({ pointer, value: content }));
   }
 
   private namesType({ path, name, site }: Call): boolean {
@@ -184,7 +184,7 @@ export class UnreadCalls {
       const filled = (): Value[] =>
         pointerArguments(call).filter((pointer) => pointer.kind === 'pointer' && pointer.cell.born !== undefined);
       const writes = (): Write[] => [
-        ...filled().map((pointer) => ({ pointer, value: () => underKey(evaluator, call, pointer, value()) })),
+        ...filled().map((pointer) => ({ pointer, value: () => filling(evaluator, call, pointer, value()) })),
         ...alterations(evaluator, call, () => graph.unresolved(full, why, call.site)),
       ];
       return { ...yielding(evaluator, value), writes };
@@ -244,13 +244,4 @@ export class UnreadCalls {
       graph.operation('effect', before(), verb, ...(isHelper ? [outcome.result(0)] : dataArguments(evaluator, call)));
     return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
   }
-}
-
-/** A call such as `AsString("mode", &config.Mode)` names the key that fills the variable, which keeps its value without it. */
-function underKey(evaluator: Evaluator, { args, position }: Call, pointer: Value, value: Value): Value {
-  const key =
-    position.frame.isWiring && args.length > 1 && args[0]?.type().kind === 'basic' ? args[0].value() : undefined;
-  if (!key || textOf(key) === undefined) return value;
-  const defaults = leavesOf(evaluator.memory.content(pointer, position)).filter(({ kind }) => kind === 'constant');
-  return filledByKey(evaluator, [key, ...defaults], value);
 }
