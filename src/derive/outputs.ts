@@ -5,6 +5,7 @@ import { isError } from '../go/types.js';
 import { leavesOf, textOf, type Value } from '../go/values.js';
 import { hintOf } from './models/call.js';
 import type { ControllerDomain } from './models/controller-domain.js';
+import { OBSERVER_TYPE } from './models/library.js';
 
 export interface Outputs {
   values: Value[];
@@ -77,17 +78,21 @@ function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame, is
   });
   const labelOf = (cell: Cell): string | undefined => {
     if (given.includes(cell)) return 'given';
-    if (!isAnswering && types.underlying(cell.type()).kind === 'chan') return 'channel';
     const input = cell.opaque && domain.inputs.inputOf(cell.opaque);
-    return input?.role === 'object' ? [input.root, ...input.path].join('.') : undefined;
+    if (input?.role === 'object') return [input.root, ...input.path].join('.');
+    // An entry without an answer may decide by what it sends to a channel, or leaves in the program's state.
+    const held = types.shape(cell.type());
+    return isAnswering || OBSERVER_TYPE.test(hintOf('element' in held ? held.element : cell.type()))
+      ? undefined
+      : 'state';
   };
   const found = new Set<Value>();
   for (const [cell, paths] of outside) {
     const label = labelOf(cell);
     for (const path of label === undefined ? [] : paths) {
-      const name = [label, ...path].join('.');
+      const name = label === 'state' ? label : [label, ...path].join('.');
       const value = memory.read({ cell, path, untouched: graph.operation('unchanged') }, calls.end(frame));
-      const isTally = isAnswering && !isExported(path.at(-1) ?? '') && isCounted(value);
+      const isTally = (isAnswering || label === 'state') && !isExported(path.at(-1) ?? '') && isCounted(value);
       if (!isTally) found.add(graph.operation('write', graph.constant(name), value));
     }
   }

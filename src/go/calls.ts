@@ -152,7 +152,8 @@ export class Calls {
     }
     if (callee.kind !== 'function') {
       if (!isOpaque(callee)) return this.only({ result: () => this.evaluator.graph.operation('panic') });
-      return this.only(this.unresolved(call, call.name, 'the function that it holds is not known', callee));
+      const outcome = this.unresolved(call, call.name, 'the function that it holds is not known', callee);
+      return this.only(this.evaluator.domain.unknown(call, outcome));
     }
     const { routine, lexical, takesReceiver } = callee;
     if (routine.isLiteral) return this.only(this.enter(call, routine, lexical));

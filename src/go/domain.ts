@@ -61,6 +61,8 @@ export interface Domain {
   intercept(call: Call): Outcome | undefined;
   /** Stands in for a call whose code is not at hand. */
   foreign(call: Call): Outcome | Declaration;
+  /** The outcome of calling a function value that is not known, with what it may do besides. */
+  unknown(call: Call, outcome: Outcome): Outcome;
   /** Whether a name in another module is worth reading as soon as it is met. */
   isWorthReading(member: Member): boolean;
   /** Told of each place where the code reads a part of something opaque. */

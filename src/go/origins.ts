@@ -262,7 +262,7 @@ export class Origins {
     // Where the way back to the loader is lost, any loader of the type may be the one.
     const traced = budget.trace(trace) ?? graph.never;
     if (!isLost(evaluator, traced)) return traced;
-    return ofAny.kind === 'input' ? ofAny : graph.either(`any ${name}`, [traced, ofAny]);
+    return ofAny.kind === 'input' && ofAny.role === 'state' ? ofAny : graph.either(`any ${name}`, [traced, ofAny]);
   }
 
   private proxy(type: Type, origin: string, trace: (name: string) => Value): Value {

@@ -33,3 +33,40 @@ func (r *R) decide(svc *api.Service, c chan string) string { r.updates <- svc.«
 ${WIRING}`;
   expect(await edited(code)).toEqual(QUIET);
 });
+
+describe('an entry without an answer', () => {
+  const acting = (statement) => `type Notifier interface { Tell(string) }
+type Index struct { names []string; runs int }
+type R struct { notifier Notifier; bus *outside.Bus; changed func(string); seen map[string]bool; index *Index }
+var seen, loggers = map[string]bool{}, map[string]*log.Logger{}
+func (r *R) decide(svc *api.Service) {
+	if svc.Labels["l"] == "" { r.bus.Create(svc.Name) }
+	if svc.Annotations["a"] «==|!=» "on" { ${statement} }
+}
+func main() {
+	r := &R{outside.Notifier(), outside.NewBus(), outside.Callback(), map[string]bool{}, &Index{}}
+	r.decide(nil)
+}`;
+
+  test.each([
+    ['a method of an interface that no source implements', 'r.notifier.Tell(svc.Name)'],
+    ["another module's method", 'r.bus.Publish(svc.Name)'],
+    ["another module's function", 'outside.Kick(svc.Name)'],
+    ['a function value that is not known', 'r.changed(svc.Name)'],
+    ['a map in its receiver', 'r.seen[svc.Name] = true'],
+    ['a package-level map', 'seen[svc.Name] = true'],
+    ['a struct behind its receiver', 'r.index.names = append(r.index.names, svc.Name)'],
+  ])('decides by what it does through %s', async (_, statement) => {
+    expect((await edited(acting(statement))).logic).not.toEqual([]);
+  });
+
+  test.each([
+    ['keeps a logger', 'loggers[svc.Name] = log.Default()'],
+    ['counts', 'r.index.runs++'],
+    ['reports', 'outside.RecordSkipped(svc.Name)'],
+    ['hands on an error', 'outside.HandleError(errors.New("x"))'],
+    ['cleans up', 'outside.Flush()'],
+  ])('does not decide where it only %s', async (_, statement) => {
+    expect(await edited(acting(statement))).toEqual(QUIET);
+  });
+});

@@ -9,6 +9,7 @@ import { isOpaque, leavesOf, type Value } from '../../go/values.js';
 import { keptUnderKey } from './binders.js';
 import { hintOf } from './call.js';
 import { contextValue } from './contexts.js';
+import { Effects } from './effects.js';
 import { Settings } from './flags.js';
 import { Gates } from './gates.js';
 import { Inputs } from './inputs.js';
@@ -33,6 +34,7 @@ export class ControllerDomain implements Domain {
   private readonly tags: TaggedSettings;
   private readonly gates: Gates;
   private readonly lookups: Lookups;
+  private readonly effects: Effects;
   private readonly unread: UnreadCalls;
 
   constructor(
@@ -45,12 +47,13 @@ export class ControllerDomain implements Domain {
     this.tags = new TaggedSettings(evaluator, this.inputs);
     this.gates = new Gates(evaluator);
     this.lookups = new Lookups(evaluator, this.inputs);
-    this.unread = new UnreadCalls(evaluator, this.inputs, this.lookups);
+    this.effects = new Effects(evaluator);
+    this.unread = new UnreadCalls(evaluator, this.inputs, this.lookups, this.effects);
   }
 
   /** Points to everything that the decision does outside the process. */
   get world(): Value {
-    return this.unread.world;
+    return this.effects.world;
   }
 
   input(type: Type, ordinal: number): Value | undefined {
@@ -153,6 +156,10 @@ export class ControllerDomain implements Domain {
     const loaded = isVendored ? program.load(member) : undefined;
     const declaration = owner ? loaded?.file.pkg.find(call.name, loaded.name) : loaded;
     return declaration?.kind === 'func' ? declaration : this.unread.outcome(call);
+  }
+
+  unknown(call: Call, outcome: Outcome): Outcome {
+    return this.effects.ofUnresolved(call, outcome);
   }
 
   private onlyObserves({ path, receiver, declaration, step, args }: Call): boolean {

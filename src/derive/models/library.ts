@@ -45,7 +45,7 @@ export const GENERATED_CLIENT = /\/(?:listers|clientset|informers)\/./;
 export const FETCHES =
   /^(?:Get|List|Describe|Fetch|Look[uU]p|Find|Load|Read|Query|Resolve|Search|Discover|ByIndex|Do|Head)(?![a-z])/;
 export const ACTS =
-  /^(?:Create|Update|Patch|Delete|Apply|Add|Enqueue|Put|Post|Set|Modify|Register|Deregister|Remove|Evict)(?![a-z])/;
+  /^(?:Create|Update|Patch|Delete|Apply|Add|Enqueue|Put|Post|Set|Modify|Register|Deregister|Remove|Evict|Send|Publish|Push|Notify|Trigger|Dispatch)(?![a-z])/;
 /** Verbs that say too little to name a lookup by themselves. */
 export const BARE_VERB = /^(?:Get|List|Do|Load|Read|Fetch|Find|GetByKey|ByIndex|Create|Update|Patch|Delete)$/;
 
@@ -76,6 +76,9 @@ export const ALTERS =
 /** Calls that only report on an object, or change a part of it that their name tells. */
 export const LEAVES_ALONE =
   /^(?:Log|Record|Event|Observe|Report|Print|Debug|Trace|Notify|Emit|Info|Warn|Error|Dump|Track|Audit|Enqueue|Add$)|Finalizer|Reference|Condition/;
+/** Calls that only tell people what happened, whatever they are called on. */
+export const REPORTS =
+  /^(?:[lL]og|Record|Event|Observe|Report|Print|Debug|Trace|Emit|Info|Warn|Dump|Track|Audit|Inc)|Error/;
 export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured)$/;
 export const ENCODES = /^(?:Marshal\w*|Encode)$/;
 /** The methods by which a type decodes itself. */

@@ -10,6 +10,7 @@ import { accessor, alterations } from './accessors.js';
 import { filling } from './binders.js';
 import { argument, callName, dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
+import type { Effects } from './effects.js';
 import { decoding, encodedBy } from './encoding.js';
 import { errorModel } from './errors.js';
 import type { Inputs } from './inputs.js';
@@ -20,15 +21,12 @@ import { writing } from './writers.js';
 
 /** Calls whose code is not read. Each is a getter, a computation or a lookup, or else it is unresolved. */
 export class UnreadCalls {
-  readonly world: Value;
-
   constructor(
     private readonly evaluator: Evaluator,
     private readonly inputs: Inputs,
     private readonly lookups: Lookups,
-  ) {
-    this.world = evaluator.objects.allocate(UNKNOWN, () => evaluator.graph.nil, undefined);
-  }
+    private readonly effects: Effects,
+  ) {}
 
   /** Told from types alone, so that the client need not be traced. */
   isForeignClientCall(call: Call): boolean {
@@ -45,7 +43,7 @@ export class UnreadCalls {
     if (known) return known;
     if (library.OUTSIDE_FUNCTION.test(`${path}.${name}`) && !receiver) return this.lookups.outcome(call);
     if (this.isClientCall(call))
-      return this.acting(
+      return this.effects.ofKnown(
         call,
         this.callingBack(call, () => this.lookups.outcome(call)),
       );
@@ -59,14 +57,10 @@ export class UnreadCalls {
       library.isPure(path) ||
       (receiver ? library.CLIENT_PACKAGE.test(path) : library.PURE_FUNCTION.test(`${path}.${name}`))
     )
-      return this.acting(call, this.pure(call));
-    return this.acting(
-      call,
-      this.unresolved(
-        call,
-        this.isLocal(call) || path === '' ? 'the code behind it was not found' : 'its code is in another module',
-      ),
-    );
+      return this.effects.ofKnown(call, this.pure(call));
+    const why =
+      this.isLocal(call) || path === '' ? 'the code behind it was not found' : 'its code is in another module';
+    return this.effects.ofUnresolved(call, this.unresolved(call, why));
   }
 
   private isLocal({ receiver }: Call): boolean {
@@ -230,18 +224,5 @@ export class UnreadCalls {
       return after === memory.content(pointer, call.position) ? [] : [after];
     });
     return [...callback.routine.results.map((_, index) => calls.returned(callback, index)), ...changed];
-  }
-
-  /** A call that changes something outside the process is part of what a decision does. */
-  private acting(call: Call, outcome: Outcome): Outcome {
-    const { evaluator } = this;
-    const { graph } = evaluator;
-    const isHelper = !call.receiver && call.args.some((arg) => isContext(arg.type()));
-    const isOutside = (call.receiver !== undefined || isHelper) && !library.isPure(call.path);
-    if (call.position.frame.isWiring || !isOutside || !library.ACTS.test(call.name)) return outcome;
-    const verb = graph.constant(call.name + (hintOf(call.receiver?.type).endsWith('.Status') ? ' status' : ''));
-    const value = (before: () => Value): Value =>
-      graph.operation('effect', before(), verb, ...(isHelper ? [outcome.result(0)] : dataArguments(evaluator, call)));
-    return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
   }
 }

@@ -1,0 +1,42 @@
+import type { Call, Outcome } from '../../go/domain.js';
+import type { Evaluator } from '../../go/evaluator.js';
+import { isError, UNKNOWN } from '../../go/types.js';
+import type { Value } from '../../go/values.js';
+import { dataArguments, hintOf, isContext } from './call.js';
+import { ACTS, isPure, REPORTS } from './library.js';
+
+/** Keeps the record of what a decision does through code that is not read. */
+export class Effects {
+  readonly world: Value;
+
+  constructor(private readonly evaluator: Evaluator) {
+    this.world = evaluator.objects.allocate(UNKNOWN, () => evaluator.graph.nil, undefined);
+  }
+
+  /** A call acts if it has the verb of a client. */
+  ofKnown(call: Call, outcome: Outcome): Outcome {
+    if (!asksClient(call)) return outcome;
+    const operands = (): Value[] => (call.receiver ? dataArguments(this.evaluator, call) : [outcome.result(0)]);
+    return this.recorded(call, outcome, call.name, operands);
+  }
+
+  /** A call that cannot be followed also acts if it is handed something and is not asked for an answer. */
+  ofUnresolved(call: Call, outcome: Outcome): Outcome {
+    const isHanded = call.args.some((arg) => !isContext(arg.type()) && !isError(arg.type()));
+    if (asksClient(call) || !call.step.discarded || !isHanded || REPORTS.test(call.name))
+      return this.ofKnown(call, outcome);
+    return this.recorded(call, outcome, 'call', () => [outcome.result(0)]);
+  }
+
+  private recorded(call: Call, outcome: Outcome, name: string, operands: () => Value[]): Outcome {
+    const { graph } = this.evaluator;
+    if (call.position.frame.isWiring) return outcome;
+    const verb = graph.constant(name + (hintOf(call.receiver?.type).endsWith('.Status') ? ' status' : ''));
+    const value = (before: () => Value): Value => graph.operation('effect', before(), verb, ...operands());
+    return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
+  }
+}
+
+function asksClient({ receiver, args, path, name }: Call): boolean {
+  return (receiver !== undefined || args.some((arg) => isContext(arg.type()))) && !isPure(path) && ACTS.test(name);
+}
