@@ -43,7 +43,10 @@ export class Analyser {
     const atPlace = functionAt(this.program, entry);
     const declaration = atPlace ?? movedFunction(this.program, entry);
     const closed = new Set(opaque.flatMap((name) => functionAt(this.program, name) ?? []));
-    const { decision, ...rest } = await this.withModules(() => this.slice(declaration, closed));
+    const { decision, ...rest } = await this.withModules(() => {
+      const usual = this.slice(declaration, closed);
+      return usual.decision.symbols.length > 0 ? usual : this.slice(declaration, closed, true);
+    });
     if (decision.symbols.length === 0) {
       const message = `${entry} consults no object, setting or lookup that pinledger can see. Name the function that makes the decision.`;
       throw new CannotRun('derivation-failed', message);
@@ -70,8 +73,12 @@ export class Analyser {
     }
   }
 
-  slice(declaration: Declaration, opaque: ReadonlySet<Declaration> = new Set()): Analysis {
-    const evaluator = new Evaluator(this.typing, (owner) => new ControllerDomain(owner, declaration, opaque));
+  /** What a function does on the side is mostly bookkeeping, so it counts only if `countsSideEffects`. */
+  slice(declaration: Declaration, opaque: ReadonlySet<Declaration> = new Set(), countsSideEffects = false): Analysis {
+    const evaluator = new Evaluator(
+      this.typing,
+      (owner) => new ControllerDomain(owner, declaration, opaque, countsSideEffects),
+    );
     try {
       return this.evaluate(evaluator, declaration);
     } catch (error) {

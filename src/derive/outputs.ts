@@ -80,11 +80,9 @@ function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame, is
     if (given.includes(cell)) return 'given';
     const input = cell.opaque && domain.inputs.inputOf(cell.opaque);
     if (input?.role === 'object') return [input.root, ...input.path].join('.');
-    // An entry without an answer may decide by what it sends to a channel, or leaves in the program's state.
+    if (isAnswering || !domain.countsSideEffects) return undefined;
     const held = types.shape(cell.type());
-    return isAnswering || OBSERVER_TYPE.test(hintOf('element' in held ? held.element : cell.type()))
-      ? undefined
-      : 'state';
+    return OBSERVER_TYPE.test(hintOf('element' in held ? held.element : cell.type())) ? undefined : 'state';
   };
   const found = new Set<Value>();
   for (const [cell, paths] of outside) {

@@ -14,6 +14,7 @@ func parse(data map[string]string, all ...parser) error {
 	return nil
 }
 func optional(p parser) parser { return func(data map[string]string) error { p(data); return nil } }
+func show(label string, p *string) { if p != nil { log.Print(label, *p) } }
 type binding struct { key string; to *string }
 func bind(key string, to *string) *binding { return &binding{key, to} }
 func (b *binding) Read(data map[string]string) { if v, ok := data[b.key]; ok { *b.to = v } }`;
@@ -73,6 +74,7 @@ describe.each([
 
 test.each([
   ['logged', `log.Print("«mode|m»", &c.Mode)`],
+  ['only read by a helper', `show("«mode|m»", &c.Mode)`],
   ['validated', `if err := outside.Validate("«mode|m»", &c.Mode); err != nil { return }`],
   ['part of a struct that is handed over', `outside.Use("«config|c»", c)`],
 ])('a label is no key where the field is %s', async (_, statements) => {

@@ -1,7 +1,8 @@
 import { deciding, edited, inputsOf, QUIET } from './controller.js';
 
 const OPTIONS = `type Inner struct { Mode *string; Other string }
-type Options struct { Mode, Other string; Inner *Inner; Keys map[string]string; own string }
+type base struct { Class string }
+type Options struct { base; Limits outside.Limits; Mode, Other string; Inner *Inner; Keys map[string]string; own string }
 type R struct { mode string }
 func (r *R) decide(svc *api.Service) string { return cmp.Or(svc.Annotations["a"], r.mode) }
 func text(s string) *string { return &s }`;
@@ -19,6 +20,25 @@ func main() {
 describe('settings that are merged with defaults', () => {
   test.each([
     ['a field', {}],
+    ['an embedded struct', { given: 'base: base{Class: *mode}', read: 'Class' }],
+    [
+      "a struct of another module's",
+      {
+        defaults: 'Limits: outside.Limits{Most: "1"}',
+        given: 'Limits: outside.Limits{Least: *mode}',
+        option: '',
+        read: 'Limits.Least',
+      },
+    ],
+    [
+      'a key that is there but empty',
+      {
+        defaults: 'Keys: map[string]string{"k": ""}',
+        given: 'Keys: map[string]string{"k": *mode}',
+        option: '',
+        read: 'Keys["k"]',
+      },
+    ],
     [
       'a field behind pointers',
       { defaults: 'Inner: &Inner{Mode: text("d")}', given: 'Inner: &Inner{Mode: mode}', read: '*all.Inner.Mode' },
@@ -70,6 +90,16 @@ describe('a merge in the decision', () => {
   test('puts the stronger side first', async () => {
     expect(await inputsOf(merged(''))).toEqual(['label:l', 'field:Service.spec.type']);
     expect(await inputsOf(merged(', mergo.WithOverride'))).toEqual(['field:Service.spec.type', 'label:l']);
+  });
+
+  test('comes to an end on a recursive type', async () => {
+    const code = `type Policy struct { Mode string; Fallback *Policy }
+      func decide(svc *api.Service) *Policy {
+        var a, b Policy
+        json.Unmarshal([]byte(svc.Annotations["a"]), &a); json.Unmarshal([]byte(svc.Annotations["b"]), &b)
+        mergo.Merge(&a, b); return &a
+      }`;
+    expect(await inputsOf(code)).toEqual(expect.arrayContaining(['annotation:a', 'annotation:b']));
   });
 
   test('is unresolved with an option that has no model', async () => {

@@ -35,12 +35,15 @@ ${WIRING}`;
 });
 
 describe('an entry without an answer', () => {
-  const acting = (statement) => `type Notifier interface { Tell(string) }
+  const acting = (
+    statement,
+    first = 'if svc.Labels["l"] == "" { r.bus.Kick(svc.Name) }',
+  ) => `type Notifier interface { Tell(string) }
 type Index struct { names []string; runs int }
 type R struct { notifier Notifier; bus *outside.Bus; changed func(string); seen map[string]bool; index *Index }
 var seen, loggers = map[string]bool{}, map[string]*log.Logger{}
 func (r *R) decide(svc *api.Service) {
-	if svc.Labels["l"] == "" { r.bus.Create(svc.Name) }
+	${first}
 	if svc.Annotations["a"] «==|!=» "on" { ${statement} }
 }
 func main() {
@@ -51,6 +54,7 @@ func main() {
   test.each([
     ['a method of an interface that no source implements', 'r.notifier.Tell(svc.Name)'],
     ["another module's method", 'r.bus.Publish(svc.Name)'],
+    ['a method that only begins like a report', 'r.bus.Include(svc.Name)'],
     ["another module's function", 'outside.Kick(svc.Name)'],
     ['a function value that is not known', 'r.changed(svc.Name)'],
     ['a map in its receiver', 'r.seen[svc.Name] = true'],
@@ -68,5 +72,12 @@ func main() {
     ['cleans up', 'outside.Flush()'],
   ])('does not decide where it only %s', async (_, statement) => {
     expect(await edited(acting(statement))).toEqual(QUIET);
+  });
+
+  test.each([
+    ['a map', 'r.seen[svc.Name] = true'],
+    ['a call to another module', 'outside.Timing("sync", svc.Name)'],
+  ])('that asks a client to act keeps %s for bookkeeping', async (_, statement) => {
+    expect(await edited(acting(statement, 'r.bus.Create(svc.Name)'))).toEqual(QUIET);
   });
 });

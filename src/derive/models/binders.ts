@@ -4,6 +4,7 @@ import type { Evaluator } from '../../go/evaluator.js';
 import type { Frame } from '../../go/frames.js';
 import { nameOf, type CallStep, type Term, type TermOf } from '../../go/ir.js';
 import { localType } from '../../go/members.js';
+import type { Syntax } from '../../go/syntax.js';
 import { UNKNOWN } from '../../go/types.js';
 import { bindingKey } from '../../go/vagueness.js';
 import { textOf, type Value } from '../../go/values.js';
@@ -32,9 +33,26 @@ export function keptUnderKey(
   const { graph, types, typing } = evaluator;
   const terms = keeper.kind === 'call' ? keeper.args : keeper.elements.map(({ value }) => value);
   const isPlain = (term: Term): boolean => term.kind === 'address' && types.shape(typing.of(term)).kind !== 'struct';
-  const key = terms.some(isPlain) && mayBind(evaluator, keeper) ? keyAmong(evaluator, terms, frame) : undefined;
+  const isKept = terms.some((term, index) => isPlain(term) && !isOnlyRead(evaluator, keeper, index));
+  const key = isKept && mayBind(evaluator, keeper) ? keyAmong(evaluator, terms, frame) : undefined;
   const why = 'its address is kept, and the write was not found';
   return key && graph.operation('filled', key, graph.unresolved('binder', why, evaluator.site(keeper, frame)));
+}
+
+/** Whether the function that is handed a pointer only ever tests it or looks behind it. */
+function isOnlyRead({ typing }: Evaluator, keeper: CallStep | TermOf<'composite'>, index: number): boolean {
+  const callee =
+    keeper.kind === 'call' && keeper.callee.kind === 'global' ? typing.declarationOf(keeper.callee) : undefined;
+  const parameter = callee?.kind === 'func' ? typing.lowered(callee).routine.parameters[index] : undefined;
+  const body = callee?.syntax.get('body');
+  if (!parameter || !body) return false;
+  const names = (syntax: Syntax): boolean => syntax.text === parameter.name || syntax.children.some(names);
+  const mayWrite = (syntax: Syntax): boolean => {
+    if (syntax.role === 'left' && syntax.type === 'expression_list') return names(syntax);
+    if (syntax.text === `*${parameter.name}` || /^\w+ [!=]= nil$/.test(syntax.text)) return false;
+    return syntax.text === parameter.name || syntax.children.some(mayWrite);
+  };
+  return !mayWrite(body);
 }
 
 function mayBind({ typing, domain }: Evaluator, keeper: CallStep | TermOf<'composite'>): boolean {

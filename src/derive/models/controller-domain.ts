@@ -41,13 +41,14 @@ export class ControllerDomain implements Domain {
     private readonly evaluator: Evaluator,
     private readonly entry: Declaration,
     private readonly opaque: ReadonlySet<Declaration>,
+    readonly countsSideEffects: boolean,
   ) {
     this.inputs = new Inputs(evaluator);
     this.settings = new Settings(evaluator);
     this.tags = new TaggedSettings(evaluator, this.inputs);
     this.gates = new Gates(evaluator);
     this.lookups = new Lookups(evaluator, this.inputs);
-    this.effects = new Effects(evaluator);
+    this.effects = new Effects(evaluator, countsSideEffects);
     this.unread = new UnreadCalls(evaluator, this.inputs, this.lookups, this.effects);
   }
 

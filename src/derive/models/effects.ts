@@ -1,6 +1,6 @@
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
-import { isError, UNKNOWN } from '../../go/types.js';
+import { isError, UNKNOWN, type Type } from '../../go/types.js';
 import type { Value } from '../../go/values.js';
 import { dataArguments, hintOf, isContext } from './call.js';
 import { ACTS, isPure, REPORTS } from './library.js';
@@ -9,7 +9,10 @@ import { ACTS, isPure, REPORTS } from './library.js';
 export class Effects {
   readonly world: Value;
 
-  constructor(private readonly evaluator: Evaluator) {
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly countsSideEffects: boolean,
+  ) {
     this.world = evaluator.objects.allocate(UNKNOWN, () => evaluator.graph.nil, undefined);
   }
 
@@ -20,11 +23,15 @@ export class Effects {
     return this.recorded(call, outcome, call.name, operands);
   }
 
-  /** A call that cannot be followed also acts if it is handed something and is not asked for an answer. */
+  /** A call that cannot be followed has a side effect if it is handed something and is not asked for an answer. */
   ofUnresolved(call: Call, outcome: Outcome): Outcome {
-    const isHanded = call.args.some((arg) => !isContext(arg.type()) && !isError(arg.type()));
-    if (asksClient(call) || !call.step.discarded || !isHanded || REPORTS.test(call.name))
-      return this.ofKnown(call, outcome);
+    const isData = (type: Type): boolean => !isContext(type) && !isError(type);
+    const hasSideEffect =
+      this.countsSideEffects &&
+      call.step.discarded &&
+      call.args.some((arg) => isData(arg.type())) &&
+      !REPORTS.test(call.name);
+    if (asksClient(call) || !hasSideEffect) return this.ofKnown(call, outcome);
     return this.recorded(call, outcome, 'call', () => [outcome.result(0)]);
   }
 

@@ -45,7 +45,7 @@ export const GENERATED_CLIENT = /\/(?:listers|clientset|informers)\/./;
 export const FETCHES =
   /^(?:Get|List|Describe|Fetch|Look[uU]p|Find|Load|Read|Query|Resolve|Search|Discover|ByIndex|Do|Head)(?![a-z])/;
 export const ACTS =
-  /^(?:Create|Update|Patch|Delete|Apply|Add|Enqueue|Put|Post|Set|Modify|Register|Deregister|Remove|Evict|Send|Publish|Push|Notify|Trigger|Dispatch)(?![a-z])/;
+  /^(?:Create|Update|Patch|Delete|Apply|Add|Enqueue|Put|Post|Set|Modify|Register|Deregister|Remove|Evict|Send|Publish|Push|Trigger|Dispatch)(?![a-z])/;
 /** Verbs that say too little to name a lookup by themselves. */
 export const BARE_VERB = /^(?:Get|List|Do|Load|Read|Fetch|Find|GetByKey|ByIndex|Create|Update|Patch|Delete)$/;
 
@@ -78,7 +78,7 @@ export const LEAVES_ALONE =
   /^(?:Log|Record|Event|Observe|Report|Print|Debug|Trace|Notify|Emit|Info|Warn|Error|Dump|Track|Audit|Enqueue|Add$)|Finalizer|Reference|Condition/;
 /** Calls that only tell people what happened, whatever they are called on. */
 export const REPORTS =
-  /^(?:[lL]og|Record|Event|Observe|Report|Print|Debug|Trace|Emit|Info|Warn|Dump|Track|Audit|Inc)|Error/;
+  /^(?:[lL]og|[dD]ebug|[iI]nfo|[wW]arn(?:ing)?|Record|Event|Observe|Report|Print|Trace|Emit|Dump|Track|Audit|Inc)(?:f|ln)?(?![a-z])|[eE]rror/;
 export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured)$/;
 export const ENCODES = /^(?:Marshal\w*|Encode)$/;
 /** The methods by which a type decodes itself. */

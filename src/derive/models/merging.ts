@@ -3,7 +3,7 @@ import type { Evaluator } from '../../go/evaluator.js';
 import { remember } from '../../go/frames.js';
 import { fieldsOf } from '../../go/members.js';
 import { isExported } from '../../go/syntax.js';
-import { pointee, type Type } from '../../go/types.js';
+import { pointee, sameNamed, type Type } from '../../go/types.js';
 import { once, type Value } from '../../go/values.js';
 import { argument } from './call.js';
 import { MERGES } from './library.js';
@@ -28,7 +28,8 @@ class Merge {
     private readonly overrides: boolean,
   ) {}
 
-  of(type: Type, own: Value, given: Value): Value {
+  /** `within` has the types that the value lies inside of, so that a recursive one comes to an end. */
+  of(type: Type, own: Value, given: Value, within: readonly Type[] = []): Value {
     const { graph, types, objects, memory, collections } = this.evaluator;
     const { position } = this.call;
     const [weak, strong] = this.overrides ? [own, given] : [given, own];
@@ -39,28 +40,36 @@ class Merge {
         () => weak,
         () => graph.branch(graph.equal(weak, graph.nil), () => strong, both),
       );
+    const somehow = (): Value => graph.operation('merged', content(strong), content(weak));
+    if (within.some((outer) => sameNamed(outer, type))) return unlessNil(somehow);
     const shape = types.underlying(type);
     switch (shape.kind) {
       case 'struct':
-        return this.struct(type, own, given);
+        return this.struct(type, own, given, [...within, type]);
       case 'pointer': {
         const target = (): Value =>
-          this.of(pointee(shape), memory.behind(own, position), memory.behind(given, position));
+          this.of(pointee(shape), memory.behind(own, position), memory.behind(given, position), within);
         return unlessNil(() => objects.allocate(pointee(shape), target, position));
       }
-      case 'map':
-        return unlessNil(() => objects.map(type, collections.overlaid(content(weak), content(strong)), position));
-      default:
+      case 'map': {
+        const isOverlaid = this.overrides && types.underlying(shape.element).kind === 'basic';
+        const overlaid = (): Value => objects.map(type, collections.overlaid(content(weak), content(strong)), position);
+        return unlessNil(isOverlaid ? overlaid : somehow);
+      }
+      case 'basic':
+      case 'slice':
         return graph.choose(graph.equal(strong, objects.zero(type, position.frame.isWiring)), weak, strong);
+      default:
+        return unlessNil(somehow);
     }
   }
 
-  private struct(type: Type, own: Value, given: Value): Value {
+  private struct(type: Type, own: Value, given: Value, within: readonly Type[]): Value {
     const { graph, types, objects } = this.evaluator;
     const fields = new Map<string, Value>();
     const field = (name: string): Value =>
-      isExported(name)
-        ? this.of(objects.fieldType(type, name), objects.part(own, name), objects.part(given, name))
+      isExported(name) || fieldsOf(types, type).some((each) => each.name === name && each.embedded)
+        ? this.of(objects.fieldType(type, name), objects.part(own, name), objects.part(given, name), within)
         : objects.part(own, name);
     return graph.make({
       kind: 'struct',
