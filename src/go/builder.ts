@@ -79,6 +79,11 @@ export class Builder {
     this.lastClosed = this.scopes.pop();
   }
 
+  /** Makes the scope that has just been opened one with the scope around it. */
+  joinOuterScope(): void {
+    for (const [name, variable] of this.scopes.at(-2) ?? []) this.scopes.at(-1)?.set(name, variable);
+  }
+
   /** Keeps the names of the scope that `work` opens and closes. */
   keepingNames(work: () => void): void {
     work();

@@ -56,7 +56,8 @@ export class StatementLowerer {
   }
 
   functionBody(body: Syntax): void {
-    this.leavable('return', undefined, () => this.contents(body));
+    // Parameters and results belong to the body's block, so `:=` assigns them.
+    this.leavableWithinBlock('return', undefined, () => this.contents(body));
     for (const run of this.deferred.reverse()) run();
   }
 
@@ -73,12 +74,22 @@ export class StatementLowerer {
     if (syntax && !this.builder.block.jumps) this.lowerings[syntax.type]?.(syntax, label);
   }
 
+  /** A scope to jump out of that is no block of its own. */
+  private leavableWithinBlock(verb: Target['verb'], label: string | undefined, fill: () => void): void {
+    this.leavable(verb, label, () => {
+      this.builder.joinOuterScope();
+      fill();
+    });
+  }
+
   /** What stands above a label is a scope that `goto` leaves. Its variables stay visible below. */
   private list(statements: readonly Syntax[]): void {
     const last = statements.findLastIndex((each, index) => index > 0 && each.type === 'labeled_statement');
     if (last > 0) {
       const label = statements[last]?.children[0]?.text;
-      this.builder.keepingNames(() => this.leavable('goto', label, () => this.list(statements.slice(0, last))));
+      this.builder.keepingNames(() =>
+        this.leavableWithinBlock('goto', label, () => this.list(statements.slice(0, last))),
+      );
     }
     for (const each of statements.slice(Math.max(last, 0))) this.statement(each);
   }

@@ -142,3 +142,24 @@ test.each([
     }`,
   ],
 ])('is quiet when %s', async (_, code) => expect(await edited(code)).toEqual(QUIET));
+
+test.each([
+  ['a result', `mode, ok := svc.Annotations["a"]; _ = ok; return`, ['annotation:a']],
+  [
+    'a result above a label',
+    `mode, ok := svc.Annotations["a"]; if ok { goto end }; mode = "x"\nend:\nreturn`,
+    ['annotation:a'],
+  ],
+  [
+    'nothing from an inner block',
+    `mode = svc.Labels["l"]; { mode, ok := svc.Annotations["a"]; _, _ = mode, ok }; return`,
+    ['label:l'],
+  ],
+  [
+    'nothing from a closure',
+    `mode = svc.Labels["l"]; func() { mode, ok := svc.Annotations["a"]; _, _ = mode, ok }(); return`,
+    ['label:l'],
+  ],
+])(':= in the body of a function assigns %s', async (_, body, inputs) => {
+  expect(await inputsOf(`func decide(svc *api.Service) (mode string) { ${body} }`)).toEqual(inputs);
+});
