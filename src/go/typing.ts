@@ -1,10 +1,12 @@
 import type { Declaration } from './file.js';
 import type { Frame } from './frames.js';
-import type { CallStep, Lowered, Term, TermOf, Variable } from './ir.js';
+import { nameOf, type CallStep, type Lowered, type Term, type TermOf, type Variable } from './ir.js';
 import { lower } from './lower.js';
 import { selectMember, type Selection } from './members.js';
 import { basic, findUnqualified, isBasicName, pointee, UNKNOWN, type Type, type Types } from './types.js';
 
+/** Functions of other modules that give a context for a context, as a tracer does with each span. */
+const DERIVES_CONTEXT = /^(?:Start(?:Span\w*)?|IntoContext|NewContext|ContextWith\w+)$/;
 const COMPARISON = /^(?:[=!<>]=|[<>!]|&&|\|\|)$/;
 /** Looking for these would read every file of a package. `min`, `max`, `copy` and others are redeclared in earnest. */
 const NEVER_REDECLARED = new Set(['len', 'append', 'make', 'panic', 'any']);
@@ -108,7 +110,10 @@ export class Typing {
     const builtin = this.builtin(callee);
     if (builtin !== undefined) return [this.ofBuiltin(builtin, call.args[0])];
     const type = this.types.underlying(this.of(callee));
-    return type.kind === 'func' ? type.results() : [foreignPart(type, undefined)];
+    if (type.kind === 'func') return type.results();
+    const foreign = foreignPart(type, undefined);
+    const given = DERIVES_CONTEXT.test(nameOf(callee)) && call.args[0] ? this.of(call.args[0]) : UNKNOWN;
+    return 'path' in given && given.path === 'context' ? [given, foreign] : [foreign];
   }
 
   private infer(term: Term): Type {

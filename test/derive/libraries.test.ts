@@ -366,3 +366,18 @@ test('the path into an unstructured object may be passed on', async () => {
     func nested(o map[string]any, f ...string) map[string]string { m, _, _ := unstructured.NestedStringMap(o, f...); return m }`;
   expect(await inputsOf(code)).toEqual(['annotation:a']);
 });
+
+test.each([
+  ['starts a span', `ctx, span := otel.Tracer("c").Start(ctx, "sync"); defer span.End()`],
+  ['counts a run', `r.runs.Add(ctx, 1)`],
+])('a reconciler is as before when it %s', async (_, statement) => {
+  const code = `import ("go.opentelemetry.io/otel"; "go.opentelemetry.io/otel/metric")
+    type R struct { client.Client; runs metric.Int64Counter }
+    func (r *R) decide(ctx context.Context, svc *api.Service) error {
+      «|${statement}»
+      if svc.Annotations["a"] != "on" { return nil }
+      return r.Update(ctx, svc)
+    }
+    func main() { r := &R{Client: outside.Client(), runs: outside.Counter()}; r.decide(nil, nil) }`;
+  expect(await edited(code)).toEqual(QUIET);
+});

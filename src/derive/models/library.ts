@@ -34,7 +34,7 @@ export const SETTING_TAGS = { env: ['env', 'envconfig'], flag: ['long', 'flag'],
 
 /** Logging, metrics, events and locks: they decide nothing. */
 export const OBSERVER_PACKAGE =
-  /(?:^|\/)(?:k?g?log|logr|slog|zap|logrus|zerolog|logging|logs|logger|logf|metrics|monitoring|prometheus|otel|trace|tracing|record|events)(?:\/v\d+)?$/;
+  /(?:^|\/)(?:k?g?log|logr|slog|zap|logrus|zerolog|logging|logs|logger|logf|metrics?|monitoring|prometheus|otel|trace|tracer|tracing|record|events)(?:\/v\d+)?$/;
 export const OBSERVER_TYPE =
   /(?:Logger|Log|Recorder|Mutex|WaitGroup|MetricCollector|MetricsCollector|LoggerFrom)(?:\.|$)/;
 
