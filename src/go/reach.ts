@@ -52,7 +52,8 @@ export class Reach {
   private isHanded({ callee, args }: CallStep, frame: Frame): boolean {
     if (!this.isAssignedAnywhere && !FILLS_WHOLE.test(nameOf(callee))) return false;
     const isTooDeep = this.distance(frame) >= DEEPEST_HANDOVER;
-    if (args.some((arg) => (!isTooDeep || this.isLeafPointer(arg)) && this.isHeld(arg, frame))) return true;
+    if (args.some((arg) => (!isTooDeep || this.evaluator.typing.isLeafPointer(arg)) && this.isHeld(arg, frame)))
+      return true;
     return (
       !isTooDeep &&
       (callee.kind === 'select'
@@ -119,7 +120,8 @@ export class Reach {
     if (term.kind === 'composite') return term.elements.some(({ value }) => keeps(value));
     if (term.kind === 'index') return keeps(term.base);
     if (term.kind === 'item') return keeps(term.over);
-    if (term.kind === 'address') return this.isLeafPointer(term) ? this.isHeld(term, frame) : keeps(term.base);
+    if (term.kind === 'address')
+      return this.evaluator.typing.isLeafPointer(term) ? this.isHeld(term, frame) : keeps(term.base);
     if (term.kind === 'result') {
       const { callee, args } = term.call;
       const isLent = (given: Term): boolean => this.isHeld(given, frame) || this.isInside(given, frame);
@@ -145,15 +147,10 @@ export class Reach {
     return (type.kind === 'slice' ? types.underlying(type.element) : type).kind === 'func';
   }
 
-  private isLeafPointer(term: Term): boolean {
-    const type = this.evaluator.typing.of(term);
-    return type.kind === 'pointer' && this.evaluator.types.shape(type).kind !== 'struct';
-  }
-
   /** Evaluates the term, so it is asked only where syntax cannot tell. */
   private pointsHere(term: Term, frame: Frame): boolean {
     return (
-      this.isLeafPointer(term) &&
+      this.evaluator.typing.isLeafPointer(term) &&
       leavesOf(this.evaluator.value(term, frame)).some((leaf) => leaf.kind === 'pointer' && leaf.cell === this.cell)
     );
   }

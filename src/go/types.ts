@@ -236,3 +236,7 @@ export function findUnqualified(program: Program, name: string, file: GoFile): D
       .find(Boolean)
   );
 }
+
+export function isContext(type: Type): boolean {
+  return (type.kind === 'named' || type.kind === 'foreign') && type.path === 'context';
+}

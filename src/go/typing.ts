@@ -3,7 +3,7 @@ import type { Frame } from './frames.js';
 import { nameOf, type CallStep, type Lowered, type Term, type TermOf, type Variable } from './ir.js';
 import { lower } from './lower.js';
 import { selectMember, type Selection } from './members.js';
-import { basic, findUnqualified, isBasicName, pointee, UNKNOWN, type Type, type Types } from './types.js';
+import { basic, findUnqualified, isBasicName, isContext, pointee, UNKNOWN, type Type, type Types } from './types.js';
 
 /** Functions of other modules that give a context for a context, as a tracer does with each span. */
 const DERIVES_CONTEXT = /^(?:Start(?:Span\w*)?|IntoContext|NewContext|ContextWith\w+)$/;
@@ -113,7 +113,13 @@ export class Typing {
     if (type.kind === 'func') return type.results();
     const foreign = foreignPart(type, undefined);
     const given = DERIVES_CONTEXT.test(nameOf(callee)) && call.args[0] ? this.of(call.args[0]) : UNKNOWN;
-    return 'path' in given && given.path === 'context' ? [given, foreign] : [foreign];
+    return isContext(given) ? [given, foreign] : [foreign];
+  }
+
+  /** Whether a term points to a single value, as opposed to a struct. */
+  isLeafPointer(term: Term): boolean {
+    const type = this.of(term);
+    return type.kind === 'pointer' && this.types.shape(type).kind !== 'struct';
   }
 
   private infer(term: Term): Type {

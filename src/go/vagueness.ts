@@ -66,7 +66,8 @@ export function hasSettings(evaluator: Evaluator, value: Value, known = evaluato
 /** Whether a trace has ended in nothing, or in what it cannot explain, and has met no setting or key on the way. */
 export function isLost(evaluator: Evaluator, value: Value): boolean {
   if (value === evaluator.graph.never) return true;
-  return [...partsOf(evaluator, value)].some(isUnexplained) && !hasSettings(evaluator, value);
+  const parts = [...partsOf(evaluator, value)];
+  return parts.some(isUnexplained) && !parts.some((part) => isSettingOrKey(evaluator, part));
 }
 
 /** Whether settings, and nothing that the running program finds, decide a value. */
@@ -77,9 +78,11 @@ export function isSettled(evaluator: Evaluator, value: Value): boolean {
 }
 
 function settingParts(evaluator: Evaluator, value: Value): Value[] {
-  return [...partsOf(evaluator, value)].filter(
-    (part) => isSetting(part) || isBindingKey(part) || isKeyRead(evaluator, part),
-  );
+  return [...partsOf(evaluator, value)].filter((part) => isSettingOrKey(evaluator, part));
+}
+
+function isSettingOrKey(evaluator: Evaluator, value: Value): boolean {
+  return isSetting(value) || isBindingKey(value) || isKeyRead(evaluator, value);
 }
 
 /** A value with only the choices and operations that `inputs` take part in. */

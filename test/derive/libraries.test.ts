@@ -367,6 +367,20 @@ test('the path into an unstructured object may be passed on', async () => {
   expect(await inputsOf(code)).toEqual(['annotation:a']);
 });
 
+test('a context that a tracer gives in an inner block is still a context', async () => {
+  const code = `import "go.opentelemetry.io/otel"
+    type R struct { client.Client }
+    func (r *R) decide(ctx context.Context, svc *api.Service) error {
+      if svc.Annotations["a"] != "on" {
+        «|ctx, span := otel.Tracer("c").Start(ctx, "sync"); defer span.End()»
+        return r.Update(ctx, svc)
+      }
+      return nil
+    }
+    func main() { r := &R{Client: outside.Client()}; r.decide(nil, nil) }`;
+  expect(await edited(code)).toEqual(QUIET);
+});
+
 test.each([
   ['starts a span', `ctx, span := otel.Tracer("c").Start(ctx, "sync"); defer span.End()`],
   ['counts a run', `r.runs.Add(ctx, 1)`],

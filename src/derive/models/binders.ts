@@ -30,10 +30,11 @@ export function keptUnderKey(
   keeper: CallStep | TermOf<'composite'>,
   frame: Frame,
 ): Value | undefined {
-  const { graph, types, typing } = evaluator;
+  const { graph, typing } = evaluator;
   const terms = keeper.kind === 'call' ? keeper.args : keeper.elements.map(({ value }) => value);
-  const isPlain = (term: Term): boolean => term.kind === 'address' && types.shape(typing.of(term)).kind !== 'struct';
-  const isKept = terms.some((term, index) => isPlain(term) && !isOnlyRead(evaluator, keeper, index));
+  const isKept = terms.some(
+    (term, index) => term.kind === 'address' && typing.isLeafPointer(term) && !isOnlyRead(evaluator, keeper, index),
+  );
   const key = isKept && mayBind(evaluator, keeper) ? keyAmong(evaluator, terms, frame) : undefined;
   const why = 'its address is kept, and the write was not found';
   return key && graph.operation('filled', key, graph.unresolved('binder', why, evaluator.site(keeper, frame)));

@@ -1,7 +1,7 @@
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
 import { likelyName } from '../../go/program.js';
-import { pointee, type Type } from '../../go/types.js';
+import { isContext, pointee, type Type } from '../../go/types.js';
 import type { Value } from '../../go/values.js';
 
 /** `strings.ToLower` for a function, `.String` for a method. */
@@ -13,10 +13,6 @@ export function callName({ path, name, receiver }: Call): string {
 export function hintOf(type: Type | undefined): string {
   const held = type && pointee(type);
   return held?.kind === 'named' ? held.name : held?.kind === 'foreign' ? held.hint : '';
-}
-
-export function isContext(type: Type): boolean {
-  return (type.kind === 'named' || type.kind === 'foreign') && type.path === 'context';
 }
 
 /** An argument, with what it points to at the time of the call. */

@@ -1,8 +1,8 @@
 import type { Call, Outcome } from '../../go/domain.js';
 import type { Evaluator } from '../../go/evaluator.js';
-import { isError, UNKNOWN, type Type } from '../../go/types.js';
+import { isContext, isError, UNKNOWN, type Type } from '../../go/types.js';
 import type { Value } from '../../go/values.js';
-import { dataArguments, hintOf, isContext } from './call.js';
+import { dataArguments, hintOf } from './call.js';
 import { ACTS, isPure, REPORTS } from './library.js';
 
 /** Keeps the record of what a decision does through code that is not read. */

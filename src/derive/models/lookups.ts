@@ -4,9 +4,9 @@ import type { Declaration } from '../../go/file.js';
 import type { CallStep } from '../../go/ir.js';
 import { fieldsOf, receiverType } from '../../go/members.js';
 import { likelyName } from '../../go/program.js';
-import { isError, pointee, UNKNOWN, type Type } from '../../go/types.js';
+import { isContext, isError, pointee, UNKNOWN, type Type } from '../../go/types.js';
 import { once, type Value } from '../../go/values.js';
-import { dataArguments, hintOf, isContext, pointerArguments, yielding } from './call.js';
+import { dataArguments, hintOf, pointerArguments, yielding } from './call.js';
 import type { Inputs } from './inputs.js';
 import { BARE_VERB, CLIENT_PACKAGE, FETCHES, GENERATED_CLIENT, OBSERVER_PACKAGE, OUTSIDE_FUNCTION } from './library.js';
 
