@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { decide } from '../../dist/gate/decide.js';
-import { sync } from '../../dist/gate/sync.js';
+import { decide } from '../../dist/gate/use-cases/decide.js';
+import { sync } from '../../dist/gate/use-cases/sync.js';
 import { createHost } from '../../dist/host/create-host.js';
 import { memoryTree } from '../../dist/tree/memory-tree.js';
 import { catalogFiles, startUpstream } from '../../examples/demo/upstream.js';

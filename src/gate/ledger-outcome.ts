@@ -1,7 +1,7 @@
 import type { Finding, Severity } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
 import type { FileEdit } from '../tree/tree.js';
-import type { PinnedCharts } from './pinned.js';
+import type { PinnedCharts } from './facts/pinned.js';
 import { reportOf, type Change, type LedgerSummary, type Outcome, type Undecided } from './report.js';
 
 /** What a use case found for one ledger. */

@@ -1,8 +1,8 @@
 import type { Context, Probot } from 'probot';
 import { CONFIG_FILE } from '../config/path.js';
 import { sha256 } from '../host/cache.js';
-import { identityOf, SYNC_BUTTON } from './check-identity.js';
-import type { Job, Repository } from './job.js';
+import { identityOf, SYNC_BUTTON } from './api/check-identity.js';
+import type { Job, Repository } from './jobs/job.js';
 
 /** Stores the jobs of one delivery. The delivery is acknowledged when this resolves, and fails if it rejects. */
 type Enqueue = (jobs: Job[]) => Promise<void>;

@@ -1,5 +1,5 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { deriveReleases } from '../gate/releases.js';
+import { deriveReleases } from '../gate/facts/releases.js';
 import type { Host } from '../host/host.js';
 import type { Pin } from '../pins/pin.js';
 import { defaultEvidence, mentionedKeys } from '../policy/evidence.js';

@@ -6,7 +6,7 @@ import { groupBy, unique } from '../core/values.js';
 import { listed } from '../core/words.js';
 import { loadPresets } from '../derive/presets.js';
 import type { Outcome, Report } from '../gate/report.js';
-import { sync } from '../gate/sync.js';
+import { sync } from '../gate/use-cases/sync.js';
 import type { Host } from '../host/host.js';
 import { ledgerPath } from '../ledger/file.js';
 import { findPins } from '../pins/find-pins.js';

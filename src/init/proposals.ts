@@ -1,7 +1,7 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { listed } from '../core/words.js';
 import { proposeEntries, type Proposal as Ranked } from '../derive/propose.js';
-import type { Installation } from '../gate/installations.js';
+import type { Installation } from '../gate/facts/installations.js';
 import type { Host } from '../host/host.js';
 import { openCommit, resolveRevision } from '../source/source.js';
 import { showChart } from './chart-facts.js';

@@ -1,7 +1,7 @@
 import { requireConfig } from '../config/load.js';
 import { CONFIG_FILE } from '../config/path.js';
 import { CannotRun } from '../core/cannot-run.js';
-import { testPolicies } from '../gate/policies.js';
+import { testPolicies } from '../gate/facts/policies.js';
 import type { Host } from '../host/host.js';
 import { withEdits } from '../tree/memory-tree.js';
 import type { Tree } from '../tree/tree.js';

@@ -1,6 +1,6 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { isRecord } from '../core/values.js';
-import { install, type Installation } from '../gate/installations.js';
+import { install, type Installation } from '../gate/facts/installations.js';
 import type { Host } from '../host/host.js';
 import { Scalar, toData, toPlain } from '../pins/data/data.js';
 import { setAt } from '../pins/data/merge.js';

@@ -1,8 +1,8 @@
 import type { Config } from '../config/load.js';
 import type { Place } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
-import { evidenceOf } from '../gate/evidence.js';
-import { policiesOf } from '../gate/policies.js';
+import { evidenceOf } from '../gate/verdicts/evidence.js';
+import { policiesOf } from '../gate/facts/policies.js';
 import type { Host } from '../host/host.js';
 import { readLedger } from '../ledger/file.js';
 import { liveSymbols } from '../ledger/symbols.js';

@@ -5,7 +5,7 @@ import { scalarAt, type Data, type Scalar } from './data/data.js';
 import { parsePath } from './data/set-syntax.js';
 import { isUnknown } from './data/unknown.js';
 import { Files } from './files.js';
-import { literalsOf } from './hcl/literals.js';
+import { literalsOf } from './languages/hcl/literals.js';
 import type { Pin, PinPointer } from './pin.js';
 import { Values } from './values.js';
 
@@ -51,7 +51,7 @@ export async function readPointer(tree: Tree, chart: string, pointer: PinPointer
 async function documentsOf(file: string, files: Files): Promise<Data[] | undefined> {
   const text = await files.text(file);
   if (text === undefined || !/\.(?:tf|tofu|tfvars|hcl)$/.test(file)) return files.documents(file);
-  const { hcl } = await import('./hcl/parser.js');
+  const { hcl } = await import('./languages/hcl/parser.js');
   return [literalsOf(hcl.parseFile(text, file))];
 }
 

@@ -1,5 +1,5 @@
 import { listed, quoted } from '../core/words.js';
-import type { Explanation } from '../gate/explain.js';
+import type { Explanation } from '../gate/use-cases/explain.js';
 import type { Report } from '../gate/report.js';
 import { BYTES, findingList } from './markdown-parts.js';
 import { asManyAsFit, code, item, link, paragraphs, table, text } from './markdown-text.js';

@@ -1,9 +1,9 @@
 import { lstat, mkdir, readdir, rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
-import type { GitHubApp } from '../github/connect.js';
-import { repositoryCache } from '../github/context.js';
-import { listRepositories } from '../github/recovery.js';
+import type { GitHubApp } from '../github/api/connect.js';
+import { repositoryCache } from '../github/api/context.js';
+import { listRepositories } from '../github/jobs/recovery.js';
 import { pruneCache } from '../host/cache.js';
 
 /** Well past the time limit of a job. */

@@ -1,4 +1,4 @@
-import type { Level } from '../github/job.js';
+import type { Level } from '../github/jobs/job.js';
 import type { Claim, Queue } from './queue/queue.js';
 
 /** Most urgent first. */

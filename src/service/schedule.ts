@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import type { Repository } from '../github/job.js';
+import type { Repository } from '../github/jobs/job.js';
 import { sha256 } from '../host/cache.js';
 
 const HOUR_MS = 3600_000;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type FileHandle, open } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
-import { type Credentials, manifestForm, redeemCode } from '../github/registration.js';
+import { type Credentials, manifestForm, redeemCode } from '../github/api/registration.js';
 import type { Environment } from '../host/host.js';
 import { listen, type Reply, type Routes } from './http.js';
 import { confirmationPage, questionPage } from './set-up-pages.js';

@@ -6,7 +6,7 @@ import { parseEnv } from 'node:util';
 import { getPrivateKey } from '@probot/get-private-key';
 import * as z from 'zod';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
-import type { AppSettings } from '../github/connect.js';
+import type { AppSettings } from '../github/api/connect.js';
 import type { Environment } from '../host/host.js';
 import { cacheDirOf, homeOf, timeoutMsOf } from '../host/settings.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Job, parseJob, placementOf, repositorySchema } from '../github/job.js';
+import { type Job, parseJob, placementOf, repositorySchema } from '../github/jobs/job.js';
 import { sha256 } from '../host/cache.js';
 import type { Entry } from './queue/queue.js';
 

@@ -5,7 +5,7 @@ import nock from 'nock';
 import { Probot } from 'probot';
 import { CONFIG_FILE } from '../../src/config/path.js';
 import { pinledgerApp } from '../../src/github/app.js';
-import { parseJob, placementOf } from '../../src/github/job.js';
+import { parseJob, placementOf } from '../../src/github/jobs/job.js';
 
 const privateKey = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
   type: 'pkcs1',

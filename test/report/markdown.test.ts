@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { shellWord } from '../../src/core/words.js';
-import { verdictOf } from '../../src/github/check-run.js';
+import { verdictOf } from '../../src/github/api/check-run.js';
 import { wordedFor } from '../../src/report/markdown-commands.js';
 import { changeTable, upstreamDiffs } from '../../src/report/markdown-parts.js';
 import { driftNotice, lookAheadNotice } from '../../src/report/markdown-scheduled.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectApp } from '../../src/github/connect.js';
+import { connectApp } from '../../src/github/api/connect.js';
 import { findJson, storeJson } from '../../src/host/cache.js';
 import { Caches } from '../../src/service/caches.js';
 import { startFakeGitHub } from '../support/fake-github/index.js';

@@ -1,4 +1,4 @@
-import { connectApp } from '../../src/github/connect.js';
+import { connectApp } from '../../src/github/api/connect.js';
 import { Caches } from '../../src/service/caches.js';
 import { createLog } from '../../src/service/log.js';
 import { entryFor } from '../../src/service/work.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { catalogFiles, startUpstream } from '../../examples/demo/upstream.js';
-import { decide } from '../../src/gate/decide.js';
-import { sync } from '../../src/gate/sync.js';
+import { decide } from '../../src/gate/use-cases/decide.js';
+import { sync } from '../../src/gate/use-cases/sync.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
 import { pinledger } from './cli.js';
 import { scratch, testHost, writeFiles } from './scratch.js';

@@ -1,5 +1,5 @@
-import { accept } from '../../gate/accept.js';
-import type { Scope } from '../../gate/ledger-files.js';
+import { accept } from '../../gate/use-cases/accept.js';
+import type { Scope } from '../../gate/facts/ledger-files.js';
 import { runAndSave } from '../repository.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 

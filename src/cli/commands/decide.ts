@@ -1,4 +1,4 @@
-import { decide, type Ruling } from '../../gate/decide.js';
+import { decide, type Ruling } from '../../gate/use-cases/decide.js';
 import { runAndSave } from '../repository.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 

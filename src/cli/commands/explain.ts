@@ -1,5 +1,5 @@
 import { quoted } from '../../core/words.js';
-import { explain, type Explanation } from '../../gate/explain.js';
+import { explain, type Explanation } from '../../gate/use-cases/explain.js';
 import { printable } from '../../report/text.js';
 import { repositoryAt } from '../repository.js';
 import { printJson, type ExitCode, type Terminal } from '../terminal.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { listed, shellWord } from '../../core/words.js';
-import { decide } from '../../gate/decide.js';
+import { decide } from '../../gate/use-cases/decide.js';
 import { reportOf } from '../../gate/report.js';
 import { init, type InitReport } from '../../init/init.js';
 import type { Suggestion } from '../../init/suggestions.js';

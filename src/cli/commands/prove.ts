@@ -1,4 +1,4 @@
-import { prove } from '../../gate/prove.js';
+import { prove } from '../../gate/use-cases/prove.js';
 import { printReport } from '../print-report.js';
 import { repositoryAt } from '../repository.js';
 import type { ExitCode, Terminal } from '../terminal.js';

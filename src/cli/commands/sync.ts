@@ -1,4 +1,4 @@
-import { sync } from '../../gate/sync.js';
+import { sync } from '../../gate/use-cases/sync.js';
 import { runAndSave } from '../repository.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 

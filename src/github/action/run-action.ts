@@ -1,20 +1,20 @@
 import { appendFile } from 'node:fs/promises';
 import { CONFIG_FILE } from '../../config/path.js';
 import { messageOf } from '../../core/cannot-run.js';
-import { check } from '../../gate/check.js';
-import { lookAhead } from '../../gate/look-ahead.js';
+import { check } from '../../gate/use-cases/check.js';
+import { lookAhead } from '../../gate/use-cases/look-ahead.js';
 import { orCouldNotRun, reportOf, type Outcome, type Report } from '../../gate/report.js';
 import { createHost } from '../../host/create-host.js';
 import type { Environment, Host } from '../../host/host.js';
 import { lookAheadNotice } from '../../report/markdown-scheduled.js';
 import { paragraphs, text } from '../../report/markdown-text.js';
 import { heading } from '../../report/markdown.js';
-import { CHECK_NAME, SCHEDULED_CHECK_NAME } from '../check-identity.js';
-import { postVerdict, UNTOUCHED, verdictOf, type Verdict } from '../check-run.js';
-import { cloneOf, type Clone } from '../clone.js';
-import { statusOf } from '../errors.js';
-import { isWatched, judge } from '../judge.js';
-import { gitLogin, hasWriteAccess, linksAt } from '../repo.js';
+import { CHECK_NAME, SCHEDULED_CHECK_NAME } from '../api/check-identity.js';
+import { postVerdict, UNTOUCHED, verdictOf, type Verdict } from '../api/check-run.js';
+import { cloneOf, type Clone } from '../api/clone.js';
+import { statusOf } from '../api/errors.js';
+import { isWatched, judge } from '../jobs/judge.js';
+import { gitLogin, hasWriteAccess, linksAt } from '../api/repo.js';
 import { annotationCommand } from './workflow-commands.js';
 import { readWorkflow, type Workflow } from './workflow.js';
 

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { CannotRun, messageOf } from '../../core/cannot-run.js';
 import type { Environment } from '../../host/host.js';
-import { PUBLIC_API, tokenClient } from '../client.js';
-import { repoOn, type Repo } from '../repo.js';
+import { PUBLIC_API, tokenClient } from '../api/client.js';
+import { repoOn, type Repo } from '../api/repo.js';
 
 const side = z.object({ sha: z.string(), repo: z.object({ id: z.number() }).nullable() });
 const eventSchema = z.object({

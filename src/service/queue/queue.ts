@@ -1,5 +1,5 @@
 import { CannotRun } from '../../core/cannot-run.js';
-import type { Level } from '../../github/job.js';
+import type { Level } from '../../github/jobs/job.js';
 
 /** What the queue needs to know about a piece of work, and the work itself as JSON. */
 export interface Entry<T> {

@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import type { Level } from '../../github/job.js';
+import type { Level } from '../../github/jobs/job.js';
 import { type Entry, MEMORY_MS } from './queue.js';
 
 export const PREFIX = 'pinledger';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type Job as BullJob, Queue as BullQueue, Worker as BullWorker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { CannotRun, messageOf } from '../../core/cannot-run.js';
-import type { Level } from '../../github/job.js';
+import type { Level } from '../../github/jobs/job.js';
 import { type Claim, type Depth, type Entry, FORMAT_VERSION, LEASE_MS, newerFormat, type Queue } from './queue.js';
 import { PREFIX, RedisRules } from './redis-rules.js';
 

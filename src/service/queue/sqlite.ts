@@ -1,5 +1,5 @@
 import type Database from 'libsql';
-import type { Level } from '../../github/job.js';
+import type { Level } from '../../github/jobs/job.js';
 import { type Claim, type Depth, type Entry, LEASE_MS, MEMORY_MS, type Queue } from './queue.js';
 import { Batches } from './sqlite-batches.js';
 import { openDatabase } from './sqlite-schema.js';

@@ -1,4 +1,4 @@
-import { connectApp } from '../../github/connect.js';
+import { connectApp } from '../../github/api/connect.js';
 import { Caches } from '../caches.js';
 import { createLog } from '../log.js';
 import type { FromWorker, ToWorker, WorkerSettings } from './messages.js';

@@ -1,15 +1,15 @@
 import { messageOf } from '../../core/cannot-run.js';
-import type { JobContext } from '../../github/context.js';
-import { RateLimited } from '../../github/errors.js';
-import type { JobOf } from '../../github/job.js';
+import type { JobContext } from '../../github/api/context.js';
+import { RateLimited } from '../../github/api/errors.js';
+import type { JobOf } from '../../github/jobs/job.js';
 import {
   listInstallations,
   listRepositories,
   missedChecks,
   redeliverFailures,
   requireGitHub,
-} from '../../github/recovery.js';
-import { giveUp, readSchedule, runJob } from '../../github/run-job.js';
+} from '../../github/jobs/recovery.js';
+import { giveUp, readSchedule, runJob } from '../../github/jobs/run-job.js';
 import type { Caches } from '../caches.js';
 import { type Log, redacted } from '../log.js';
 import type { Entry } from '../queue/queue.js';

@@ -2,7 +2,7 @@ import { at, mapping, mappingAt, Scalar, textAt, type Data, type Mapping } from 
 import { partlyKnown, unknown } from '../../data/unknown.js';
 import type { Resource } from '../../manifests/resource.js';
 import { maySelect } from '../../manifests/selector.js';
-import { functions } from '../../template/functions.js';
+import { functions } from '../../languages/template/functions.js';
 
 /** The clusters whose Secrets are in the repository, or else one that stands for all that the selector admits. */
 export function clusterParameters(generator: Data, secrets: readonly Resource[]): Mapping[] {

@@ -1,8 +1,8 @@
 import { concatenate, Scalar, type Data, type Mapping } from '../../data/data.js';
 import { member, unknown } from '../../data/unknown.js';
-import type { Assumptions } from '../../template/assumptions.js';
+import type { Assumptions } from '../../languages/template/assumptions.js';
 import { printed } from '../../data/functions.js';
-import { render, templateIn } from '../../template/render.js';
+import { render, templateIn } from '../../languages/template/render.js';
 
 export interface Filling {
   goTemplate: boolean;

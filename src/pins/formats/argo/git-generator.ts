@@ -5,7 +5,7 @@ import { isTrueAt, itemsAt, mapping, textAt, type Data, type Mapping } from '../
 import { hasUnknown, partlyKnown, replaceUnknowns } from '../../data/unknown.js';
 import { folderOf, type Files } from '../../files.js';
 import type { Reading } from '../../format.js';
-import { normalize } from '../../template/functions.js';
+import { normalize } from '../../languages/template/functions.js';
 
 /** Takes the generator's repository for this one. Where nothing here matches, it must be another. */
 export async function gitParameters(generator: Data, setFile: string, { files, attempt }: Reading): Promise<Mapping[]> {

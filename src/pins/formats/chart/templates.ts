@@ -8,9 +8,9 @@ import type { Reading } from '../../format.js';
 import { mayInstallCharts } from '../../manifests/index.js';
 import { resourcesIn, type Resource } from '../../manifests/resource.js';
 import type { Release } from '../../release.js';
-import { everyBranch } from '../../template/assumptions.js';
-import { parseTemplate, type Template } from '../../template/parse.js';
-import { render } from '../../template/render.js';
+import { everyBranch } from '../../languages/template/assumptions.js';
+import { parseTemplate, type Template } from '../../languages/template/parse.js';
+import { render } from '../../languages/template/render.js';
 import { Values } from '../../values.js';
 
 /** The local chart whose template this is. */

@@ -4,7 +4,7 @@ import { itemsAt, mappingAt, textAt, textsAt, toJson, type Data, type Mapping } 
 import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import type { Format } from '../../format.js';
 import type { Release } from '../../release.js';
-import { everyBranch, labelUnder, type Assumptions } from '../../template/assumptions.js';
+import { everyBranch, labelUnder, type Assumptions } from '../../languages/template/assumptions.js';
 import { settle, toReleases } from './release.js';
 import { loadStates, type State } from './state.js';
 

@@ -6,7 +6,7 @@ import { hasUnknown, unknown } from '../../data/unknown.js';
 import { folderOf, inFolder, resolvePath, type Files, type ReadNow } from '../../files.js';
 import { lockedVersion } from '../../lock.js';
 import { remoteChart, type Release } from '../../release.js';
-import { render, templateIn } from '../../template/render.js';
+import { render, templateIn } from '../../languages/template/render.js';
 import type { Values } from '../../values.js';
 import { helmfileFunctions, pathsFor, valuesFile, type State } from './state.js';
 

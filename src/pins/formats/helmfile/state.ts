@@ -6,9 +6,9 @@ import { partlyKnown, unknown } from '../../data/unknown.js';
 import { fileLocator, parseDocuments } from '../../data/yaml.js';
 import { fileContent, folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import { printed } from '../../data/functions.js';
-import type { Assumptions } from '../../template/assumptions.js';
-import { parseTemplate } from '../../template/parse.js';
-import { render, type RenderOptions } from '../../template/render.js';
+import type { Assumptions } from '../../languages/template/assumptions.js';
+import { parseTemplate } from '../../languages/template/parse.js';
+import { render, type RenderOptions } from '../../languages/template/render.js';
 
 const MAX_NESTING = 10;
 const APPENDED = ['releases', 'repositories', 'helmfiles', 'bases'];

@@ -4,10 +4,10 @@ import { Allowance } from '../../allowance.js';
 import { mappingAt, type Mapping } from '../../data/data.js';
 import { folderOf, inFolder, type Files, type ReadNow } from '../../files.js';
 import type { Format, Scan } from '../../format.js';
-import { Budget } from '../../hcl/evaluate.js';
-import { jsonBody } from '../../hcl/json.js';
-import { literalsOf } from '../../hcl/literals.js';
-import type { Block, HclParser } from '../../hcl/syntax.js';
+import { Budget } from '../../languages/hcl/evaluate.js';
+import { jsonBody } from '../../languages/hcl/json.js';
+import { literalsOf } from '../../languages/hcl/literals.js';
+import type { Block, HclParser } from '../../languages/hcl/syntax.js';
 import type { Release } from '../../release.js';
 import { calledFolder, helmReleases, overridden } from './module.js';
 import { toRelease } from './release.js';
@@ -32,7 +32,7 @@ export const terraform: Format = {
   async find(scan) {
     const { files, claimed } = scan;
     if (!claimed.some((path) => files.loaded(path)?.includes('helm_release'))) return [];
-    const { hcl: parser } = await import('../../hcl/parser.js');
+    const { hcl: parser } = await import('../../languages/hcl/parser.js');
 
     const folders = groupBy(
       claimed.filter((path) => CONFIGURATION.test(path)),

@@ -4,8 +4,8 @@ import { isNull, mapping, NULL, Scalar, type Data } from '../../data/data.js';
 import { printed } from '../../data/functions.js';
 import { isUnknown, unknown } from '../../data/unknown.js';
 import { fileContent, resolvePath, type ReadNow } from '../../files.js';
-import { entriesOf, evaluate, withNames, type Budget, type Scope } from '../../hcl/evaluate.js';
-import type { Block, Expression, HclParser } from '../../hcl/syntax.js';
+import { entriesOf, evaluate, withNames, type Budget, type Scope } from '../../languages/hcl/evaluate.js';
+import type { Block, Expression, HclParser } from '../../languages/hcl/syntax.js';
 
 const MAX_COUNT = 1000;
 

@@ -4,8 +4,8 @@ import { at, itemsAt, mapping, NULL, Scalar, scalarAt, textAt, type Data } from 
 import { printed } from '../../data/functions.js';
 import { isUnknown } from '../../data/unknown.js';
 import { inFolder, resolvePath, type Files } from '../../files.js';
-import { entriesOf, evaluate, withNames, type Scope } from '../../hcl/evaluate.js';
-import type { Body } from '../../hcl/syntax.js';
+import { entriesOf, evaluate, withNames, type Scope } from '../../languages/hcl/evaluate.js';
+import type { Body } from '../../languages/hcl/syntax.js';
 import { remoteChart, type Release } from '../../release.js';
 import type { Values } from '../../values.js';
 import { argument, type Instance } from './module.js';

@@ -1,0 +1,123 @@
+import type { Watch } from '../../config/load.js';
+import { CannotRun } from '../../core/cannot-run.js';
+import type { Code } from '../../core/codes.js';
+import { groupBy, own, unique } from '../../core/values.js';
+import { isChanged } from '../../derive/compare.js';
+import { derive, diff } from '../../derive/derive.js';
+import type { Decision, Difference } from '../../derive/types.js';
+import type { Host } from '../../host/host.js';
+import type { Acceptance, Ledger, LedgerDecision } from '../../ledger/schema.js';
+import { isAccepted } from '../../ledger/versions.js';
+import { openCommit } from '../../source/source.js';
+import type { Release } from './releases.js';
+
+/** A decision at a commit that nobody has accepted, against one that somebody has. */
+export interface Comparison {
+  since: Acceptance;
+  after: Decision;
+  /** Undefined where the accepted commit can no longer be fetched or derived. */
+  found: { before: Decision; difference: Difference } | undefined;
+}
+
+interface Question {
+  name: string;
+  after: Decision;
+  since: Required<Acceptance>;
+}
+
+/** Rewritten upstream history must leave a way forward: a review without a diff. */
+const BASELINE_GONE: readonly Code[] = ['ref-not-found', 'entry-not-found', 'derivation-failed'];
+
+/** By decision. A decision that is new, or whose commit is accepted already, has nothing to be compared with. */
+export async function compareRelease(
+  host: Host,
+  watch: Watch,
+  ledger: Ledger | undefined,
+  release: Release,
+): Promise<Map<string, Comparison>> {
+  const questions = [...release.decisions].flatMap(([name, after]) => {
+    const recorded = own(ledger?.decisions, name);
+    if (!ledger || !recorded || isAccepted(recorded, release.commit)) return [];
+    return baselines(ledger, recorded, release).map((since) => question(name, after, recorded, since));
+  });
+  const comparisons = new Map<string, Comparison>();
+  for (const group of groupBy(questions, ({ since }) => since.commit).values()) {
+    const open = group.filter(({ name }) => !isQuiet(comparisons.get(name)));
+    for (const [name, comparison] of await compareWith(host, watch, release, open)) {
+      if (!comparisons.get(name)?.found || isQuiet(comparison)) comparisons.set(name, comparison);
+    }
+  }
+  return comparisons;
+}
+
+/** Whether each decision of a release that the ledger knows is the same as at another commit, which is accepted. */
+export async function decidesAsAt(
+  host: Host,
+  watch: Watch,
+  ledger: Ledger,
+  release: Release,
+  commit: string,
+): Promise<boolean> {
+  const questions: Question[] = [];
+  for (const [name, after] of release.decisions) {
+    const recorded = own(ledger.decisions, name);
+    if (!recorded) continue;
+    const since = recorded.accepted.find((each) => each.commit === commit);
+    if (!since) return false;
+    questions.push(question(name, after, recorded, since));
+  }
+  return (await compareWith(host, watch, release, questions)).every(([, comparison]) => isQuiet(comparison));
+}
+
+function question(name: string, after: Decision, recorded: LedgerDecision, since: Acceptance): Question {
+  return { name, after, since: { ...since, entry: since.entry ?? recorded.entry } };
+}
+
+function isQuiet(comparison: Comparison | undefined): boolean {
+  return comparison?.found !== undefined && !isChanged(comparison.found.difference);
+}
+
+/**
+ * The accepted commits behind the versions that the ledger lists, the one that this release replaces first.
+ * Older acceptances do not count: a release that goes back to abandoned logic changes what the policy must do.
+ */
+function baselines(ledger: Ledger, { accepted, unreviewed }: LedgerDecision, release: Release): Acceptance[] {
+  const names = release.installations.map(({ pin }) => pin.environment);
+  const versions = Object.values(ledger.versions).reverse();
+  const replaced = versions.filter(({ environments }) => environments?.some((name) => names.includes(name)));
+  const commits = [...replaced, ...versions].map(
+    ({ commit }) => unreviewed?.find((each) => each.commit === commit)?.since ?? commit,
+  );
+  const inUse = unique(commits).flatMap((commit) => accepted.filter((each) => each.commit === commit));
+  return inUse.length > 0 ? inUse : accepted.slice(-1);
+}
+
+/** The questions share their accepted commit. */
+async function compareWith(
+  host: Host,
+  watch: Watch,
+  release: Release,
+  questions: readonly Question[],
+): Promise<[string, Comparison][]> {
+  if (!questions[0]) return [];
+  let befores: Decision[] = [];
+  let differences: Difference[] = [];
+  try {
+    const options = { opaque: watch.opaque, readers: true };
+    const source = await openCommit(host, watch.source, questions[0].since);
+    const entries = questions.map(({ since, after }) => ({ before: since.entry, after: after.entry }));
+    befores = await derive(
+      host,
+      source,
+      entries.map(({ before }) => before),
+      options,
+    );
+    differences = await diff(host, source, release.source, entries, options);
+  } catch (error) {
+    if (!(error instanceof CannotRun && BASELINE_GONE.includes(error.code))) throw error;
+  }
+  return questions.map(({ name, since, after }, index) => {
+    const [before, difference] = [befores[index], differences[index]];
+    return [name, { since, after, found: before && difference && { before, difference } }];
+  });
+}

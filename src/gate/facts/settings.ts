@@ -1,0 +1,37 @@
+import { settingOf } from '../../chart/settings.js';
+import type { Watch } from '../../config/load.js';
+import { CannotRun } from '../../core/cannot-run.js';
+import type { Finding } from '../../core/finding.js';
+import type { InputSymbol } from '../../derive/types.js';
+import { isSetting } from '../../ledger/symbols.js';
+import type { Installation } from './installations.js';
+
+/** The value of each deciding flag, gate and variable in one installation: as rendered, else its default. */
+export function effectiveSettings(
+  watch: Watch,
+  { pin, controller }: Installation,
+  symbols: readonly InputSymbol[],
+): { settings: Map<string, string>; findings: Finding[] } {
+  const settings = new Map<string, string>();
+  const findings: Finding[] = [];
+  for (const { id, kind, name, default: fallback = '' } of symbols) {
+    if (!isSetting(kind) || settings.has(id)) continue;
+    if (!controller && pin.repository !== '') {
+      const message =
+        `${id} takes part in a decision, but the controller's container is not in the render of ${pin.environment}. ` +
+        'Name it with `container`, or supply the `values` that turn it on.';
+      throw new CannotRun('render-failed', message, watch.placeOf('container'));
+    }
+    const rendered = (controller && settingOf(controller, kind, name)) ?? { value: fallback };
+    if ('value' in rendered) {
+      settings.set(id, rendered.value);
+      continue;
+    }
+    settings.set(id, `(${rendered.unknown})`);
+    const message =
+      `In ${pin.environment}, only the cluster knows ${id} (${rendered.unknown}), so a change to it would go unseen. ` +
+      'Set it in the values if you can.';
+    findings.push({ code: 'cluster-value', severity: 'warning', symbol: id, message, file: pin.file, line: pin.line });
+  }
+  return { settings, findings };
+}

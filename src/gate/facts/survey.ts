@@ -1,0 +1,79 @@
+import type { Watch } from '../../config/load.js';
+import type { Finding } from '../../core/finding.js';
+import { unique, uniqueBy } from '../../core/values.js';
+import type { Host } from '../../host/host.js';
+import type { DecisionFacts, VersionFacts } from '../../ledger/facts.js';
+import { reconcile } from '../../ledger/reconcile.js';
+import type { Ledger } from '../../ledger/schema.js';
+import { changesIn, toReview, valueChanges } from '../verdicts/changes.js';
+import { compareRelease, type Comparison } from './compare.js';
+import { pinText, type Pinned } from './pinned.js';
+import { deriveReleases, type Release } from './releases.js';
+import type { Change } from '../report.js';
+import { effectiveSettings } from './settings.js';
+import { sourceNotices } from '../verdicts/source-notices.js';
+
+export interface Survey {
+  /** The ledger as `sync` would write it. */
+  ledger: Ledger;
+  releases: Release[];
+  changes: Change[];
+  /** What rendering and deriving turned up besides. */
+  findings: Finding[];
+}
+
+/** Follows every pin of one chart to its render and its source, and sets what it finds against the recorded ledger. */
+export async function survey(host: Host, pinned: Pinned, recorded: Ledger | undefined): Promise<Survey> {
+  const { watch } = pinned;
+  const releases = await deriveReleases(host, pinned);
+  const surveyed = [];
+  for (const release of releases) {
+    surveyed.push(surveyRelease(watch, release, await compareRelease(host, watch, recorded, release)));
+  }
+  const ledger = reconcile(recorded, {
+    chart: watch.chart,
+    preset: watch.presetStamp,
+    entries: watch.decisions,
+    versions: surveyed.map(({ facts }) => facts),
+  });
+  const changes = [...surveyed.flatMap((each) => each.changes), ...valueChanges(ledger)];
+  return {
+    ledger,
+    releases,
+    changes: uniqueBy(changes, ({ decision, kind, subject, detail }) =>
+      [decision, kind, subject, detail].join('\n'),
+    ).map((change) => ({ ledger: watch.name, ...change })),
+    findings: surveyed.flatMap(({ findings }) => findings),
+  };
+}
+
+function surveyRelease(
+  watch: Watch,
+  release: Release,
+  comparisons: ReadonlyMap<string, Comparison>,
+): { facts: VersionFacts; changes: Omit<Change, 'ledger'>[]; findings: Finding[] } {
+  const { label, digest, ref, commit, installations } = release;
+  const decisions = [...release.decisions];
+  const symbols = decisions.flatMap(([, decision]) => decision.symbols);
+  const environments = installations.map((each) => ({
+    name: each.pin.environment,
+    ...effectiveSettings(watch, each, symbols),
+  }));
+  const decisionFacts = decisions.map(([name, { movedTo, symbols }]): [string, DecisionFacts] => {
+    const comparison = comparisons.get(name);
+    const changes = comparison ? toReview(comparison) : [];
+    const unreviewed = comparison && changes.length > 0 ? { since: comparison.since.commit, changes } : undefined;
+    return [name, { movedTo, symbols, unreviewed }];
+  });
+  const pinnedAs = unique(installations.map(({ pin }) => pinText(pin)));
+  return {
+    facts: { label, pinnedAs, digest, ref, commit, environments, decisions: Object.fromEntries(decisionFacts) },
+    changes: [...comparisons].flatMap(([decision, comparison]) =>
+      changesIn(comparison, watch.source, commit).map((change) => ({ decision, ...change })),
+    ),
+    findings: [
+      ...[...installations, ...environments].flatMap(({ findings }) => findings),
+      ...decisions.flatMap(([name, decision]) => sourceNotices(watch, name, ref, decision, comparisons.get(name))),
+    ],
+  };
+}

@@ -1,0 +1,95 @@
+import { CannotRun } from '../../core/cannot-run.js';
+import { unique } from '../../core/values.js';
+import { listed, quoted } from '../../core/words.js';
+import { resolveId } from '../../ledger/resolve-id.js';
+import { statuses, type LedgerSymbol, type Status } from '../../ledger/schema.js';
+import { liveSymbols, type Listed } from '../../ledger/symbols.js';
+import { allOf } from '../../ledger/varying.js';
+import type { Tree } from '../../tree/tree.js';
+import { evidenceOf } from '../verdicts/evidence.js';
+import { openLedgers, saveDrafts, within, type Scope } from '../facts/ledger-files.js';
+import { orCouldNotRun, type Outcome } from '../report.js';
+
+export interface Ruling extends Scope {
+  /** A symbol's id, or an unambiguous part of it. */
+  id: string;
+  status: string;
+  reason?: string;
+  evidence?: string;
+  policy?: string;
+  rule?: string;
+  /** Compared values that the policy need not contain; `reason` then says why. */
+  excuse?: readonly string[];
+}
+
+/** Records a person's status for a symbol, in every decision that has it unless narrowed. */
+export function decide(tree: Tree, ruling: Ruling): Promise<Outcome> {
+  return orCouldNotRun(async () => {
+    const status = statuses.find((each) => each === ruling.status);
+    if (!status) throw misuse(`${quoted(ruling.status)} is not a status. Choose read, unread, plumbing or undecided.`);
+    const { ledgers } = await openLedgers(tree, ruling);
+    const symbols = ledgers
+      .flatMap(({ draft }) => liveSymbols(draft))
+      .filter(({ decision }) => within(ruling.decision, decision));
+    const id = resolveId(
+      ruling.id,
+      symbols.map((each) => each.id),
+    );
+    const matches = symbols.filter((each) => each.id === id);
+    checkExcuses(matches, status, ruling);
+    for (const match of matches) record(match, status, ruling);
+    return saveDrafts(ledgers, [
+      `${id} is now ${status} in ${listed(unique(matches.map(({ decision }) => decision)))}.`,
+    ]);
+  });
+}
+
+function misuse(message: string): CannotRun {
+  return new CannotRun('usage', message);
+}
+
+function unlessBlank(text: string | undefined): string | undefined {
+  return text?.trim() ? text : undefined;
+}
+
+function checkExcuses(matches: readonly Listed[], status: Status, { excuse = [], reason }: Ruling): void {
+  if (excuse.length === 0) return;
+  if (status !== 'read') throw misuse('Only a read symbol has values to excuse. Decide it as read.');
+  if (!reason?.trim()) throw misuse('Excusing a value needs a reason. Say why the policy can do without it.');
+  const compared = unique(matches.flatMap(({ symbol }) => allOf(symbol.values)));
+  const unknown = excuse.find((value) => !compared.includes(value));
+  if (unknown !== undefined) {
+    throw misuse(
+      `It is not compared with ${quoted(unknown)}. Its values are: ${listed(compared.map(quoted), Infinity) || 'none'}.`,
+    );
+  }
+}
+
+function record({ id, symbol }: Listed, status: Status, ruling: Ruling): void {
+  const { excuse = [], evidence = symbol.evidence, policy = symbol.policy, rule = symbol.rule } = ruling;
+  const given = unlessBlank(ruling.reason);
+  // A reason that was written for another status does not justify this one.
+  if (
+    (status === 'unread' || status === 'plumbing') &&
+    !(given ?? (symbol.status === status && symbol.reason?.trim()))
+  ) {
+    throw misuse(
+      `The status ${status} needs a reason. Say why ${status === 'unread' ? 'the policy does not consult' : 'nothing depends on'} ${id}.`,
+    );
+  }
+  const excuses = excuse
+    .filter((value) => allOf(symbol.values).includes(value))
+    .map((value) => [value, given ?? ''] as const);
+  const decided: LedgerSymbol = {
+    status,
+    reason: excuse.length > 0 ? symbol.reason : (given ?? symbol.reason),
+    evidence: unlessBlank(evidence),
+    policy: unlessBlank(policy),
+    rule: unlessBlank(rule),
+    excused: excuses.length > 0 ? { ...symbol.excused, ...Object.fromEntries(excuses) } : symbol.excused,
+  };
+  Object.assign(symbol, decided);
+  if (status === 'read' && evidenceOf({ id, symbol }).length === 0) {
+    throw misuse(`${id} has no evidence of its own. Give a string from the policy that shows it is read.`);
+  }
+}

@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util';
+import { loadConfig, type Config, type Watch } from '../../config/load.js';
+import { CONFIG_FILE } from '../../config/path.js';
+import { unlessCannotRun } from '../../core/cannot-run.js';
+import type { Finding, Place } from '../../core/finding.js';
+import { own } from '../../core/values.js';
+import { listed } from '../../core/words.js';
+import { readLedger } from '../../ledger/file.js';
+import type { Tree } from '../../tree/tree.js';
+import { toolChanged } from './upgrade.js';
+
+type Loosening = Place & { what: string };
+
+/** What `head` loosens against `base`. A change is judged by its own configuration, so this is what keeps it honest. */
+export async function weakenings(base: Tree, head: Tree): Promise<Finding[]> {
+  // A broken base has nothing to hold the change to, and a broken head fails its check anyway.
+  const before = await unlessCannotRun(loadConfig(base));
+  if (!before) return [];
+  const after = await unlessCannotRun(loadConfig(head).then((config) => config ?? ('deleted' as const)));
+  if (!after) return [];
+  const loosened: Loosening[] =
+    after === 'deleted'
+      ? [{ what: 'deletes the configuration', file: CONFIG_FILE }]
+      : await inConfig(base, head, before, after);
+  return loosened.map(({ what, file, line }) => ({
+    code: 'gate-weakened',
+    severity: 'error',
+    message: `This pull request ${what}. That passes only where its author has write access.`,
+    file,
+    line,
+  }));
+}
+
+async function inConfig(base: Tree, head: Tree, before: Config, after: Config): Promise<Loosening[]> {
+  const loosened = inSettings(before, after);
+  for (const was of before.ledgers) {
+    const is = after.ledgers.find(({ name }) => name === was.name);
+    if (is) loosened.push(...inWatch(was, is), ...(await inLedger(base, head, is)));
+    else loosened.push({ what: `drops the ledger ${was.name}`, ...after.placeOf('ledgers') });
+  }
+  return loosened;
+}
+
+function where(placeOf: (key: string) => Place, tests: Record<string, string | false>): Loosening[] {
+  return Object.entries(tests).flatMap(([key, what]) => (what ? [{ what, ...placeOf(key) }] : []));
+}
+
+function lost<T>(before: readonly T[], after: readonly T[]): T[] {
+  return before.filter((item) => !after.some((other) => isDeepStrictEqual(item, other)));
+}
+
+function inSettings(before: Config, after: Config): Loosening[] {
+  const lowered = lost(after.warn, before.warn);
+  return where(after.placeOf, {
+    quietBumps: before.quietBumps === 'fail' && after.quietBumps === 'pass' && 'lets quiet bumps pass without a sync',
+    schedule: before.schedule !== false && after.schedule === false && 'turns the schedule off',
+    kyverno:
+      before.kyverno !== undefined && after.kyverno === undefined && "stops naming the cluster's Kyverno version",
+    warn: lowered.length > 0 && `lowers ${listed(lowered)} to a warning`,
+  });
+}
+
+function inWatch(before: Watch, after: Watch): Loosening[] {
+  const of = `of ${before.name}`;
+  const changes = (key: keyof Watch): string | false =>
+    !isDeepStrictEqual(before[key], after[key]) && `changes the \`${key}\` ${of}`;
+  const drops = (key: 'assert' | 'pins'): string | false =>
+    lost<unknown>(before[key], after[key]).length > 0 && `drops from the \`${key}\` ${of}`;
+  const narrows = (key: 'policies' | 'tests'): string | false =>
+    (lost(before[key], after[key]).some((pattern) => !pattern.startsWith('!')) ||
+      lost(after[key], before[key]).some((pattern) => pattern.startsWith('!'))) &&
+    `narrows the \`${key}\` ${of}`;
+  const dropped = Object.keys(before.decisions).filter((name) => own(after.decisions, name) !== before.decisions[name]);
+  const hidden = lost(after.opaque, before.opaque);
+  return where(after.placeOf, {
+    chart: changes('chart'),
+    source: changes('source'),
+    tag: changes('tag'),
+    container: changes('container'),
+    values: changes('values'),
+    kubeVersion: changes('kubeVersion'),
+    apiVersions: changes('apiVersions'),
+    decisions: dropped.length > 0 && `drops or repoints ${listed(dropped)} ${of}`,
+    opaque: hidden.length > 0 && `hides ${listed(hidden)} from the analysis ${of}`,
+    // A first pointer stands in for every pin of the chart that cannot be read.
+    pins: before.pins.length === 0 ? changes('pins') : drops('pins'),
+    assert: drops('assert'),
+    policies: narrows('policies'),
+    tests: narrows('tests'),
+    minTests:
+      after.minTests < before.minTests && `lowers the \`minTests\` ${of} from ${before.minTests} to ${after.minTests}`,
+    prove: before.prove && !after.prove && `turns the \`prove\` ${of} off`,
+  });
+}
+
+/** A ledger that claims another analyser or preset than the running ones has new findings lowered to warnings. */
+async function inLedger(base: Tree, head: Tree, watch: Watch): Promise<Loosening[]> {
+  const { name } = watch;
+  const [before, after] = await Promise.all([base, head].map((tree) => unlessCannotRun(readLedger(tree, name))));
+  if (!before || !after || !toolChanged(watch, after.ledger)) return [];
+  return where((key) => ({ file: after.path, line: after.lineOf([key]) }), {
+    analyser: after.ledger.analyser !== before.ledger.analyser && `marks the ledger ${name} as another analyser's`,
+    preset: after.ledger.preset !== before.ledger.preset && `marks the ledger ${name} as another preset's`,
+  });
+}

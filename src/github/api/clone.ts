@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, utimes } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { CannotRun } from '../../core/cannot-run.js';
+import { sha256 } from '../../host/cache.js';
+import { withLock } from '../../host/cache-lock.js';
+import { removeEntry } from '../../host/cache-prune.js';
+import { gitFailure, gitOutput, runGit } from '../../host/git.js';
+import type { Host } from '../../host/host.js';
+import { gitTrees } from '../../tree/git-tree.js';
+import type { Tree } from '../../tree/tree.js';
+import { repositoryCache } from './context.js';
+import type { Repo } from './repo.js';
+
+/** What a branch does, measured from where it left its base. */
+export interface Comparison {
+  base: Tree;
+  head: Tree;
+  changedPaths: string[];
+  /** The messages of the branch's own commits. */
+  messages(): Promise<string>;
+}
+
+/** A bare, shallow copy of a repository, kept in the cache and deepened as far as a comparison needs. */
+export interface Clone {
+  exists(): boolean;
+  treeAt(commit: string): Promise<Tree>;
+  compare(base: string, head: string): Promise<Comparison>;
+}
+
+interface Store {
+  host: Host;
+  url: string;
+  gitDir: string;
+}
+
+const FIRST_DEPTH = '--depth=20';
+const DEEPER = ['--depth=500', '--unshallow'];
+const DAMAGE =
+  /corrupt|bad object|bad config|not a git repository|unable to read|did not send all|unresolved deltas|shallow/i;
+
+export function cloneOf({ id, url }: Pick<Repo, 'id' | 'url'>, host: Host): Clone {
+  // Named like the cache's other entries, so that it is pruned with them.
+  const gitDir = join(repositoryCache(host.cacheDir, id), `${sha256('clone').slice(0, 40)}.d`);
+  const store = { host, url: `${url}.git`, gitDir };
+  return {
+    exists: () => existsSync(gitDir),
+    treeAt: (commit) => holding(store, [commit], () => gitTrees(host, gitDir)(commit)),
+    compare: (base, head) => holding(store, [base, head], () => compare(store, base, head)),
+  };
+}
+
+/** Fetches `commits`, then does `work`. A copy that a kill or a full disk has damaged is made again. */
+async function holding<T>(store: Store, commits: string[], work: () => Promise<T>): Promise<T> {
+  const attempt = async (): Promise<T> => {
+    const isNew = !existsSync(join(store.gitDir, 'refs', 'seen'));
+    if (isNew) await gitOutput(store.host, ['init', '--quiet', '--bare', '--template=', store.gitDir]);
+    await utimes(store.gitDir, new Date(), new Date());
+    await fetch(store, commits, isNew ? [FIRST_DEPTH] : []);
+    // Tells the next fetch what it need not download.
+    await git(store, 'update-ref', 'refs/seen/last', commits.at(-1) ?? '');
+    return work();
+  };
+  await mkdir(dirname(store.gitDir), { recursive: true, mode: 0o700 });
+  return withLock(store.gitDir, async () => {
+    await rm(join(store.gitDir, 'shallow.lock'), { force: true });
+    return attempt().catch(async (error: unknown) => {
+      if (!(error instanceof CannotRun) || (error.code !== 'tool-failed' && !DAMAGE.test(error.message))) throw error;
+      await removeEntry(store.gitDir);
+      return attempt();
+    });
+  });
+}
+
+async function fetch({ host, url, gitDir }: Store, commits: string[], depth: string[]): Promise<void> {
+  const quietly = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
+  const args = ['--git-dir', gitDir, '-c', 'gc.autoDetach=false', 'fetch', ...quietly, ...depth, '--', url, ...commits];
+  const result = await runGit(host, args, { url });
+  if (result.exitCode !== 0) throw gitFailure(result, url);
+}
+
+async function compare(store: Store, base: string, head: string): Promise<Comparison> {
+  const forkPoint = await mergeBase(store, base, head);
+  const treeAt = gitTrees(store.host, store.gitDir);
+  const [baseTree, headTree, names] = await Promise.all([
+    treeAt(forkPoint),
+    treeAt(head),
+    git(store, 'diff-tree', '-r', '-z', '--name-only', '--no-renames', forkPoint, head),
+  ]);
+  return {
+    base: baseTree,
+    head: headTree,
+    changedPaths: names.split('\0').filter(Boolean),
+    messages: () => git(store, 'log', '--format=%B', head, `^${base}`, `^${forkPoint}`),
+  };
+}
+
+async function mergeBase(store: Store, base: string, head: string): Promise<string> {
+  for (const depth of DEEPER) {
+    const candidate = await commonAncestor(store, base, head);
+    // Where history is cut off above the candidate, a newer common ancestor may lie behind the cut.
+    const cuts = candidate && (await git(store, 'rev-list', '--max-parents=0', base, head, `^${candidate}`));
+    if (candidate && !cuts) return candidate;
+    if (existsSync(join(store.gitDir, 'shallow'))) await fetch(store, [base, head], [depth]);
+  }
+  return (await commonAncestor(store, base, head)) || base;
+}
+
+async function commonAncestor({ host, gitDir }: Store, base: string, head: string): Promise<string> {
+  return (await runGit(host, ['--git-dir', gitDir, 'merge-base', base, head])).stdout.toString().trim();
+}
+
+async function git({ host, gitDir }: Store, ...args: string[]): Promise<string> {
+  return (await gitOutput(host, ['--git-dir', gitDir, ...args])).toString().replace(/\n$/, '');
+}

@@ -1,0 +1,115 @@
+import { accept } from '../../gate/use-cases/accept.js';
+import { decide } from '../../gate/use-cases/decide.js';
+import type { Outcome, Report } from '../../gate/report.js';
+import { sync } from '../../gate/use-cases/sync.js';
+import { findingList, ledgerPatch } from '../../report/markdown-parts.js';
+import { paragraphs, text } from '../../report/markdown-text.js';
+import type { Tree } from '../../tree/tree.js';
+import { commitToPull, lacksRulings, requestsIn } from './commit.js';
+import { draftOn, type Draft } from './draft.js';
+import { unlessOutage } from '../jobs/judge.js';
+import type { Memory, Ruling } from './memory.js';
+import type { Command } from './parse-commands.js';
+import { hostFor, type Pull } from '../api/pull.js';
+import { hasWriteAccess } from '../api/repo.js';
+import { applyAgain, mattersIn, rulingsBetween } from './rulings.js';
+import type { Session } from '../api/session.js';
+import { findStatusComment } from '../jobs/status-comment.js';
+
+/** A person's wish to change the ledger on a branch. */
+interface Amendment {
+  name: string;
+  by: string;
+  /** When it was made, in seconds since the epoch. */
+  at: number;
+  commands: readonly Command[];
+}
+
+export interface Answer {
+  /** In Markdown. Absent where the result speaks for itself. */
+  text?: string;
+  isRefusal?: boolean;
+}
+
+const UNSEEN =
+  'What there is to accept changed before this comment was handled. Read the latest report (`/pinledger check` posts one), then accept again.';
+
+export function changesLedger({ name }: Command): boolean {
+  return ['sync', 'read', 'unread', 'plumbing', 'excuse', 'accept'].includes(name);
+}
+
+export function refusal(why: string): Answer {
+  return { text: paragraphs(why, 'Nothing was changed.'), isRefusal: true };
+}
+
+/** Syncs the ledger, applies all the commands or none, and makes one commit. */
+export async function amend(session: Session, pull: Pull, amendment: Amendment): Promise<Answer> {
+  const { name, by } = amendment;
+  if (!(await hasWriteAccess(session, by)))
+    return refusal('Changing the ledger needs write access to this repository.');
+  const comparison = await session.clone.compare(pull.base, pull.head);
+  if (requestsIn(await comparison.messages()).includes(name)) return {};
+  const synced = unlessOutage(await sync(comparison.head, await hostFor(session, pull, comparison)));
+  const isUnreadable = synced.report.findings.some(
+    ({ code, severity }) => code === 'unreadable-pin' && severity === 'error',
+  );
+  if (synced.report.conclusion === 'error' || isUnreadable) return refusal(errorsOf(synced.report));
+
+  const comment = await findStatusComment(session, pull);
+  const { memory } = comment;
+  const draft = draftOn(comparison.head, synced.edits);
+  const lost = (await lacksRulings(comparison)) ? memory.rulings : [];
+  const restored = await applyAgain(draft, lost, (login) => hasWriteAccess(session, login));
+  const made = await applyCommands(draft, amendment, memory);
+  if (typeof made === 'string') return refusal(made);
+
+  // Remembered before the commit, because afterwards a second attempt could not tell what was ruled on.
+  const kept = memory.rulings.filter((old) => !made.some(({ on }) => on === old.on));
+  if (made.length > 0) await comment.write({ memory: { ...memory, rulings: [...kept, ...made] } });
+  const [edits, rulings] = [draft.edits(), [...restored, ...made]];
+  if (edits.length === 0) return { text: 'The ledger already says that, so there is nothing to commit.' };
+  const headline = rulings.length > 0 ? 'Record decisions in the ledger' : 'Sync the ledger';
+  const obstacle = await commitToPull(session, pull, { headline, edits, rulings, request: name });
+  if (obstacle === undefined) return {};
+  return {
+    text: paragraphs(`pinledger cannot commit here: ${text(obstacle)}. Apply this instead.`, ledgerPatch(edits)),
+  };
+}
+
+/** The rulings that the commands make, or why they cannot be followed. */
+async function applyCommands(
+  draft: Draft,
+  { commands, by, at }: Amendment,
+  { shown }: Memory,
+): Promise<Ruling[] | string> {
+  const rulings: Ruling[] = [];
+  for (const command of commands) {
+    const before = await mattersIn(draft.tree());
+    const outcome = await useCaseFor(command, draft.tree());
+    if (outcome?.report.conclusion === 'error') return errorsOf(outcome.report);
+    draft.apply(outcome?.edits ?? []);
+    rulings.push(...rulingsBetween(before, await mattersIn(draft.tree()), by));
+  }
+  const acceptsUnseen = rulings.some(({ symbol, on }) => !symbol && (shown[on] ?? Infinity) > at);
+  return acceptsUnseen ? UNSEEN : rulings;
+}
+
+function useCaseFor(command: Command, tree: Tree): Promise<Outcome> | undefined {
+  switch (command.name) {
+    case 'read':
+      return decide(tree, { id: command.id, status: command.name, evidence: command.evidence });
+    case 'unread':
+    case 'plumbing':
+      return decide(tree, { id: command.id, status: command.name, reason: command.reason });
+    case 'excuse':
+      return decide(tree, { id: command.id, status: 'read', excuse: [command.value], reason: command.reason });
+    case 'accept':
+      return accept(tree, { decision: command.decision });
+    default:
+      return undefined;
+  }
+}
+
+function errorsOf({ findings }: Report): string {
+  return findingList(findings.filter(({ severity }) => severity === 'error'));
+}

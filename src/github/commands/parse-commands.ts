@@ -1,0 +1,131 @@
+import { closest } from '../../core/words.js';
+import { code, table } from '../../report/markdown-text.js';
+
+export type Command =
+  | { name: 'check' | 'sync' | 'prove' | 'help' }
+  | { name: 'accept'; decision?: string }
+  | { name: 'explain'; id: string }
+  | { name: 'read'; id: string; evidence?: string }
+  | { name: 'unread' | 'plumbing'; id: string; reason: string }
+  | { name: 'excuse'; id: string; value: string; reason: string };
+
+export interface Parsed {
+  commands: Command[];
+  /** In Markdown, each with the right usage. */
+  mistakes: string[];
+}
+
+const USAGE: Record<Command['name'], [parameters: string, does: string]> = {
+  check: ['', 'Checks the pull request again'],
+  sync: ['', 'Commits the ledger as `pinledger sync` would write it'],
+  read: [' <id> [evidence]', 'Records that the policy reads an input. The evidence is a string in the policy'],
+  unread: [' <id> <reason>', 'Records why the policy cannot or will not read an input'],
+  plumbing: [' <id> <reason>', 'Records why an input decides nothing'],
+  excuse: [' <id> <value> <reason>', 'Records why the policy reads an input but can do without one of its values'],
+  accept: [' [decision]', 'Records that changed logic or values were reviewed'],
+  explain: [' <id>', 'Shows where the controller reads an input'],
+  prove: ['', 'Shows whether a test fails when the policy stops reading an input'],
+  help: ['', 'Shows this table'],
+};
+
+const MAX_COMMANDS = 100;
+const MAX_LINE_CHARACTERS = 2000;
+const PLACEHOLDER = /^(<(id|value|reason|evidence)>|\[(evidence|decision)\])$/;
+
+export function helpText(): string {
+  const rows = Object.entries(USAGE).map(([name, [parameters, does]]) => [
+    code(`/pinledger ${name}${parameters}`),
+    does,
+  ]);
+  const rules = 'Put each on a line of its own. Any part of an id that fits only one input will do.';
+  return `${table(['Command', 'What it does'], rows)}\n\n${rules} Those that commit need write access.`;
+}
+
+export function parseCommands(body: string): Parsed {
+  const lines = spokenLines(body).flatMap((line) => /^ {0,3}\/pinledger(?:\s+(.*))?$/is.exec(line)?.slice(1) ?? []);
+  if (lines.length > MAX_COMMANDS)
+    return { commands: [], mistakes: [`Give at most ${MAX_COMMANDS} commands at a time.`] };
+  const results = lines.map((line: string | undefined) => parseLine(line ?? 'help'));
+  return {
+    commands: results.filter((result) => typeof result !== 'string'),
+    mistakes: results.filter((result) => typeof result === 'string'),
+  };
+}
+
+/** The lines that a reader sees as the author's own words: not fenced, and not inside HTML that hides or quotes. */
+function spokenLines(body: string): string[] {
+  const spoken: string[] = [];
+  let isEnd: ((line: string) => boolean) | undefined;
+  for (const line of body.split(/\r\n?|\n/)) {
+    if (isEnd) {
+      if (isEnd(line)) isEnd = undefined;
+      continue;
+    }
+    isEnd = endOfBlockOpenedBy(line);
+    spoken.push(line.trimEnd());
+  }
+  return spoken;
+}
+
+function endOfBlockOpenedBy(line: string): ((line: string) => boolean) | undefined {
+  const fence = /^[\s*+\d.)-]*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+  if (fence) return (later) => closesFence(later, fence, line.indexOf(fence));
+  const [opening, tag] = /<!--|<(pre|code|blockquote)\b/i.exec(line.replace(/`[^`]*`/g, '')) ?? [];
+  if (!opening) return undefined;
+  const isEnd = (later: string): boolean => later.toLowerCase().includes(tag ? `</${tag.toLowerCase()}>` : '-->');
+  return isEnd(line) ? undefined : isEnd;
+}
+
+function closesFence(line: string, fence: string, indent: number): boolean {
+  const [, spaces = '', marks = ''] = /^( *)(`+|~+)\s*$/.exec(line) ?? [];
+  return marks.startsWith(fence) && spaces.length <= indent + 3;
+}
+
+function parseLine(line: string): Command | string {
+  if (line.length > MAX_LINE_CHARACTERS) return `Keep a command under ${MAX_LINE_CHARACTERS} characters.`;
+  const [word, parameters] = firstWord(line);
+  const name = Object.keys(USAGE).find((known): known is Command['name'] => known === word.toLowerCase());
+  if (!name) {
+    const meant = closest(word, Object.keys(USAGE));
+    const hint = meant ? `Did you mean ${usageOf(meant as Command['name'])}?` : '`/pinledger help` lists them.';
+    return `There is no command ${code(word)}. ${hint}`;
+  }
+  const [first, rest] = firstWord(parameters);
+  const command = [first, rest].some((part) => PLACEHOLDER.test(part)) ? undefined : build(name, first, rest);
+  return command ?? `${code(`/pinledger ${line}`)} is not complete or has too much. Write ${usageOf(name)}.`;
+}
+
+function build(name: Command['name'], first: string, rest: string): Command | undefined {
+  switch (name) {
+    case 'read':
+      return first ? { name, id: first, evidence: unquoted(rest) || undefined } : undefined;
+    case 'unread':
+    case 'plumbing':
+      return first && rest ? { name, id: first, reason: unquoted(rest) } : undefined;
+    case 'excuse': {
+      const [value, reason] = firstWord(rest);
+      const isGiven = [first, value, reason].every((part) => part && !PLACEHOLDER.test(part));
+      return isGiven ? { name, id: first, value, reason: unquoted(reason) } : undefined;
+    }
+    case 'explain':
+      return first && !rest ? { name, id: first } : undefined;
+    case 'accept':
+      return rest ? undefined : { name, decision: first || undefined };
+    default:
+      return first ? undefined : { name };
+  }
+}
+
+function usageOf(name: Command['name']): string {
+  return code(`/pinledger ${name}${USAGE[name][0]}`);
+}
+
+function firstWord(text: string): [word: string, rest: string] {
+  const [, word = '', rest = ''] = /^("(?:[^"\\]|\\.)*"(?!\S)|`[^`]*`(?!\S)|\S*)\s*(.*)$/s.exec(text) ?? [];
+  return [unquoted(word), rest];
+}
+
+function unquoted(text: string): string {
+  if (/^"([^"\\]|\\.)*"$/.test(text)) return text.slice(1, -1).replace(/\\(["\\])/g, '$1');
+  return /^`[^`]*`$/.test(text) ? text.slice(1, -1) : text;
+}

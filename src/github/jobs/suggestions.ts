@@ -1,0 +1,70 @@
+import { parsePatch } from 'diff';
+import type { Outcome, Undecided } from '../../gate/report.js';
+import { needsEvidence } from '../../report/markdown-commands.js';
+import { code, fenced, paragraphs } from '../../report/markdown-text.js';
+import { readText, type Tree } from '../../tree/tree.js';
+import { unless } from '../api/errors.js';
+import { digestOf, marked, markOn } from '../api/marks.js';
+import type { Pull } from '../api/pull.js';
+import type { Session } from '../api/session.js';
+
+interface Suggestion {
+  path: string;
+  line: number;
+  key: string;
+  body: string;
+}
+
+/** More than this is a first sync, which is better done in an editor. */
+const MAX_SUGGESTIONS = 20;
+
+/** Offers each status as a suggestion on the ledger's undecided lines, once for a line. */
+export async function suggestStatuses(session: Session, pull: Pull, head: Tree, outcome: Outcome): Promise<void> {
+  const { client, at, app } = session;
+  // A ledger that is still to be synced has other lines than the report counts.
+  const undecided = outcome.report.undecided?.filter(({ file }) => !outcome.edits.some(({ path }) => path === file));
+  const wanted = (await Promise.all((undecided ?? []).map((symbol) => suggestionsFor(symbol, head)))).flat();
+  if (wanted.length === 0) return;
+
+  const query = { ...at, pull_number: pull.number, per_page: 100 };
+  const files = await client.paginate(client.rest.pulls.listFiles, query);
+  const existing = await client.paginate(client.rest.pulls.listReviewComments, query);
+  const login = await app.login();
+  const standing = new Set(existing.map((comment) => comment.line && markOn(comment, 'suggestion', login)));
+  // One comment outside the diff would make GitHub refuse the whole review.
+  const comments = wanted
+    .filter(({ path, line }) => isInPatch(files.find(({ filename }) => filename === path)?.patch, line))
+    .slice(0, MAX_SUGGESTIONS)
+    .filter(({ key }) => !standing.has(key))
+    .map(({ path, line, key, body }) => ({ path, line, side: 'RIGHT', body: marked('suggestion', key, body) }));
+  if (comments.length === 0) return;
+
+  const review = { commit_id: pull.head, event: 'COMMENT', body: 'These inputs need a status.', comments } as const;
+  // It is refused if the branch has moved meanwhile, and then the next check makes its own.
+  await unless([403, 422], client.rest.pulls.createReview({ ...at, pull_number: pull.number, ...review }));
+}
+
+async function suggestionsFor({ id, kind, file, lines }: Undecided, head: Tree): Promise<Suggestion[]> {
+  const text = (await readText(head, file))?.split(/\r?\n/) ?? [];
+  return lines.flatMap((line, index) => {
+    const [, indent, remark = ''] = /^( +)status: undecided( +#.*)?$/.exec(text[line - 1] ?? '') ?? [];
+    if (indent === undefined) return [];
+    const suggest = (status: string, blank?: string): string =>
+      fenced(`${indent}status: ${status}${remark}${blank ? `\n${indent}${blank}:` : ''}`, 'suggestion');
+    const body = paragraphs(
+      `Does the policy read ${code(id)}? If it does:`,
+      suggest('read', needsEvidence(kind) ? 'evidence' : undefined),
+      'If it cannot or will not:',
+      suggest('unread', 'reason'),
+      'If the input decides nothing:',
+      suggest('plumbing', 'reason'),
+      'The check fails until a blank is filled in. A `/pinledger` command in a reply does both at once.',
+    );
+    return { path: file, line, key: digestOf([file, id, index]), body };
+  });
+}
+
+function isInPatch(patch: string | undefined, line: number): boolean {
+  const hunks = patch ? parsePatch(patch).flatMap((file) => file.hunks) : [];
+  return hunks.some(({ newStart, newLines }) => line >= newStart && line < newStart + newLines);
+}

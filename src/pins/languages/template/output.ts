@@ -1,0 +1,74 @@
+import { CannotRun } from '../../../core/cannot-run.js';
+import type { Place } from '../../../core/finding.js';
+import { concatenate, Scalar, type Data, type Locator } from '../../data/data.js';
+import { MAX_COMPUTED_LENGTH } from '../../data/functions.js';
+import { OTHER_KEYS } from '../../data/unknown.js';
+import { parseDocuments } from '../../data/yaml.js';
+
+interface Piece {
+  /** Offset in the output. */
+  start: number;
+  /** Offset in the template. */
+  offset: number;
+  text: string;
+  /** Absent for the template's own text. */
+  inserted?: Scalar;
+}
+
+export function tooMuchOutput(locator: Locator): CannotRun {
+  const place = locator(0);
+  const message = `A template in ${place.file} makes more than ${MAX_COMPUTED_LENGTH / 2 ** 20} MiB. Simplify it.`;
+  return new CannotRun('limit-exceeded', message, place);
+}
+
+/** What a template wrote, with the way back from each character to the line that it is owed to. */
+export class Output {
+  text = '';
+  private readonly pieces: Piece[] = [];
+
+  constructor(private readonly locator: Locator) {}
+
+  copy(text: string, offset: number, inserted?: Scalar): void {
+    if (text === '') return;
+    this.pieces.push({ start: this.text.length, offset, text, inserted });
+    this.text += text;
+    if (this.text.length > MAX_COMPUTED_LENGTH) throw tooMuchOutput(this.locator);
+  }
+
+  insert(value: Scalar, offset: number): void {
+    this.copy(value.text, offset, value);
+  }
+
+  scalar(): Scalar {
+    return concatenate(
+      this.pieces.map(({ text, offset, inserted }) =>
+        inserted?.located ? inserted : new Scalar(text, text, this.locator, offset),
+      ),
+    );
+  }
+
+  documents(): Data[] {
+    // An unknown that fills a line stands for keys that cannot be listed. Padding keeps the offsets true.
+    const text = this.text.replace(/^([ \t]*)(⟦[^⟦⟧]*⟧)(?=[ \t]*\r?$)/gm, (line, indent: string, what: string) =>
+      what.length > 8 ? `${indent}${OTHER_KEYS}: ${what.slice(0, -5)}⟧` : ' '.repeat(line.length),
+    );
+    const { file } = this.locator(0);
+    try {
+      return parseDocuments(text, file, (offset) => this.placeOf(offset));
+    } catch (error) {
+      if (!(error instanceof CannotRun)) throw error;
+      const offset = text.split('\n', (error.line ?? 1) - 1).reduce((sum, line) => sum + line.length + 1, 0);
+      throw new CannotRun(error.code, `Once rendered, ${error.message}`, this.placeOf(offset));
+    }
+  }
+
+  private placeOf(offset: number): Place {
+    const index = this.pieces.findLastIndex(({ start }) => start <= offset);
+    const piece = this.pieces[index];
+    if (!piece) return this.locator(0);
+    // In `v{{ .version }}` it is the inserted text that a bump edits.
+    const isPrefix = !piece.inserted && /^[v^~=]$/.test(piece.text.slice(offset - piece.start));
+    const inserted = (isPrefix ? this.pieces[index + 1] : piece)?.inserted;
+    return inserted?.place ?? this.locator(piece.offset + (piece.inserted ? 0 : offset - piece.start));
+  }
+}

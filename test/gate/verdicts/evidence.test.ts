@@ -1,0 +1,42 @@
+import { evidenceFindings } from '../../../src/gate/verdicts/evidence.js';
+import { policiesIn } from '../../../src/policy/policy.js';
+import { parseYaml } from '../../../src/yaml/document.js';
+import { FLAG, KEY, locate, reviewed, symbolsOf, version } from '../../support/ledger.js';
+
+const policies = policiesIn(
+  parseYaml(
+    `apiVersion: kyverno.io/v1
+kind: ClusterPolicy
+metadata: { name: owners }
+spec:
+  rules:
+    - name: private
+      preconditions:
+        all:
+          - { key: '{{ request.object.metadata.annotations."example.com/exposure" }}', operator: Equals, value: private }
+`,
+    'owners.yaml',
+  ),
+);
+
+function findings(id, symbol, among = policies) {
+  const ledger = reviewed(undefined, version('1.0'));
+  symbolsOf(ledger)[id] = { status: 'read', ...symbol };
+  return evidenceFindings(ledger, among, locate);
+}
+
+test.each([
+  [KEY, { policy: 'owners', values: ['private', ''] }, []],
+  [KEY, { policy: 'other' }, ['missing-evidence']],
+  [KEY, { values: ['open', 'public'], excused: { open: 'Refused elsewhere.' } }, ['missing-value']],
+  [FLAG, { value: 'private' }, []],
+  [FLAG, { value: { production: 'private', staging: 'public' } }, ['missing-evidence']],
+  ['lookup:ListGateways', {}, ['missing-evidence']],
+])('%s read with %j gives %j', (id, symbol, codes) => {
+  expect(findings(id, symbol).map(({ code }) => code)).toEqual(codes);
+});
+
+test("a finding in a rendered policy does not borrow the ledger's line", () => {
+  const rendered = policies.map((policy) => ({ ...policy, rendered: true }));
+  expect(findings(KEY, { values: ['public'] }, rendered)).toMatchObject([{ file: 'owners.yaml', line: undefined }]);
+});
