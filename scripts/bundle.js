@@ -1,10 +1,12 @@
 // Bundles the command line, because loading some hundred small modules took longer than most commands' own work.
-// Each command stays a chunk of its own. Of the libraries only zod is taken in, for the same reason.
+// Each command stays a chunk of its own. Of the libraries two are taken in, for the same reason.
 import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const outdir = 'dist/bin';
+const bundled = ['zod', '@exodus/bytes'];
 
 rmSync(outdir, { recursive: true, force: true });
 await build({
@@ -14,6 +16,6 @@ await build({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  external: Object.keys(dependencies).filter((name) => name !== 'zod'),
+  external: Object.keys(dependencies).filter((name) => !bundled.includes(name)),
 });
-copyFileSync('node_modules/zod/LICENSE', `${outdir}/zod.LICENSE`);
+for (const name of bundled) copyFileSync(`node_modules/${name}/LICENSE`, `${outdir}/${basename(name)}.LICENSE`);

@@ -2,7 +2,7 @@ import { FAILSAFE_SCHEMA, mergeTag, nullCoreTag } from 'js-yaml';
 import { CannotRun } from '../core/cannot-run.js';
 import { isRecord, stringAt, valueAt } from '../core/values.js';
 import { ANALYSER_REVISION } from '../derive/revision.js';
-import { readText, type FileEdit, type Tree } from '../tree/tree.js';
+import { decodeText, type FileEdit, type Tree } from '../tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { Path } from '../yaml/nodes.js';
 import { updateYaml } from '../yaml/update.js';
@@ -15,6 +15,8 @@ export interface LedgerFile {
   name: string;
   path: string;
   text: string;
+  /** Absent for one that is not saved yet. */
+  bytes?: Buffer;
   ledger: Ledger;
   /** Undefined for what the file does not have. */
   lineOf(path: Path): number | undefined;
@@ -34,8 +36,8 @@ export function ledgerPath(name: string): string {
 }
 
 export async function readLedger(tree: Tree, name: string): Promise<LedgerFile | undefined> {
-  const text = await readText(tree, ledgerPath(name));
-  return text === undefined ? undefined : parseLedger(name, text);
+  const bytes = await tree.read(ledgerPath(name));
+  return bytes && { ...parseLedger(name, decodeText(bytes)), bytes };
 }
 
 export function parseLedger(name: string, text: string): LedgerFile {
@@ -78,7 +80,7 @@ export function editLedger(name: string, present: LedgerFile | undefined, ledger
   }
   const ordered = (at: Path): boolean => at.length === 3 && at[2] === 'symbols';
   const after = updateYaml(present.text, path, wanted, { ...YAML_OPTIONS, ordered });
-  return after === present.text ? [] : [{ path, before: present.text, after }];
+  return after === present.text ? [] : [{ path, before: present.text, original: present.bytes, after }];
 }
 
 export function afterEdits(

@@ -1,13 +1,17 @@
+import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { editedBytes } from '../tree/edited-bytes.js';
 import type { FileEdit } from '../tree/tree.js';
 
-/** The edits as one patch that `git apply` takes. */
+/** The edits as one patch that `git apply` takes. A patch is UTF-8, so for any other file it is only to be read. */
 export function unifiedDiff(edits: readonly FileEdit[]): string {
   return edits
-    .map(({ path, before, after }) => {
+    .map((edit) => {
+      const { path, before, original } = edit;
+      const [old, edited] = original && isUtf8(original) ? [original, editedBytes(edit)] : [before ?? '', edit.after];
       const from = before === undefined ? '/dev/null' : `a/${path}`;
       const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-      return createTwoFilesPatch(from, `b/${path}`, before ?? '', after, undefined, undefined, options);
+      return createTwoFilesPatch(from, `b/${path}`, old.toString(), edited.toString(), undefined, undefined, options);
     })
     .join('');
 }

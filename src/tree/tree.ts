@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CannotRun } from '../core/cannot-run.js';
 
 /** A repository's files, read-only. Paths are relative to its root and use `/`. */
@@ -13,11 +13,13 @@ export interface Tree {
   readMany(paths: readonly string[]): AsyncIterable<readonly [path: string, content: Buffer | CannotRun]>;
 }
 
-/** The whole new text of a file. */
+/** The whole new text of a file. `editedBytes` gives what to write. */
 export interface FileEdit {
   path: string;
   /** Absent where the edit creates the file. */
   before?: string;
+  /** The bytes that `before` was read from. */
+  original?: Buffer;
   after: string;
 }
 
@@ -39,11 +41,9 @@ export function leavesRepository(path: string): CannotRun {
   return new CannotRun('not-allowed', `${path} leads outside the repository. Keep the file inside it.`);
 }
 
-/** Text as saved, with its line ends and byte order mark. Windows tools save UTF-16 or their code page. */
+/** UTF-8, or UTF-16 with a byte order mark, as YAML defines. The mark is dropped, and any other byte reads as U+FFFD. */
 export function decodeText(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le', { ignoreBOM: true }).decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be', { ignoreBOM: true }).decode(bytes);
-  return isUtf8(bytes) ? bytes.toString() : new TextDecoder('windows-1252').decode(bytes);
+  return legacyHookDecode(bytes);
 }
 
 export async function readText(tree: Tree, path: string): Promise<string | undefined> {

@@ -15,9 +15,8 @@ export interface UpdateOptions extends YamlOptions {
 
 /** `text` changed as little as possible so that it holds `wanted`. Every comment survives, and so do its line ends. */
 export function updateYaml(text: string, file: string, wanted: Mapping, options: UpdateOptions = {}): string {
-  const byteOrderMark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
   const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
-  const plain = text.slice(byteOrderMark.length).replace(/\r\n?/g, '\n');
+  const plain = text.replace(/\r\n?/g, '\n');
   const document = contentOf(plain, file, options);
   const layout = document && new Layout(plain, document.root);
 
@@ -26,7 +25,7 @@ export function updateYaml(text: string, file: string, wanted: Mapping, options:
     if (!layout) break;
     const updated = new Rewriter(layout, options, keepAliases).document(document, wanted).join('\n');
     if (updated === plain && sameValue(document.value, wanted)) return text;
-    if (holds(updated, file, wanted, options)) return byteOrderMark + updated.replaceAll('\n', lineEnd);
+    if (holds(updated, file, wanted, options)) return updated.replaceAll('\n', lineEnd);
   }
   const message = `${file} is laid out in a way that cannot be edited safely. Write it as plain block YAML.`;
   throw new CannotRun(options.code ?? 'invalid-file', message, { file });

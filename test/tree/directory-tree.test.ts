@@ -41,7 +41,7 @@ test('hands a refusal to a bulk reader and carries on', async () => {
 
 test('reads UTF-16', async () => {
   const tree = directoryTree(scratch({ a: Buffer.from('\uFEFFa: é', 'utf16le') }));
-  expect(await readText(tree, 'a')).toBe('\uFEFFa: é');
+  expect(await readText(tree, 'a')).toBe('a: é');
 });
 
 test('matches files, folders, globs and exclusions, edits included', async () => {

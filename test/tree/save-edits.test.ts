@@ -34,3 +34,9 @@ test('does not write through a link that leaves the repository', async () => {
   });
   expect(readdirSync(outside)).toEqual([]);
 });
+
+test('keeps the bytes that an edit leaves alone', async () => {
+  const directory = scratch({ a: Buffer.from('# caf\xe9\nold\n', 'latin1') });
+  await saveEdits(directory, [{ path: 'a', before: '# caf\uFFFD\nold\n', after: '# caf\uFFFD\nnew\n' }]);
+  expect(readFileSync(join(directory, 'a'), 'latin1')).toBe('# caf\xe9\nnew\n');
+});

@@ -1,4 +1,5 @@
 import { listAt, stringAt, unique } from '../../core/values.js';
+import { editedBytes } from '../../tree/edited-bytes.js';
 import type { FileEdit } from '../../tree/tree.js';
 import type { Comparison } from '../api/clone.js';
 import { refusalOf, statusOf } from '../api/errors.js';
@@ -26,7 +27,7 @@ const CREATE_COMMIT = `mutation ($input: CreateCommitOnBranchInput!) {
 /** Commits on the head that was read. Returns the reason where the branch is not ours to write. */
 export async function commitToPull(repo: Repo, pull: Pull, commit: LedgerCommit): Promise<string | undefined> {
   if (pull.isFork) return 'the branch is in a fork';
-  const additions = commit.edits.map(({ path, after }) => ({ path, contents: Buffer.from(after).toString('base64') }));
+  const additions = commit.edits.map((edit) => ({ path: edit.path, contents: editedBytes(edit).toString('base64') }));
   const input = {
     branch: { repositoryNameWithOwner: `${repo.at.owner}/${repo.at.repo}`, branchName: pull.branch },
     expectedHeadOid: pull.head,

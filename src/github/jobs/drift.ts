@@ -1,5 +1,6 @@
 import type { Outcome } from '../../gate/report.js';
 import { driftNotice } from '../../report/markdown-scheduled.js';
+import { editedBytes } from '../../tree/edited-bytes.js';
 import type { FileEdit } from '../../tree/tree.js';
 import { requestsIn, trailerFor } from '../commands/commit.js';
 import { unless } from '../api/errors.js';
@@ -53,7 +54,13 @@ export async function keepDriftPull(repo: Repo, login: string, base: DefaultBran
 async function commitOn({ client, at }: Repo, parent: string, edits: FileEdit[], message: string): Promise<string> {
   const { git } = client.rest;
   const { data: parentCommit } = await git.getCommit({ ...at, commit_sha: parent });
-  const files = edits.map(({ path, after }) => ({ path, content: after, mode: '100644', type: 'blob' }) as const);
+  const files = [];
+  for (const edit of edits) {
+    // A tree takes content as UTF-8 text only.
+    const content = editedBytes(edit).toString('base64');
+    const { data: blob } = await git.createBlob({ ...at, content, encoding: 'base64' });
+    files.push({ path: edit.path, sha: blob.sha, mode: '100644', type: 'blob' } as const);
+  }
   const { data: tree } = await git.createTree({ ...at, base_tree: parentCommit.tree.sha, tree: files });
   return (await git.createCommit({ ...at, message, tree: tree.sha, parents: [parent] })).data.sha;
 }

@@ -20,8 +20,11 @@ export const contentRoutes = {
   'GET /repos/{owner}/{repo}/git/commits/{commit_sha}': ({ repository, params }) => ({
     tree: { sha: repository.store.git(['rev-parse', `${params.commit_sha}^{tree}`]).trim() },
   }),
+  'POST /repos/{owner}/{repo}/git/blobs': ({ repository, body }) => ({
+    sha: repository.store.writeBlob(Buffer.from(body.content, body.encoding)),
+  }),
   'POST /repos/{owner}/{repo}/git/trees': ({ repository, body }) => {
-    const files = Object.fromEntries(body.tree.map(({ path, content }) => [path, content]));
+    const files = Object.fromEntries(body.tree.map(({ path, sha }) => [path, sha && { sha }]));
     return { sha: repository.store.writeTree(body.base_tree, files) };
   },
   'POST /repos/{owner}/{repo}/git/commits': ({ repository, body }) => ({

@@ -28,12 +28,16 @@ export class GitStore {
     const rows = Object.entries(files).map(([path, content]) =>
       content === null
         ? `0 ${'0'.repeat(40)}\t${path}\0`
-        : `100644 ${this.git(['hash-object', '-w', '--stdin'], { input: content }).trim()}\t${path}\0`,
+        : `100644 ${content.sha ?? this.writeBlob(content)}\t${path}\0`,
     );
     this.git(['update-index', '-z', '--index-info'], { input: rows.join(''), env });
     const tree = this.git(['write-tree'], { env }).trim();
     rmSync(env.GIT_INDEX_FILE, { force: true });
     return tree;
+  }
+
+  writeBlob(content) {
+    return this.git(['hash-object', '-w', '--stdin'], { input: content }).trim();
   }
 
   writeCommit({ tree, parents, message, author }) {
