@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { CONFIG_FILE } from '../config/path.js';
 import type { Outcome } from '../gate/report.js';
 import { directoryTree } from '../tree/directory-tree.js';
-import { saveEdits } from '../tree/save-edits.js';
+import { editFiles } from '../tree/save-edits.js';
 import type { Tree } from '../tree/tree.js';
 import { printReport } from './print-report.js';
 import type { ExitCode, Terminal } from './terminal.js';
@@ -27,9 +27,7 @@ export async function runAndSave(
   named: string | undefined,
   useCase: (tree: Tree) => Promise<Outcome>,
 ): Promise<ExitCode> {
-  const root = rootOf(terminal, named);
-  const { report, edits } = await useCase(directoryTree(root));
-  await saveEdits(root, edits);
+  const { report, edits } = await editFiles(rootOf(terminal, named), useCase);
   const notes = [...(report.notes ?? []), ...edits.map(({ path }) => `Wrote ${path}.`)];
   return printReport(terminal, { ...report, notes });
 }

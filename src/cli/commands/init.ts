@@ -7,7 +7,7 @@ import type { Suggestion } from '../../init/suggestions.js';
 import { printable, renderFindings } from '../../report/text.js';
 import { absoluteLocation } from '../../source/location.js';
 import { directoryTree } from '../../tree/directory-tree.js';
-import { saveEdits } from '../../tree/save-edits.js';
+import { editFiles, saveEdits } from '../../tree/save-edits.js';
 import { exitCodes, printReport } from '../print-report.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 
@@ -71,8 +71,7 @@ async function confirm(terminal: Terminal, root: string, suggestions: readonly S
       printable(`\n${placeOf(suggestion)} seems to read ${id}.\nMark it read? [y/N] `),
     );
     if (!/^y(?:es)?$/i.test(answer?.trim() ?? '')) continue;
-    const { report, edits } = await decide(directoryTree(root), { ledger, id, status: 'read' });
-    await saveEdits(root, edits);
+    const { report } = await editFiles(root, (tree) => decide(tree, { ledger, id, status: 'read' }));
     if (report.conclusion === 'pass') confirmed.push(suggestion);
     else printReport(terminal, report);
   }
