@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 // A folder of src/ may import only from those before it.
 const layers = [
   ...['core', 'host', 'tree', 'yaml'],
-  ...['source', 'go', 'derive', 'chart', 'pins', 'policy', 'ledger', 'config'],
+  ...['source', 'decision', 'go', 'models', 'derive', 'chart', 'pins', 'policy', 'ledger', 'config'],
   ...['gate', 'report', 'init'],
   ...['github', 'service', 'cli'],
 ];
@@ -17,15 +17,19 @@ const owners = [
   { regex: '^(undici|node:https?)$', folders: ['host', 'github', 'service'], message: 'Fetch through the Host.' },
 ];
 
+const pure = {
+  regex: '^(?!\\./|(\\.\\./)+core/|\\.\\./[\\w-]+\\.js$)',
+  message: 'The decision language imports only core/.',
+};
+const frontOfGo = { regex: '(^|/)go/(?!index\\.js$)', message: 'Import from go/index.js.' };
+
 const importRules = layers.map((folder, index) => {
   const upwards = { regex: `^(\\.\\./)+(${layers.slice(index + 1).join('|')})/`, message: 'Imports point downwards.' };
   const foreign = owners
     .filter(({ folders }) => !folders.includes(folder))
     .map(({ regex, message }) => ({ regex, message }));
-  return {
-    files: [`src/${folder}/**/*.ts`],
-    rules: { 'no-restricted-imports': ['error', { patterns: [upwards, ...foreign] }] },
-  };
+  const patterns = folder === 'decision' ? [pure] : [upwards, frontOfGo, ...foreign];
+  return { files: [`src/${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 
 export default defineConfig(
@@ -43,5 +47,11 @@ export default defineConfig(
     },
   },
   importRules,
+  {
+    files: ['src/decision/**/*.ts'],
+    rules: {
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { allowDefaultCaseForExhaustiveSwitch: false }],
+    },
+  },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended], languageOptions: { globals: globals.jest } },
 );

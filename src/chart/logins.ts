@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { listAt, stringAt, valueAt, isRecord } from '../core/values.js';
 import type { Credential, Environment, Host } from '../host/host.js';
 import { firstSet, homeOf } from '../host/settings.js';
-import { findProgram, searchPath } from '../host/tools.js';
+import { findProgram, searchPath } from '../host/search-path.js';
 import { loginIn } from '../host/urls.js';
 import { parseYaml } from '../yaml/document.js';
 import { parseJson } from './json.js';

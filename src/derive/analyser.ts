@@ -1,22 +1,27 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { tooLarge } from '../go/budget.js';
-import { Evaluator } from '../go/evaluator.js';
-import { fullName, type Declaration } from '../go/file.js';
-import { ParseMemory, type PackedTrees } from '../go/parse-memory.js';
-import { ModuleNeeded, Program } from '../go/program.js';
-import { Types } from '../go/types.js';
-import { Typing } from '../go/typing.js';
-import { Usages } from '../go/usages.js';
+import {
+  Evaluator,
+  fullName,
+  ModuleNeeded,
+  ParseMemory,
+  Program,
+  tooLarge,
+  Types,
+  Typing,
+  Usages,
+  type Declaration,
+  type PackedTrees,
+} from '../go/index.js';
 import type { Host } from '../host/host.js';
+import { ControllerDomain } from '../models/controller-domain.js';
+import { LIBRARY_SOURCE } from '../models/library-source.js';
 import type { SourceFiles } from '../source/files.js';
 import { openModule } from '../source/module.js';
+import type { Analysis } from './analysis.js';
 import { functionAt, movedFunction } from './entries.js';
-import { ControllerDomain } from './models/controller-domain.js';
-import { LIBRARY_SOURCE } from './models/library-source.js';
 import { outputsOf } from './outputs.js';
 import { partsOf } from './parts.js';
 import { isCalled, otherReaders } from './readers.js';
-import type { Analysis } from './slice.js';
 import { Slicer } from './slicer.js';
 import { SymbolReader } from './symbols.js';
 import type { DeriveOptions } from './types.js';

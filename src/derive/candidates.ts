@@ -1,13 +1,11 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { unique } from '../core/values.js';
-import { fullName, type Declaration } from '../go/file.js';
-import { UNKNOWN, type Type } from '../go/types.js';
+import { fullName, UNKNOWN, type Declaration, type Type } from '../go/index.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import { Analyser } from './analyser.js';
-import type { Proposal } from './propose.js';
 import { constantsFor, mentionsOf } from './readers.js';
-import type { InputSymbol } from './types.js';
+import type { InputSymbol, Proposal } from './types.js';
 
 const MOST_CANDIDATES = 60;
 const LONGEST_CANDIDATE = 6000;

@@ -1,11 +1,11 @@
 import { packageVersion } from '../core/package.js';
-import type { PackedTrees } from '../go/parse-memory.js';
+import type { PackedTrees } from '../go/index.js';
 import { cachedJson, findJson, storeJson, type CacheKey } from '../host/cache.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Analyser } from './analyser.js';
+import type { Analysis } from './analysis.js';
 import { ANALYSER_REVISION } from './revision.js';
-import type { Analysis } from './slice.js';
 import type { Decision, DeriveOptions, Difference } from './types.js';
 
 /** The inputs of each entry, in the order of `entries`. */
@@ -30,7 +30,7 @@ export async function diff(
     entries.map((entry) => (typeof entry === 'string' ? entry : entry[side]));
   const older = await analyses(host, before, entriesAt('before'), options);
   const newer = await analyses(host, after, entriesAt('after'), options);
-  const { compare } = await import('./compare.js');
+  const { compare } = await import('./difference.js');
   return newer.map((analysis, index) => compare(older[index] ?? analysis, analysis));
 }
 

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
 import { listed } from '../core/words.js';
-import { fullName, type Declaration } from '../go/file.js';
-import type { Program } from '../go/program.js';
+import { fullName, type Declaration, type Program } from '../go/index.js';
 
 const ENTRY = /^([^:]*):(?:\(?\*?([\p{L}\d_]+)\)?\.)?([\p{L}_][\p{L}\d_]*)$/u;
 

@@ -1,6 +1,6 @@
-import { isExported } from '../go/syntax.js';
-import { ALWAYS, Formulas, NEVER, TooComplex, type Formula } from './bdd.js';
-import { IN_ANY_ORDER, type Slice, type SliceNode } from './slice.js';
+import { ALWAYS, Formulas, NEVER, TooComplex, type Formula } from '../decision/bdd.js';
+import { isExported } from '../go/index.js';
+import { IN_ANY_ORDER, type Slice, type SliceNode } from './analysis.js';
 
 /** The things that a node can be, each under its condition. */
 type Cases = Map<number, Formula>;

@@ -1,9 +1,10 @@
 import semver from 'semver';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Host } from '../host/host.js';
-import { listTags, openSource } from '../source/source.js';
-import { isChanged } from './compare.js';
+import { listTags } from '../source/refs.js';
+import { openSource } from '../source/source.js';
 import { diff } from './derive.js';
+import { isChanged } from './difference.js';
 import type { DeriveOptions, Difference } from './types.js';
 
 export interface History {

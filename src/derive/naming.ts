@@ -1,8 +1,7 @@
-import { remember } from '../go/frames.js';
-import { likelyName } from '../go/program.js';
-import type { Value, ValueOf } from '../go/values.js';
-import type { Input, Inputs } from './models/inputs.js';
-import { COMPARES, isStandard } from './models/library.js';
+import { remember } from '../core/memo.js';
+import { likelyName, type Value, type ValueOf } from '../go/index.js';
+import type { Input, Inputs } from '../models/inputs.js';
+import { COMPARES, isStandard } from '../models/library.js';
 import type { Slicer } from './slicer.js';
 import type { InputSymbol } from './types.js';
 

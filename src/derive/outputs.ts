@@ -1,11 +1,7 @@
-import type { Evaluator } from '../go/evaluator.js';
-import type { Cell, Frame } from '../go/frames.js';
-import { isExported } from '../go/syntax.js';
-import { isError } from '../go/types.js';
-import { leavesOf, textOf, type Value } from '../go/values.js';
-import { hintOf } from './models/call.js';
-import type { ControllerDomain } from './models/controller-domain.js';
-import { OBSERVER_TYPE } from './models/library.js';
+import { isError, isExported, leavesOf, textOf, type Cell, type Engine, type Frame, type Value } from '../go/index.js';
+import { hintOf } from '../models/call.js';
+import type { ControllerDomain } from '../models/controller-domain.js';
+import { OBSERVER_TYPE } from '../models/library.js';
 
 export interface Outputs {
   values: Value[];
@@ -13,27 +9,27 @@ export interface Outputs {
 }
 
 /** What a run of the entry decides: its results, whether it fails, and what it writes into what it was given. */
-export function outputsOf(evaluator: Evaluator, domain: ControllerDomain, frame: Frame): Outputs {
-  const { graph, calls, typing, memory } = evaluator;
+export function outputsOf(engine: Engine, domain: ControllerDomain, frame: Frame): Outputs {
+  const { graph, calls, typing, memory } = engine;
   const results = frame.routine.results.map((variable, index) => ({
     type: typing.ofVariable(variable),
     value: calls.returned(frame, index),
   }));
   const error = results.findLast(({ type }) => isError(type));
   const answers = results.filter((result) => result !== error);
-  const values = answers.map(({ value }, index) => (index === 0 ? value : withoutWording(evaluator, value)));
+  const values = answers.map(({ value }, index) => (index === 0 ? value : withoutWording(engine, value)));
   // A function that gives no answer decides by what it does.
   const isAction = answers.every(({ type }) => hintOf(type) === 'Result');
   const effects = isAction ? [memory.behind(domain.world, calls.end(frame))] : [];
-  const returnedRuns = values.flatMap((value) => ranOnce(evaluator, value, frame));
+  const returnedRuns = values.flatMap((value) => ranOnce(engine, value, frame));
   return {
-    values: [...values, ...returnedRuns, ...writes(evaluator, domain, frame, !isAction), ...effects],
+    values: [...values, ...returnedRuns, ...writes(engine, domain, frame, !isAction), ...effects],
     fails: error && graph.not(graph.equal(error.value, graph.nil)),
   };
 }
 
 /** A further result that holds a sentence explains the answer to a person. */
-function withoutWording({ graph }: Evaluator, value: Value): Value {
+function withoutWording({ graph }: Engine, value: Value): Value {
   const isProse = (leaf: Value): boolean =>
     (leaf.kind === 'operation' && leaf.name === 'concat' ? leaf.args : [leaf]).some((part) =>
       textOf(part)?.includes(' '),
@@ -44,8 +40,8 @@ function withoutWording({ graph }: Evaluator, value: Value): Value {
 }
 
 /** An entry that returns a function decides by that function. */
-function ranOnce(evaluator: Evaluator, value: Value, frame: Frame): Value[] {
-  const { calls, origins } = evaluator;
+function ranOnce(engine: Engine, value: Value, frame: Frame): Value[] {
+  const { calls, origins } = engine;
   return leavesOf(value).flatMap((leaf) => {
     const functions =
       leaf.kind === 'struct' && leaf.origin === 'decision' ? leaf.names().map((name) => leaf.field(name)) : [leaf];
@@ -65,11 +61,11 @@ function isCounted(value: Value): boolean {
   );
 }
 
-function writes(evaluator: Evaluator, domain: ControllerDomain, frame: Frame, isAnswering: boolean): Value[] {
-  const { graph, memory, places, calls, types } = evaluator;
-  const { receiver, parameters, body } = frame.routine;
+function writes(engine: Engine, domain: ControllerDomain, frame: Frame, isAnswering: boolean): Value[] {
+  const { graph, memory, places, calls, types } = engine;
+  const { receiver, parameters } = frame.routine;
   const world = places.placeOf(domain.world);
-  const written = body.steps.flatMap((step) => (world ? [...places.footprint(step, frame, world)] : []));
+  const written = places.writtenBy(frame);
   const outside = written.filter(([cell]) => (cell.born?.frame.isWiring ?? true) && cell !== world?.cell);
   if (outside.length === 0) return [];
   const given = [...(receiver ? [receiver] : []), ...parameters].flatMap((variable) => {

@@ -1,24 +1,21 @@
-import type { Evaluator } from '../go/evaluator.js';
-import { shortName, type Declaration } from '../go/file.js';
-import type { Term, Variable } from '../go/ir.js';
-import { digestOf } from '../go/as-written.js';
+import { digestOf, shortName, type Coverage, type Declaration, type Expr, type Variable } from '../go/index.js';
 import { sha256 } from '../host/cache.js';
-import type { SlicePart } from './slice.js';
+import type { SlicePart } from './analysis.js';
 
 /** The functions and package-level values that an evaluation went through, so that a change can be laid at one. */
-export function partsOf({ used, deciding }: Evaluator): SlicePart[] {
+export function partsOf({ used, deciding }: Coverage): SlicePart[] {
   return [...used]
     .filter(([{ file }]) => file.pkg.origin === 'local' || file.pkg.origin === 'vendor')
-    .map(([declaration, terms]) => ({
-      ...describe(declaration, terms),
-      ...(declaration.kind === 'func' && !deciding.has(declaration) && { wiring: operators(terms) }),
+    .map(([declaration, exprs]) => ({
+      ...describe(declaration, exprs),
+      ...(declaration.kind === 'func' && !deciding.has(declaration) && { wiring: operators(exprs) }),
     }));
 }
 
-function describe(declaration: Declaration, terms: ReadonlySet<Term>): SlicePart {
+function describe(declaration: Declaration, exprs: ReadonlySet<Expr>): SlicePart {
   const { file, syntax } = declaration;
   const numbers = new Map<Variable, number>();
-  const signatures = [...terms].sort((a, b) => a.at - b.at).map((term) => signature(term, numbers));
+  const signatures = [...exprs].sort((a, b) => a.at - b.at).map((expr) => signature(expr, numbers));
   return {
     name: shortName(declaration),
     directory: file.pkg.directory,
@@ -29,28 +26,28 @@ function describe(declaration: Declaration, terms: ReadonlySet<Term>): SlicePart
   };
 }
 
-function operators(terms: ReadonlySet<Term>): string {
-  return [...terms]
-    .flatMap((term) => (term.kind === 'operation' ? [term.name] : []))
+function operators(exprs: ReadonlySet<Expr>): string {
+  return [...exprs]
+    .flatMap((expr) => (expr.kind === 'operation' ? [expr.name] : []))
     .sort()
     .join(' ');
 }
 
-/** A term without its operands. Variables are numbered as they come, so that their names do not count. */
-function signature(term: Term, numbers: Map<Variable, number>): string {
-  switch (term.kind) {
+/** An expression without its operands. Variables are numbered as they come, so that their names do not count. */
+function signature(expr: Expr, numbers: Map<Variable, number>): string {
+  switch (expr.kind) {
     case 'constant':
-      return JSON.stringify(term.value);
+      return JSON.stringify(expr.value);
     case 'local':
-      if (!numbers.has(term.variable)) numbers.set(term.variable, numbers.size);
-      return `$${numbers.get(term.variable) ?? 0}`;
+      if (!numbers.has(expr.variable)) numbers.set(expr.variable, numbers.size);
+      return `$${numbers.get(expr.variable) ?? 0}`;
     case 'global':
-      return term.member.name;
+      return expr.member.name;
     case 'result': {
-      const { callee } = term.call;
-      return `${callee.kind === 'local' ? '' : signature(callee, numbers)}(${term.index})`;
+      const { callee } = expr.call;
+      return `${callee.kind === 'local' ? '' : signature(callee, numbers)}(${expr.index})`;
     }
     default:
-      return 'name' in term ? term.name : term.kind;
+      return 'name' in expr ? expr.name : expr.kind;
   }
 }

@@ -1,4 +1,4 @@
-import type { Slice } from './slice.js';
+import type { Slice } from './analysis.js';
 
 /** What the order of a slice's symbols is read from. */
 interface Consulted<S> {

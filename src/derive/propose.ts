@@ -3,13 +3,7 @@ import { cachedJson } from '../host/cache.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import { ANALYSER_REVISION } from './revision.js';
-
-export interface Proposal {
-  entry: string;
-  /** Those of the given keys that it decides with. */
-  keys: string[];
-  score: number;
-}
+import type { Proposal } from './types.js';
 
 /** The functions that decide with some annotation and label keys, the likeliest first. */
 export async function proposeEntries(host: Host, source: SourceFiles, keys: readonly string[]): Promise<Proposal[]> {

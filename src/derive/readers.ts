@@ -1,27 +1,30 @@
-import { fullName, type Declaration } from '../go/file.js';
-import type { CallStep } from '../go/ir.js';
-import type { Analyser } from './analyser.js';
-import type { SlicePart } from './slice.js';
+import { fullName, type CallStep, type Declaration, type Typing, type Usages } from '../go/index.js';
+import type { SlicePart } from './analysis.js';
 import type { Decision, InputSymbol } from './types.js';
+
+interface Searches {
+  usages: Usages;
+  typing: Typing;
+}
 
 const SHORTEST_SUFFIX = 3;
 
 /** Whether the source calls a function or hands it to something that will. */
-export function isCalled({ usages }: Analyser, declaration: Declaration): boolean {
+export function isCalled({ usages }: Searches, declaration: Declaration): boolean {
   return usages.referencesTo(declaration).some(({ point }) => point.block.region.routine.declaration !== declaration);
 }
 
 /** The functions that name one of a decision's keys and are no part of it. */
 export function otherReaders(
-  analyser: Analyser,
+  searches: Searches,
   symbols: readonly InputSymbol[],
   parts: readonly SlicePart[],
 ): Decision['otherReaders'] {
   const own = new Set(parts.map(({ directory, name }) => `${directory}:${name}`));
   const keys = symbols.filter(({ kind, name }) => (kind === 'annotation' || kind === 'label') && !name.includes('*'));
   return [...new Set(keys.map(({ name }) => name))].flatMap((key) => {
-    const spelt = constantsFor(analyser, key).filter((constant) => own.has(fullName(constant)));
-    return [...new Map([...handingSuffix(analyser, key, parts), ...mentionsOf(analyser, key, spelt)])]
+    const spelt = constantsFor(searches, key).filter((constant) => own.has(fullName(constant)));
+    return [...new Map([...handingSuffix(searches, key, parts), ...mentionsOf(searches, key, spelt)])]
       .filter(([declaration]) => !own.has(fullName(declaration)))
       .map(([declaration, offset]) => ({
         function: fullName(declaration),
@@ -33,7 +36,7 @@ export function otherReaders(
 
 /** The functions that hand the end of a key, spelled out, to one of the decision's own helpers. */
 function handingSuffix(
-  { usages, typing }: Analyser,
+  { usages, typing }: Searches,
   key: string,
   parts: readonly SlicePart[],
 ): [Declaration, number][] {
@@ -49,7 +52,7 @@ function handingSuffix(
 }
 
 /** The package-level values that spell a key, or the end of one that a prefix is added to. */
-export function constantsFor({ usages }: Analyser, key: string): Declaration[] {
+export function constantsFor({ usages }: Searches, key: string): Declaration[] {
   const cuts = [...key.matchAll(/[/.-]/g)].flatMap(({ index }) =>
     index >= key.indexOf('/') ? [index, index + 1] : [],
   );
@@ -59,7 +62,7 @@ export function constantsFor({ usages }: Analyser, key: string): Declaration[] {
 
 /** Each function that spells a key out or uses one of the constants for it, and where. */
 export function mentionsOf(
-  { usages }: Analyser,
+  { usages }: Searches,
   key: string,
   constants: readonly Declaration[],
 ): Map<Declaration, number> {

@@ -1,14 +1,21 @@
-import type { Evaluator } from '../go/evaluator.js';
-import { remember, type Position } from '../go/frames.js';
-import type { Literal } from '../go/ir.js';
-import { likelyName } from '../go/program.js';
-import { isOpaque, leavesOf, textOf, type Value, type ValueOf } from '../go/values.js';
+import { remember } from '../core/memo.js';
+import {
+  isOpaque,
+  leavesOf,
+  likelyName,
+  textOf,
+  type Engine,
+  type Literal,
+  type Position,
+  type Value,
+  type ValueOf,
+} from '../go/index.js';
+import { formatOf } from '../models/encoding.js';
+import { COMPARES } from '../models/library.js';
+import { overridesOf } from '../models/overrides.js';
 import { Alternatives } from './alternatives.js';
-import { formatOf } from './models/encoding.js';
-import { COMPARES } from './models/library.js';
-import { overridesOf } from './models/overrides.js';
+import { IN_ANY_ORDER, type Slice, type SliceNode } from './analysis.js';
 import type { Outputs } from './outputs.js';
-import { IN_ANY_ORDER, type Slice, type SliceNode } from './slice.js';
 
 const MOST_PROXY_FIELDS = 12;
 
@@ -28,7 +35,7 @@ export class Slicer {
   private readonly nextRounds: (() => Value)[] = [];
 
   constructor(
-    private readonly evaluator: Evaluator,
+    private readonly engine: Engine,
     private readonly end: Position,
   ) {}
 
@@ -43,7 +50,7 @@ export class Slicer {
   private node(value: Value): number {
     const known = this.indexes.get(value);
     if (known !== undefined) return known;
-    this.evaluator.budget.spend();
+    this.engine.budget.spend();
     if (['pointer', 'map', 'struct', 'source'].includes(value.kind)) this.indexes.set(value, this.add('cycle'));
     const index = this.convert(value);
     this.indexes.set(value, index);
@@ -63,7 +70,7 @@ export class Slicer {
   }
 
   private convert(value: Value): number {
-    const { memory, graph } = this.evaluator;
+    const { memory, graph } = this.engine;
     switch (value.kind) {
       case 'constant':
         return this.add('constant', [], value.value);
@@ -81,7 +88,7 @@ export class Slicer {
         // What is decoded and then used whole has as many inputs as its type has fields.
         const isDecoded =
           value.path.length === 0 && value.via?.kind === 'operation' && /^(?:decoded|defaulted)/.test(value.via.name);
-        const format = isDecoded ? formatOf(this.evaluator, value.type) : '';
+        const format = isDecoded ? formatOf(this.engine, value.type) : '';
         return this.add('input', value.via ? [this.node(value.via)] : [], `${name}#${value.ordinal}${format}`);
       }
       case 'source':
@@ -136,7 +143,7 @@ export class Slicer {
 
   /** Reads the constants of other modules in a key or a compared value. This is what makes a module needed. */
   private resolved(value: Value): Value {
-    const { graph, types, origins, objects } = this.evaluator;
+    const { graph, types, origins, objects } = this.engine;
     return graph.map(value, (leaf) => {
       if (leaf.kind === 'external') {
         const declaration = types.program.load(leaf.member);
@@ -158,11 +165,11 @@ export class Slicer {
     const name = `${value.source}:${value.name}`;
     const args = (): number[] => value.args().map((arg) => this.node(arg));
     if (value.source !== 'lookup') {
-      const overrides = overridesOf(this.evaluator, value).map((each) => this.node(each));
+      const overrides = overridesOf(this.engine, value).map((each) => this.node(each));
       return this.add('input', [...args(), ...overrides], name);
     }
     // Lookups of one name that ask different things may get different answers, so they are numbered.
-    const question = this.evaluator.aside(args);
+    const question = this.engine.aside(args);
     const asked = this.asked.get(name) ?? [];
     if (!asked.includes(question.join())) this.asked.set(name, asked.concat(question.join()));
     const spelled = value.isDirect ? this.literalsIn(question).join(' ') : '';
@@ -186,7 +193,7 @@ export class Slicer {
   }
 
   private struct(value: ValueOf<'struct'>): number {
-    const { objects, types, graph } = this.evaluator;
+    const { objects, types, graph } = this.engine;
     let names = value.names();
     if (value.origin === 'proxy') {
       const isPlain = (name: string): boolean =>
@@ -221,9 +228,7 @@ export class Slicer {
     const items = entries.map(({ item, guard }) => {
       const parts = [...(keyed ? [item.key()] : []), item.value()].map((part) => this.node(part));
       const entry = this.add(item.deletes ? 'deletion' : 'entry', parts);
-      return guard === this.evaluator.graph.true
-        ? entry
-        : this.add('if', [this.node(guard), entry, this.add('absent')]);
+      return guard === this.engine.graph.true ? entry : this.add('if', [this.node(guard), entry, this.add('absent')]);
     });
     const keys = keyed ? entries.map(({ item }) => item.key()) : [];
     const isUnordered = keyed && keys.every(({ kind }) => kind === 'constant') && new Set(keys).size === keys.length;

@@ -1,13 +1,10 @@
 import { groupBy, unique } from '../core/values.js';
-import type { Declaration, Site } from '../go/file.js';
-import { lineage } from '../go/frames.js';
-import { likelyName } from '../go/program.js';
-import { textOf, type Value } from '../go/values.js';
-import { comparisons, fallbackOf, reachedWithoutKeys, usedWhole } from './compared.js';
-import type { ControllerDomain, Reading } from './models/controller-domain.js';
+import { likelyName, lineage, textOf, type Declaration, type Site, type Value } from '../go/index.js';
+import type { ControllerDomain, Reading } from '../models/controller-domain.js';
+import type { Slice } from './analysis.js';
+import { comparisons, fallbackOf, reachedWithoutKeys, usedWhole } from './literals.js';
 import { Naming, type Name } from './naming.js';
 import { precedence } from './precedence.js';
-import type { Slice } from './slice.js';
 import type { Slicer } from './slicer.js';
 import type { InputSymbol, SourceLine } from './types.js';
 

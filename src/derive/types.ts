@@ -64,3 +64,10 @@ export interface DeriveOptions {
   /** Also work out `called` and `otherReaders`, which takes a search of the whole source. */
   readers?: boolean;
 }
+
+export interface Proposal {
+  entry: string;
+  /** Those of the given keys that it decides with. */
+  keys: string[];
+  score: number;
+}

@@ -8,7 +8,7 @@ import { withLock } from './cache-lock.js';
 import { sha256, withDraft } from './cache.js';
 import type { Host } from './host.js';
 import { releases, type PinnedTool, type Platform } from './releases.js';
-import { findProgram, searchPath } from './tools.js';
+import { findProgram, searchPath } from './search-path.js';
 
 const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
 const CONDA_TIMEOUT_MS = 900_000;

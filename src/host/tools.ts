@@ -1,8 +1,8 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { basename, delimiter, isAbsolute, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Environment, Host, Tool } from './host.js';
 import { releases, type PinnedTool } from './releases.js';
+import { findProgram, searchPath } from './search-path.js';
 import { toolsDirOf } from './settings.js';
 
 export const GIT_REMEDY = 'Install it with your package manager, or from https://git-scm.com.';
@@ -25,24 +25,6 @@ export function findTool(env: Environment, name: Tool): string | undefined {
   return findProgram(name, [...folders, join(prefixOf(env, name), 'bin')]);
 }
 
-export function findProgram(name: string, folders: readonly string[]): string | undefined {
-  return folders.map((folder) => join(folder, name)).find(isExecutable);
-}
-
-/** Without relative entries, which would run a program out of the repository being checked. */
-export function searchPath({ PATH = '/usr/local/bin:/usr/bin:/bin' }: Environment): string[] {
-  return PATH.split(delimiter).filter(isAbsolute);
-}
-
 function prefixOf(env: Environment, name: PinnedTool): string {
   return join(toolsDirOf(env), `${name}-${releases[name].version}`);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,6 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { findProgram, searchPath } from '../../src/host/tools.js';
+import { findProgram, searchPath } from '../../src/host/search-path.js';
 import { scratch } from './scratch.js';
 
 /** A folder for PATH that holds these shell scripts, and links to the `real` programs. */

@@ -1,4 +1,4 @@
-import { isChanged } from '../../derive/compare.js';
+import { isChanged } from '../../derive/difference.js';
 import { diff } from '../../derive/derive.js';
 import { differenceText } from '../../report/derivation.js';
 import { absoluteLocation, openSource } from '../../source/source.js';

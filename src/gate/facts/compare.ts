@@ -2,7 +2,7 @@ import type { Watch } from '../../config/load.js';
 import { CannotRun } from '../../core/cannot-run.js';
 import type { Code } from '../../core/codes.js';
 import { groupBy, own, unique } from '../../core/values.js';
-import { isChanged } from '../../derive/compare.js';
+import { isChanged } from '../../derive/difference.js';
 import { derive, diff } from '../../derive/derive.js';
 import type { Decision, Difference } from '../../derive/types.js';
 import type { Host } from '../../host/host.js';

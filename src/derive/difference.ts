@@ -1,0 +1,108 @@
+import { structuredPatch, type StructuredPatch } from 'diff';
+import type { Analysis, SlicePart } from './analysis.js';
+import { areEquivalent } from './equivalence.js';
+import type { Difference, InputSymbol, LogicChange } from './types.js';
+
+type Pair = [before: SlicePart | undefined, after: SlicePart | undefined];
+
+export function compare(before: Analysis, after: Analysis): Difference {
+  const [older, newer] = [before.decision, after.decision];
+  const counterpart = (symbol: InputSymbol, among: InputSymbol[]): InputSymbol | undefined =>
+    among.find(({ id }) => id === symbol.id);
+  const changed = newer.symbols.flatMap((symbol) => {
+    const was = counterpart(symbol, older.symbols);
+    return was && facts(was) !== facts(symbol) ? [{ before: was, after: symbol }] : [];
+  });
+  const added = newer.symbols.filter((symbol) => !counterpart(symbol, older.symbols));
+  const removed = older.symbols.filter((symbol) => !counterpart(symbol, newer.symbols));
+  const [from, to] = [older.movedTo ?? older.entry, newer.movedTo ?? newer.entry];
+  return {
+    entry: newer.entry,
+    ...((newer.movedTo ?? older.movedTo) !== undefined && { movedTo: to }),
+    ...(older.movedTo !== undefined && { movedFrom: from }),
+    added,
+    removed,
+    changed,
+    logic: areEquivalent(before.slice, after.slice)
+      ? []
+      : logicChanges(before, after, added.length + removed.length + changed.length > 0),
+  };
+}
+
+export function isChanged({ added, removed, changed, logic }: Difference): boolean {
+  return added.length + removed.length + changed.length + logic.length > 0;
+}
+
+function facts(symbol: InputSymbol): string {
+  return JSON.stringify([symbol.default, symbol.values]);
+}
+
+/** Lays a difference at the functions whose deciding code changed, or failing that at any that changed. */
+function logicChanges(before: Analysis, after: Analysis, isExplained: boolean): LogicChange[] {
+  const pairs = paired(before.parts, after.parts);
+  const edited = pairs.filter(([was, is]) => was?.wholeDigest !== is?.wholeDigest);
+  const deciding = edited.filter(([was, is]) => was?.usedDigest !== is?.usedDigest);
+  const blamed = isExplained || deciding.some(([was, is]) => was && is) ? deciding : edited;
+  // A constant that merely comes or goes shows in the function that uses it.
+  const candidates = blamed.filter(([was, is]) => (was && is) ?? (was ?? is)?.text.startsWith('func'));
+  const telling = candidates.filter((pair) => !onlyCarries(pair));
+  if (telling.length > 0 || isExplained) return telling.flatMap(describe);
+  const rewired = candidates.filter(([was, is]) => was && is);
+  if (candidates.length > 0) return (rewired.length > 0 ? rewired : candidates).flatMap(describe);
+  const { entry, movedTo = entry, at } = after.decision;
+  return [
+    {
+      function: movedTo,
+      at,
+      diff: 'Its text is the same, but a type or a constant of another module that it uses is not.',
+    },
+  ];
+}
+
+/** Wiring with no new logic of its own is shown only where nothing else explains a change. */
+function onlyCarries([was, is]: Pair): boolean {
+  return (is ?? was)?.wiring !== undefined && (!was || !is || was.wiring === is.wiring);
+}
+
+/** Matches parts by place, then by name alone, then by what they do. */
+function paired(before: readonly SlicePart[], after: readonly SlicePart[]): Pair[] {
+  const left = new Set(before);
+  const matches = new Map<SlicePart, SlicePart>();
+  const keys: ((part: SlicePart) => string)[] = [
+    ({ directory, name }) => `${directory}:${name}`,
+    ({ name }) => name,
+    ({ name }) => name.replace(/.*\./, '').toLowerCase(),
+    ({ usedDigest }) => usedDigest,
+  ];
+  for (const key of keys) {
+    for (const part of after.filter((each) => !matches.has(each))) {
+      const match = [...left].find((each) => key(each) === key(part));
+      if (match && left.delete(match)) matches.set(part, match);
+    }
+  }
+  return [...after.map((part): Pair => [matches.get(part), part]), ...[...left].map((part): Pair => [part, undefined])];
+}
+
+function describe([was, is]: Pair): LogicChange[] {
+  const part = is ?? was;
+  if (!part) return [];
+  const [older = '', newer = ''] = [was, is].map((side) => (side ? `${side.text}\n` : ''));
+  const patch = (comparator?: typeof isRealigned): StructuredPatch =>
+    structuredPatch('', '', older, newer, undefined, undefined, { context: 3, ...(comparator && { comparator }) });
+  const tidy = patch(isRealigned);
+  const { hunks } = tidy.hunks.length > 0 ? tidy : patch();
+  const range = (side: SlicePart | undefined, start: number, lines: number): string =>
+    `${side ? side.at.line + start - 1 : 0},${lines}`;
+  const diff = hunks.flatMap((hunk) => [
+    `@@ -${range(was, hunk.oldStart, hunk.oldLines)} +${range(is, hunk.newStart, hunk.newLines)} @@`,
+    ...hunk.lines,
+  ]);
+  return [
+    { function: `${part.directory}:${part.name}`, at: part.at, ...(!is && { gone: true }), diff: diff.join('\n') },
+  ];
+}
+
+/** gofmt realigns a whole block when one longer name joins it. */
+function isRealigned(before: string, after: string): boolean {
+  return before.replace(/\s+/g, ' ') === after.replace(/\s+/g, ' ');
+}

@@ -1,0 +1,179 @@
+// What evaluation yields: a graph in which `choice` nodes carry control dependence and all else carries data.
+import type { CallStep, Expr, ExprOf, Literal, Point, Region, Routine, Variable } from '../ir/ir.js';
+import type { Site } from '../syntax/file.js';
+import type { Member } from '../types/program.js';
+import type { Type } from '../types/types.js';
+
+export interface Item {
+  key(): Value;
+  value(): Value;
+  /** It takes its key out of a map. */
+  deletes?: boolean;
+  /** It takes the place of an element of a slice. */
+  replaces?: boolean;
+}
+
+export interface Entry {
+  item: Item;
+  /** When the collection holds the item. */
+  guard: Value;
+}
+
+type SourceKind = 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
+
+export type Shape =
+  /** It has a type only where that type has methods to be found by. */
+  | { kind: 'constant'; value: Literal; type?: Type }
+  | { kind: 'choice'; when: Value; then: Value; otherwise: Value }
+  /** `next` is what a loop makes of it for a further round, and may lead back to it. */
+  | { kind: 'operation'; name: string; args: Value[]; next?: () => Value }
+  /** No value at all: a path that cannot be taken. */
+  | { kind: 'never' }
+  /** An error that is not nil. `reason` is what the Kubernetes API would call it. */
+  | { kind: 'failure'; reason?: string; causes(): Value[]; wording(): Value }
+  /** A name in another module whose value has not been needed so far. */
+  | { kind: 'external'; member: Member }
+  | {
+      kind: 'struct';
+      type: Type;
+      names(): string[];
+      field(name: string): Value;
+      /** `wiring` is built outside the decision. A `proxy` stands for such a thing and traces fields on demand. */
+      origin: 'decision' | 'wiring' | 'proxy';
+    }
+  | { kind: 'pointer'; cell: Cell; path: readonly string[]; isNil?: () => Value }
+  | { kind: 'map'; cell: Cell }
+  /** The content of a slice or map: whatever `base` holds, and then the entries. */
+  | { kind: 'list'; keyed: boolean; base?: Value; entries: Entry[] }
+  | { kind: 'function'; routine: Routine; lexical?: Frame; type?: Type; takesReceiver?: boolean }
+  | { kind: 'method'; name: string; receiver: Value; type: Type }
+  /** Data that the program is given. `via` is what it was picked or decoded from. */
+  | {
+      kind: 'input';
+      /** `carrier` only leads to objects. `state` is a variable of the program that could not be traced further. */
+      role: 'object' | 'config' | 'carrier' | 'state';
+      root: string;
+      /** Tells apart two of one type. */
+      ordinal: number;
+      path: readonly string[];
+      type: Type;
+      via?: Value;
+      default?: string;
+    }
+  | {
+      kind: 'source';
+      source: SourceKind;
+      name: string;
+      site: Site;
+      default?: string;
+      why?: string;
+      /** A lookup that is asked of a client itself, not through a function of the source. */
+      isDirect?: boolean;
+      args: () => Value[];
+    };
+
+export type Value = Shape & { id: number };
+export type ValueOf<K extends Value['kind']> = Value & { kind: K };
+
+/** Whether nothing is known of a value's insides. */
+export function isOpaque(value: Value): value is ValueOf<'operation' | 'input' | 'source' | 'external'> {
+  return ['operation', 'input', 'source', 'external'].includes(value.kind);
+}
+
+export function textOf(value: Value | undefined): string | undefined {
+  return value?.kind === 'constant' && typeof value.value === 'string' ? value.value : undefined;
+}
+
+/** Everything that a value can turn out to be. */
+export function leavesOf(value: Value): Value[] {
+  const seen = new Set([value]);
+  const leaves: Value[] = [];
+  for (const each of seen) {
+    if (each.kind === 'choice') seen.add(each.then).add(each.otherwise);
+    else leaves.push(each);
+  }
+  return leaves;
+}
+
+export function isFlag(value: Value): boolean {
+  return value.kind === 'source' && value.source === 'flag';
+}
+
+/** A moment of one run. */
+export interface Position {
+  frame: Frame;
+  point: Point;
+}
+
+/** One run of a function's body or of a loop's body. */
+export class Frame {
+  readonly values = new Map<Expr, Value>();
+  readonly cells = new Map<Variable, Cell>();
+  readonly root: Frame;
+  readonly depth: number;
+  /** The function, called by the root, that it runs under. */
+  readonly branch: Routine | undefined;
+  /** Whether it is part of the wiring: code that runs before the decision and supplies its values. */
+  readonly isWiring: boolean;
+  /** The frame whose variables it sees. */
+  readonly lexical: Frame | undefined;
+  /** Where it was started from. */
+  readonly from: Position | undefined;
+  readonly argument: ((index: number) => Value) | undefined;
+  readonly call: CallStep | undefined;
+  /** The round that `standsForRest` is run in place of all the later ones. */
+  readonly iteration: { index: number; entry: Entry; standsForRest: boolean } | undefined;
+
+  constructor(
+    readonly region: Region,
+    parts: Partial<Pick<Frame, 'isWiring' | 'lexical' | 'from' | 'argument' | 'call' | 'iteration'>>,
+  ) {
+    ({
+      lexical: this.lexical,
+      from: this.from,
+      argument: this.argument,
+      call: this.call,
+      iteration: this.iteration,
+    } = parts);
+    this.root = parts.from?.frame.root ?? this;
+    this.depth = (parts.from?.frame.depth ?? 0) + (parts.call ? 1 : 0);
+    this.branch = parts.from?.frame.branch ?? (parts.call && region.routine);
+    this.isWiring = parts.isWiring ?? parts.from?.frame.isWiring ?? false;
+  }
+
+  get routine(): Routine {
+    return this.region.routine;
+  }
+
+  /** The frame that holds a variable. */
+  owner(variable: Variable): Frame {
+    return this.region === variable.declaredAt.block.region || !this.lexical ? this : this.lexical.owner(variable);
+  }
+}
+
+/** Storage: a variable, an allocation, or something given whose parts can be assigned. */
+export interface Cell {
+  type(): Type;
+  initial(): Value;
+  /** Absent for what exists before any frame runs. */
+  born?: Position;
+  variable?: Variable;
+  /** The opaque value whose parts it holds. */
+  opaque?: Value;
+  /** The element of a slice that it is a copy of, which changes with it. */
+  element?: ExprOf<'index' | 'has'>;
+}
+
+export interface Place {
+  cell: Cell;
+  path: readonly string[];
+  /** What reading it gives if nothing has written it, in place of its initial value. */
+  untouched?: Value;
+}
+
+/** A position, and those that its frame was started from. */
+export function lineage(position: Position | undefined): Position[] {
+  const positions: Position[] = [];
+  for (let each = position; each; each = each.frame.from) positions.push(each);
+  return positions;
+}

@@ -1,0 +1,52 @@
+// The front of the Go analysis. Other folders import from here, and lint holds them to it.
+export { tooLarge } from './budget.js';
+export type { Call, Domain, Outcome, Write } from './eval/domain.js';
+export type { Engine } from './eval/engine.js';
+export { less } from './eval/operators.js';
+export {
+  Frame,
+  isFlag,
+  isOpaque,
+  leavesOf,
+  lineage,
+  textOf,
+  type Cell,
+  type Position,
+  type Shape,
+  type Value,
+  type ValueOf,
+} from './eval/values.js';
+export { Evaluator, type Coverage } from './evaluator.js';
+export {
+  exprsIn,
+  layersOf,
+  nameOf,
+  type CallStep,
+  type Expr,
+  type ExprOf,
+  type Literal,
+  type SetStep,
+  type Variable,
+} from './ir/ir.js';
+export { Typing } from './ir/typing.js';
+export { Usages } from './ir/usages.js';
+export { digestOf } from './syntax/digest.js';
+export { fullName, shortName, type Declaration, type Site } from './syntax/file.js';
+export { ParseMemory, type PackedTrees } from './syntax/parse-memory.js';
+export { isExported, Syntax } from './syntax/syntax.js';
+export { fieldsOf, localType, receiverType, selectMember } from './types/members.js';
+export { likelyName, ModuleNeeded, Program, type Member } from './types/program.js';
+export {
+  isContext,
+  isError,
+  pointee,
+  sameNamed,
+  tagValue,
+  Types,
+  UNKNOWN,
+  type Field,
+  type NamedType,
+  type Type,
+} from './types/types.js';
+export { whenReached } from './wiring/guards.js';
+export { bindingKey, settingsIn } from './wiring/widening.js';
