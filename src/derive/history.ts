@@ -1,8 +1,7 @@
 import semver from 'semver';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Host } from '../host/host.js';
-import { listTags } from '../source/refs.js';
-import { openSource } from '../source/source.js';
+import { listTags, openSource } from '../source/source.js';
 import { diff } from './derive.js';
 import { isChanged } from './difference.js';
 import type { DeriveOptions, Difference } from './types.js';

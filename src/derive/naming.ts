@@ -1,5 +1,5 @@
 import { remember } from '../core/memo.js';
-import { likelyName, type Value, type ValueOf } from '../go/index.js';
+import { isOp, likelyName, type Value, type ValueOf } from '../go/index.js';
 import type { Input, Inputs } from '../models/inputs.js';
 import { COMPARES, isStandard } from '../models/library.js';
 import type { Slicer } from './slicer.js';
@@ -113,7 +113,8 @@ export class Naming {
   /** A variable of another module that is used as a condition could be anything. */
   private foreignCondition(index: number | undefined): Name[] {
     let [value] = this.slicer.origins[index ?? -1] ?? [];
-    while (value?.kind === 'operation' && value.name.startsWith('.') && value.args.length === 1) [value] = value.args;
+    while (value?.kind === 'operation' && isOp(value, 'field', 'method') && value.args.length === 1)
+      [value] = value.args;
     if (value?.kind !== 'external' || isStandard(value.member.path)) return [];
     return [
       {

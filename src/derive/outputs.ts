@@ -1,4 +1,15 @@
-import { isError, isExported, leavesOf, textOf, type Cell, type Engine, type Frame, type Value } from '../go/index.js';
+import {
+  argsOf,
+  isError,
+  isExported,
+  isUnknown,
+  leavesOf,
+  textOf,
+  type Cell,
+  type Engine,
+  type Frame,
+  type Value,
+} from '../go/index.js';
 import { hintOf } from '../models/call.js';
 import type { ControllerDomain } from '../models/controller-domain.js';
 import { OBSERVER_TYPE } from '../models/library.js';
@@ -31,9 +42,7 @@ export function outputsOf(engine: Engine, domain: ControllerDomain, frame: Frame
 /** A further result that holds a sentence explains the answer to a person. */
 function withoutWording({ graph }: Engine, value: Value): Value {
   const isProse = (leaf: Value): boolean =>
-    (leaf.kind === 'operation' && leaf.name === 'concat' ? leaf.args : [leaf]).some((part) =>
-      textOf(part)?.includes(' '),
-    );
+    [leaf, ...argsOf(leaf, 'concat')].some((part) => textOf(part)?.includes(' '));
   return leavesOf(value).some(isProse)
     ? graph.map(value, (leaf) => (isProse(leaf) ? graph.constant('') : leaf))
     : value;
@@ -56,9 +65,7 @@ function ranOnce(engine: Engine, value: Value, frame: Frame): Value[] {
 /** Whether a field is only ever counted up, as a statistic is. */
 function isCounted(value: Value): boolean {
   const isStep = (by: Value | undefined): boolean => by?.kind === 'constant' && by.value === 1;
-  return leavesOf(value).every(
-    (leaf) => leaf.kind === 'operation' && (leaf.name === 'unchanged' || (leaf.name === 'sum' && isStep(leaf.args[1]))),
-  );
+  return leavesOf(value).every((leaf) => isUnknown(leaf, 'unchanged') || isStep(argsOf(leaf, 'add')[1]));
 }
 
 function writes(engine: Engine, domain: ControllerDomain, frame: Frame, isAnswering: boolean): Value[] {
@@ -85,9 +92,9 @@ function writes(engine: Engine, domain: ControllerDomain, frame: Frame, isAnswer
     const label = labelOf(cell);
     for (const path of label === undefined ? [] : paths) {
       const name = label === 'state' ? label : [label, ...path].join('.');
-      const value = memory.read({ cell, path, untouched: graph.operation('unchanged') }, calls.end(frame));
+      const value = memory.read({ cell, path, untouched: graph.unknown('unchanged') }, calls.end(frame));
       const isTally = (isAnswering || label === 'state') && !isExported(path.at(-1) ?? '') && isCounted(value);
-      if (!isTally) found.add(graph.operation('write', graph.constant(name), value));
+      if (!isTally) found.add(graph.call('write', graph.constant(name), value));
     }
   }
   return [...found];

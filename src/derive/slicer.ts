@@ -1,5 +1,6 @@
 import { remember } from '../core/memo.js';
 import {
+  isOp,
   isOpaque,
   leavesOf,
   likelyName,
@@ -110,7 +111,9 @@ export class Slicer {
     }
   }
 
-  private operation({ name, args, next }: ValueOf<'operation'>): number {
+  private operation(value: ValueOf<'operation'>): number {
+    const { args, next } = value;
+    const name = sliceOp(value);
     if (next) {
       const sofar = args.map((arg) => this.node(arg));
       this.nextRounds.push(next);
@@ -137,7 +140,7 @@ export class Slicer {
   /** Whether a value is a name in another module, or is spelled with one. */
   private isExternal(value: Value): boolean {
     if (value.kind !== 'operation') return value.kind === 'external';
-    const isSpelling = value.name === 'concat' || value.name === '+' || value.name.startsWith('.');
+    const isSpelling = isOp(value, 'concat', 'field', 'method') || value.name === '+';
     return isSpelling && remember(this.externals, value, () => value.args.some((arg) => this.isExternal(arg)), false);
   }
 
@@ -151,12 +154,12 @@ export class Slicer {
         return isValue ? this.resolved(origins.global(declaration).initial()) : leaf;
       }
       if (leaf.kind !== 'operation' || !this.isExternal(leaf)) return leaf;
-      if (leaf.name === 'concat' || (leaf.name === '+' && leaf.args.some((arg) => this.resolved(arg) !== arg)))
+      if (leaf.op === 'concat' || (leaf.name === '+' && leaf.args.some((arg) => this.resolved(arg) !== arg)))
         return graph.concat(leaf.args.map((arg) => this.resolved(arg)));
       const [holder, another] = leaf.args;
-      const struct = holder && !another && leaf.name.startsWith('.') ? this.resolved(holder) : undefined;
+      const struct = holder && !another && leaf.op === 'field' ? this.resolved(holder) : undefined;
       return struct?.kind === 'struct' || struct?.kind === 'pointer'
-        ? this.resolved(objects.field(struct, leaf.name.slice(1), undefined))
+        ? this.resolved(objects.field(struct, leaf.name, undefined))
         : leaf;
     });
   }
@@ -183,7 +186,7 @@ export class Slicer {
     const parts = new Set(question);
     for (const index of parts) {
       const { op = '', args = [] } = this.nodes[index] ?? {};
-      if (/^(?:struct|field|list|entry|concat|client\.\w+)$/.test(op)) for (const arg of args) parts.add(arg);
+      if (/^(?:struct|field|list|entry|concat|.*\/client\.\w+)$/.test(op)) for (const arg of args) parts.add(arg);
     }
     return [...parts]
       .flatMap((index) => (this.nodes[index]?.op === 'constant' ? this.nodes[index].value : []))
@@ -242,8 +245,27 @@ function isGiven(value: Value): boolean {
   for (const part of parts) {
     if (part.kind === 'input' && part.role !== 'state') return true;
     if (part.kind === 'source' && (part.source === 'flag' || part.source === 'env')) return true;
-    if (part.kind === 'operation' && part.name !== 'result')
+    if (part.kind === 'operation' && part.op !== 'result')
       for (const arg of part.args.flatMap(leavesOf)) parts.add(arg);
   }
   return false;
+}
+
+function sliceOp({ op, name }: ValueOf<'operation'>): string {
+  if (op === 'method' || op === 'field') return `.${name}`;
+  const spelled: Record<string, string> = {
+    equal: '==',
+    less: '<',
+    add: 'sum',
+    multiply: '*',
+    subtract: '-',
+    quotient: '/',
+    remainder: '%',
+    length: 'len',
+    caller: 'which',
+    type: 'is',
+    identity: 'position',
+    key: op === 'key' ? 'key' : 'binding key',
+  };
+  return spelled[name || op] ?? (name || op);
 }

@@ -13,7 +13,7 @@ import { operate } from './eval/operators.js';
 import { Places } from './eval/places.js';
 import { SliceAliases } from './eval/slice-aliases.js';
 import { instantiated } from './eval/type-arguments.js';
-import { isOpaque, type Frame, type Position, type Value } from './eval/values.js';
+import { argsOf, isOpaque, type Frame, type Position, type Value } from './eval/values.js';
 import type { Exit, Expr, ExprOf } from './ir/ir.js';
 import type { Typing } from './ir/typing.js';
 import { Usages } from './ir/usages.js';
@@ -37,7 +37,7 @@ export interface Coverage {
  */
 export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   readonly budget = new Budget();
-  readonly graph = new Graph(this.budget);
+  readonly graph = new Graph(this.budget, () => this.current && this.site(...this.current));
   readonly collections = new Collections(this.graph);
   readonly memory: Memory = new Memory(this);
   readonly places: Places = new Places(this);
@@ -56,6 +56,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   readonly effort = new Map<Declaration, number>();
   private isRecording = true;
   private wiringDepth = 0;
+  private current: [Expr, Frame] | undefined;
 
   constructor(
     readonly typing: Typing,
@@ -77,12 +78,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
       this.used.set(declaration, (this.used.get(declaration) ?? new Set<Expr>()).add(expr));
     }
     if (expr.kind === 'constant') return this.graph.constant(expr.value);
-    return remember(
-      frame.values,
-      expr,
-      () => this.budget.nested(() => (frame.isWiring ? this.inWiring(expr, frame) : this.compute(expr, frame))),
-      this.graph.never,
-    );
+    return remember(frame.values, expr, () => this.budget.nested(() => this.located(expr, frame)), this.graph.never);
   }
 
   condition(path: Exit['path'], frame: Frame): Value {
@@ -121,6 +117,16 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
 
   site({ at }: { at: number }, frame: Frame): Site {
     return { file: frame.routine.declaration.file, offset: at };
+  }
+
+  private located(expr: Expr, frame: Frame): Value {
+    const outer = this.current;
+    if (frame.routine.declaration.file.pkg.origin !== 'model') this.current = [expr, frame];
+    try {
+      return frame.isWiring ? this.inWiring(expr, frame) : this.compute(expr, frame);
+    } finally {
+      this.current = outer;
+    }
   }
 
   private inWiring(expr: Expr, frame: Frame): Value {
@@ -224,11 +230,12 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
     const modelled = shape.kind === 'map' ? this.domain.index(shape.key, key, site) : undefined;
     if (modelled && expr.kind === 'index') return modelled;
     const isTable = modelled && 'element' in shape && shape.element.kind === 'basic';
-    if (isTable) return this.graph.operation('listed', modelled);
+    if (isTable) return this.graph.unknown('wired', modelled);
     const content = this.memory.content(this.value(expr.base, frame), position);
     const read = (collection: Value, wanted: Value): Value => {
-      const isOwnKey = wanted.kind === 'operation' && wanted.name === 'key' && wanted.args[0] === collection;
-      if (isOwnKey) return expr.kind === 'has' ? this.graph.true : this.graph.operation('item', ...wanted.args);
+      const isOwnKey = argsOf(wanted, 'key')[0] === collection;
+      if (isOwnKey)
+        return expr.kind === 'has' ? this.graph.true : this.graph.operation('item', ...argsOf(wanted, 'key'));
       const value = this.graph.operation(expr.kind === 'has' ? 'has' : 'get', collection, wanted);
       this.domain.noticed(value, site, position);
       return value;
@@ -250,7 +257,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
       if (isDecidable && !sameNamed(actual, wanted)) return expr.kind === 'is' ? graph.false : graph.nil;
       if (expr.kind === 'assert') return isOpaque(leaf) ? this.origins.asserted(leaf, wanted) : leaf;
       if (isDecidable || leaf === graph.nil) return graph.constant(leaf !== graph.nil);
-      return graph.operation('is', leaf, graph.constant(this.types.nameOf(wanted)));
+      return graph.unknown('type', leaf, graph.constant(this.types.nameOf(wanted)));
     });
   }
 }

@@ -4,9 +4,12 @@ export type { Call, Domain, Outcome, Write } from './eval/domain.js';
 export type { Engine } from './eval/engine.js';
 export { less } from './eval/operators.js';
 export {
+  argsOf,
   Frame,
   isFlag,
+  isOp,
   isOpaque,
+  isUnknown,
   leavesOf,
   lineage,
   textOf,

@@ -1,11 +1,10 @@
-import { proposeEntries } from '../derive/propose.js';
-import type { Proposal as Ranked } from '../derive/types.js';
 import { CannotRun } from '../core/cannot-run.js';
 import { listed } from '../core/words.js';
+import { proposeEntries } from '../derive/propose.js';
+import type { Proposal as Ranked } from '../derive/types.js';
 import type { Installation } from '../gate/facts/installations.js';
 import type { Host } from '../host/host.js';
-import { openCommit } from '../source/commit.js';
-import { resolveRevision } from '../source/refs.js';
+import { openCommit, resolveRevision } from '../source/source.js';
 import { showChart } from './chart-facts.js';
 import { freeName, type Proposal } from './draft.js';
 import { sourceCandidates } from './sources.js';

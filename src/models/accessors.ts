@@ -25,7 +25,7 @@ export function alterations({ graph, domain, types }: Engine, call: Call, cause:
   const isAltered = once(cause);
   const mayBeChanged = (leaf: Value): boolean =>
     leaf.kind === 'map' || (leaf.kind === 'input' && leaf.role === 'object' && isReference(leaf.path));
-  const value = (before: () => Value): Value => graph.choose(isAltered(), graph.operation('altered'), before());
+  const value = (before: () => Value): Value => graph.choose(isAltered(), graph.unknown('altered'), before());
   return args
     .filter((arg) => types.underlying(arg.type()).kind !== 'basic' && types.underlying(arg.type()).kind !== 'struct')
     .flatMap((arg) => leavesOf(arg.value()).map((leaf) => (isOpaque(leaf) ? domain.typed(leaf, arg.type()) : leaf)))

@@ -27,7 +27,7 @@ export function filling(engine: Engine, { step, position }: Call, pointer: Value
   const isPlain = types.shape(objects.typeOf(pointer) ?? UNKNOWN).kind !== 'struct';
   const isBound = position.frame.isWiring && isPlain && mayBind(engine, step);
   const key = isBound ? keyAmong(engine, step.args, position.frame) : undefined;
-  return key ? graph.operation('filled', key, found, memory.content(pointer, position)) : found;
+  return key ? graph.unknown('bound', key, found, memory.content(pointer, position)) : found;
 }
 
 /** What a variable may come to hold once a call or a literal has its address, and a key to go with it. */
@@ -39,7 +39,7 @@ export function keptUnderKey(engine: Engine, keeper: CallStep | ExprOf<'composit
   );
   const key = isKept && mayBind(engine, keeper) ? keyAmong(engine, exprs, frame) : undefined;
   const why = 'its address is kept, and the write was not found';
-  return key && graph.operation('filled', key, graph.unresolved('binder', why, engine.site(keeper, frame)));
+  return key && graph.unknown('bound', key, graph.unresolved('binder', why, engine.site(keeper, frame)));
 }
 
 /** Whether the function that is handed a pointer only ever tests it or looks behind it. */

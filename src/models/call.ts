@@ -14,6 +14,11 @@ export function callName({ path, name, receiver }: Call): string {
   return `${receiver ? '' : likelyName(path)}.${name}`;
 }
 
+/** A function's import path and name. A new major version of its module is not another function. */
+export function fullNameOf({ path, name }: Call): string {
+  return `${path.replace(/[./]v\d+$(?<!\/v1)/, '')}.${name}`;
+}
+
 /** The name of a type, or for a foreign one the names that led to it. */
 export function hintOf(type: Type | undefined): string {
   const held = type && pointee(type);

@@ -54,7 +54,7 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
     return model(() => applied('strings.ReplaceAll', all().slice(0, 3)));
   if (name in FOLDS && !call.step.spread) return model(() => applied(name));
   const verdict = /(?:admission|webhook)$/.test(call.path) && !call.receiver ? VERDICTS[call.name] : undefined;
-  if (verdict !== undefined) return model(() => graph.operation(call.name, ...all().slice(0, verdict)));
+  if (verdict !== undefined) return model(() => graph.call(`admission.${call.name}`, ...all().slice(0, verdict)));
   if (POINTER_HELPER.test(name)) return model(() => arg(0));
   switch (name) {
     case 'fmt.Sprintf':
@@ -62,8 +62,7 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
         graph.map(
           arg(0),
           (format) =>
-            formatted(engine, format, call.step.spread ? undefined : printed().slice(1)) ??
-            graph.operation(name, ...all()),
+            formatted(engine, format, call.step.spread ? undefined : printed().slice(1)) ?? graph.call(name, ...all()),
         ),
       );
     case 'fmt.Sprint':
@@ -76,7 +75,11 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
       return { result: (index) => applied(name.replace('Cut', index === 0 ? 'Trim' : 'Has')) };
     case 'strings.Index':
       return model(() =>
-        graph.choose(applied('strings.Contains'), graph.operation('position', ...all()), graph.constant(-1)),
+        graph.choose(
+          applied('strings.Contains'),
+          graph.operation('identity', graph.call(name, ...all())),
+          graph.constant(-1),
+        ),
       );
     case 'strings.SplitSeq':
     case 'strings.FieldsSeq':
@@ -98,8 +101,8 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
         name: call.name === 'Fprintf' ? 'Sprintf' : 'Sprint',
         args: call.args.slice(1),
       };
-      const text = (): Value => computation(engine, rest)?.result(0) ?? graph.operation(name, ...all().slice(1));
-      return { ...model(() => graph.operation('written')), writes: () => writing(engine, call, text) ?? [] };
+      const text = (): Value => computation(engine, rest)?.result(0) ?? graph.call(name, ...all().slice(1));
+      return { ...model(() => graph.unknown('library')), writes: () => writing(engine, call, text) ?? [] };
     }
     default:
       return undefined;
@@ -125,7 +128,7 @@ function folded({ graph, collections }: Engine, name: string, args: Value[]): Va
     const slash = graph.constant('/');
     return name.endsWith('path.Join')
       ? graph.concat(args.flatMap((arg) => [slash, arg]).slice(1))
-      : graph.operation(name, ...args);
+      : graph.call(name, ...args);
   }
   const result = fold(...texts);
   return Array.isArray(result)
@@ -150,6 +153,6 @@ function formatted({ graph }: Engine, format: Value, args: Value[] | undefined):
 
 function joined({ graph }: Engine, list: Value, separator: Value): Value {
   const isFixed = list.kind === 'list' && !list.base && list.entries.every(({ guard }) => guard === graph.true);
-  if (!isFixed) return graph.operation('strings.Join', list, separator);
+  if (!isFixed) return graph.call('strings.Join', list, separator);
   return graph.concat(list.entries.flatMap(({ item }) => [separator, item.value()]).slice(1));
 }

@@ -134,13 +134,13 @@ export class ControllerDomain implements Domain {
     const { graph } = this.engine;
     if (declaration && this.opaque.has(declaration))
       return this.unread.unresolved(call, 'the configuration marks it as opaque');
-    if (this.onlyObserves(call)) return { result: () => graph.operation('observer') };
+    if (this.onlyObserves(call)) return { result: () => graph.unknown('observer') };
     const gate = this.gates.model(call);
     if (gate) return gate;
     if (receiver && name === 'DeepCopy') return { result: () => receiver.value() };
     if (receiver && name === 'DeepCopyInto') return this.unread.pure(call);
     if (path === 'context' && receiver && name === 'Value') return contextValue(this.engine, call);
-    if (path === 'context' && receiver) return { result: () => graph.operation('observer') };
+    if (path === 'context' && receiver) return { result: () => graph.unknown('observer') };
     if (receiver && library.CLOCK_PACKAGE.test(path) && /^(?:Now|Since|Until)$/.test(name))
       return this.lookups.clock(call);
     const copied = schemeModel(this.engine, call) ?? merging(this.engine, call);

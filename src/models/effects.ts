@@ -45,7 +45,7 @@ export class Effects {
     const { graph } = this.engine;
     if (call.position.frame.isWiring) return outcome;
     const verb = graph.constant(name + (hintOf(call.receiver?.type).endsWith('.Status') ? ' status' : ''));
-    const value = (before: () => Value): Value => graph.operation('effect', before(), verb, ...operands());
+    const value = (before: () => Value): Value => graph.unknown('effect', before(), verb, ...operands());
     return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
   }
 }

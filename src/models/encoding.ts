@@ -26,8 +26,9 @@ export function decoding(engine: Engine, inputs: Inputs, call: Call): Outcome | 
       .filter(({ kind }) => kind === 'pointer'),
   );
   const data = once(() =>
-    graph.operation(
-      call.name.includes('Strict') ? 'decoded strictly' : 'decoded',
+    graph.unknown(
+      'decoded',
+      ...(call.name.includes('Strict') ? [graph.true] : []),
       call.receiver && call.args.length === 1 ? call.receiver.value() : argument(engine, call, 0),
       ...call.args
         .slice(1)
@@ -44,10 +45,10 @@ export function decoding(engine: Engine, inputs: Inputs, call: Call): Outcome | 
     // What the data leaves out stays as it was.
     const before = memory.behind(pointer, call.position);
     const hasDefaults = leavesOf(before).some((leaf) => leaf.kind === 'struct' && leaf.names().length > 0);
-    return inputs.object(types.nameOf(type), hasDefaults ? graph.operation('defaulted', data(), before) : data(), type);
+    return inputs.object(types.nameOf(type), hasDefaults ? graph.unknown('decoded', data(), before) : data(), type);
   };
   return {
-    result: () => graph.operation('result', data()),
+    result: () => graph.operation('result', data(), graph.constant(1)),
     writes: () => targets().map((pointer) => ({ pointer, value: () => decoded(pointer) })),
   };
 }

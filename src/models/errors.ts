@@ -73,9 +73,9 @@ export function errorModel(engine: Engine, call: Call): Outcome | undefined {
 /** A text that is about to be tested, with the words of an error in place of `err.Error()`. */
 export function worded({ graph }: Engine, text: Value): Value {
   return graph.map(text, (leaf) => {
-    const error = leaf.kind === 'operation' && leaf.name === '.Error' ? leaf.args[0] : undefined;
+    const error = leaf.kind === 'operation' && leaf.op === 'method' && leaf.name === 'Error' ? leaf.args[0] : undefined;
     return error
-      ? graph.map(error, (each) => (each.kind === 'failure' ? each.wording() : graph.operation('.Error', each)))
+      ? graph.map(error, (each) => (each.kind === 'failure' ? each.wording() : graph.method('Error', each)))
       : leaf;
   });
 }
@@ -93,12 +93,12 @@ function someInChain(engine: Engine, call: Call, error: Value, test: Test, depth
   return graph.map(error, (leaf) => {
     const holds = leaf !== graph.nil && test.holds(leaf);
     if (holds) return graph.true;
-    if (isOpaque(leaf) || depth === LONGEST_CHAIN) return graph.operation(name, leaf, ...args);
+    if (isOpaque(leaf) || depth === LONGEST_CHAIN) return graph.call(name, leaf, ...args);
     return causesOf(engine, call, leaf)
       .map((cause) => someInChain(engine, call, cause, test, depth + 1))
       .reduce(
         (earlier, found) => graph.or(earlier, found),
-        holds === undefined ? graph.operation(name, leaf, ...args) : graph.false,
+        holds === undefined ? graph.call(name, leaf, ...args) : graph.false,
       );
   });
 }

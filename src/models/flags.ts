@@ -97,7 +97,7 @@ export class Settings {
       .framesOf(step.before.block.region)
       .map((frame) => this.setting('flag', { site: engine.site(step, frame) }, engine.value(name, frame)));
     // It is not bound to a variable, so whatever that held before still counts.
-    return engine.graph.operation('passed', ...flags);
+    return engine.graph.unknown('passed', ...flags);
   }
 
   /** A setting whose name is one of the values of `name`. */
@@ -200,7 +200,7 @@ export class Settings {
     const clause = once(() => {
       if (call.name === 'Flag') return this.setting('flag', call, first());
       return graph.map(call.receiver?.value() ?? graph.nil, (flag) => {
-        if (flag.kind !== 'source') return graph.operation('kingpin');
+        if (flag.kind !== 'source') return graph.unknown('plumbing');
         if (call.name === 'Default') {
           const defaults = call.args.map((_, index) => argument(engine, call, index));
           const args = (): Value[] => [...flag.args(), ...defaults.filter(({ kind }) => kind !== 'constant')];
@@ -265,7 +265,7 @@ export class Settings {
         ordinal: 0,
         path: [textOf(key) ?? '*'],
         type: UNKNOWN,
-        via: graph.operation('among', ...overridesOf(this.engine, { source: 'flag', name: textOf(key) ?? '*' })),
+        via: graph.unknown('among', ...overridesOf(this.engine, { source: 'flag', name: textOf(key) ?? '*' })),
       });
     return yielding(
       this.engine,

@@ -1,5 +1,6 @@
 import { unique } from '../core/values.js';
 import {
+  argsOf,
   fieldsOf,
   leavesOf,
   localType,
@@ -109,9 +110,7 @@ export class Inputs {
     return graph.share(`member ${holder.id} ${name}`, () => {
       const input = this.inputOf(holder);
       if (!input)
-        return SAYS_OBJECT.test(name)
-          ? this.member(this.object('Object', holder), name)
-          : graph.operation(`.${name}`, holder);
+        return SAYS_OBJECT.test(name) ? this.member(this.object('Object', holder), name) : graph.field(name, holder);
       const { path, type } = this.dataTypes.field(input.type, name) ?? {
         path: guessedPath(input, name),
         type: UNKNOWN,
@@ -129,9 +128,7 @@ export class Inputs {
       const isDecoded = input.via !== undefined && !this.engine.domain.isApiType(input.type);
       const decoders = isDecoded ? ownCode(this.engine, type, DECODERS) : [];
       return this.make(
-        input.via && decoders.length > 0
-          ? { ...child, via: graph.operation('decoded', input.via, ...decoders) }
-          : child,
+        input.via && decoders.length > 0 ? { ...child, via: graph.unknown('decoded', input.via, ...decoders) } : child,
       );
     });
   }
@@ -139,8 +136,7 @@ export class Inputs {
   /** An input, or an element of one. */
   inputOf(value: Value): Input | undefined {
     if (value.kind === 'input') return value;
-    const [collection, key] =
-      value.kind === 'operation' && (value.name === 'item' || value.name === 'get') ? value.args : [];
+    const [collection, key] = argsOf(value, 'item', 'get');
     const whole = collection && this.inputOf(collection);
     if (!whole || value.kind !== 'operation') return undefined;
     const last = whole.path.at(-1);
@@ -185,7 +181,7 @@ export class Inputs {
     const via = [owner.via, traced?.settings, ...decoders].filter((each) => each !== undefined);
     return {
       default: another === undefined ? only : undefined,
-      via: via.length > 1 ? graph.operation('among', ...via) : via[0],
+      via: via.length > 1 ? graph.unknown('among', ...via) : via[0],
     };
   }
 

@@ -93,7 +93,7 @@ export class Lookups {
       const times = [now.result(0), ...dataArguments(this.engine, call)];
       return call.name === 'Now'
         ? now.result(0)
-        : graph.operation('.Sub', ...(call.name === 'Since' ? times : times.reverse()));
+        : graph.apply('method', 'Sub', call.name === 'Since' ? times : times.reverse());
     };
     return { result: value };
   }

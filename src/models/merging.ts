@@ -45,7 +45,7 @@ class Merge {
         () => weak,
         () => graph.branch(graph.equal(weak, graph.nil), () => strong, both),
       );
-    const somehow = (): Value => graph.operation('merged', content(strong), content(weak));
+    const somehow = (): Value => graph.unknown('merged', content(strong), content(weak));
     if (within.some((outer) => sameNamed(outer, type))) return unlessNil(somehow);
     const shape = types.underlying(type);
     switch (shape.kind) {

@@ -52,9 +52,9 @@ export function overridesOf(engine: Engine, { source, name }: Pick<ValueOf<'sour
           ...givenBy(engine, step, frame, name),
         ]);
     const verb = nameOf(step.kind === 'call' ? step.callee : step.target);
-    return graph.operation(`override ${verb}`, ...(budget.trace(given) ?? []));
+    return graph.unknown('overridden', graph.constant(verb), ...(budget.trace(given) ?? []));
   });
-  return overrides.length > 0 ? [graph.operation('among', ...overrides)] : [];
+  return overrides.length > 0 ? [graph.unknown('among', ...overrides)] : [];
 }
 
 /** Of a call that sets several gates, only what it says of this one. */

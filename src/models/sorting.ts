@@ -13,7 +13,7 @@ import { SORTS, SORTS_BY_METHOD } from './library.js';
 
 /** The order is not worked out: the items stay or are reversed, depending on whatever decides the order. */
 export function sorted({ graph, collections }: Engine, items: Value, order: Value[]): Value {
-  return graph.choose(graph.operation('sorted', ...order), items, collections.reversed(items));
+  return graph.choose(graph.unknown('order', ...order), items, collections.reversed(items));
 }
 
 /** What a call writes, if it reorders a slice in place. `compared` gives the results of its comparison function. */
@@ -45,6 +45,6 @@ function orderOf(engine: Engine, call: Call, layer: Expr): Value[] {
     type,
     receiver: engine.value(layer, call.position.frame),
   });
-  const place = (index: number): Value => graph.operation('passed', graph.constant(index));
+  const place = (index: number): Value => graph.unknown('passed', graph.constant(index));
   return calls.callBack(call, method, place).map((frame) => calls.returned(frame, 0));
 }

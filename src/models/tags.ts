@@ -66,7 +66,7 @@ export class TaggedSettings {
   /** A field that reflection fills from the annotation in its tag. */
   private annotation(key: string, field: Field): Value {
     const { graph } = this.engine;
-    const read = (name: string): Value =>
+    const read = (name: 'has' | 'get'): Value =>
       graph.operation(name, this.inputs.member(this.inputs.object('Object'), 'Annotations'), graph.constant(key));
     return graph.choose(read('has'), read('get'), graph.constant(firstTag(field, SETTING_TAGS.default) ?? ''));
   }

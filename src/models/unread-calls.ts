@@ -17,7 +17,7 @@ import {
 } from '../go/index.js';
 import { accessor, alterations } from './accessors.js';
 import { filling } from './binders.js';
-import { argument, callName, dataArguments, hintOf, pointerArguments, yielding } from './call.js';
+import { argument, callName, dataArguments, fullNameOf, hintOf, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
 import type { Effects } from './effects.js';
 import { decoding, encodedBy } from './encoding.js';
@@ -122,7 +122,9 @@ export class UnreadCalls {
         ...encodedBy(engine, call),
         ...returned(),
       ];
-      const value = once(() => graph.operation(callName(call), ...operands()));
+      const value = once(() =>
+        receiver ? graph.apply('method', call.name, operands()) : graph.call(fullNameOf(call), ...operands()),
+      );
       return {
         ...yielding(engine, value),
         writes: () =>
@@ -201,7 +203,7 @@ export class UnreadCalls {
       .filter((arg) => types.underlying(arg.type()).kind === 'func')
       .flatMap((arg) => leavesOf(arg.value()));
     const passed = (index: number): Value =>
-      graph.operation(
+      graph.unknown(
         'passed',
         graph.constant(index),
         ...(library.isPure(call.path) ? dataArguments(engine, call) : [plain.result(0)]),

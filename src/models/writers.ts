@@ -11,7 +11,7 @@ export function writing(engine: Engine, call: Call, text: () => Value): Write[] 
   const sink = writer ? sinkOf(writer) : undefined;
   if (!sink || sink.kind === 'global') return undefined;
   const pointer = graph.map(engine.value(sink, position.frame), (held) => {
-    if (held.kind === 'operation' && /\.New/.test(held.name)) return held;
+    if (held.kind === 'operation' && /(?:^|\.)New/.test(held.name)) return held;
     if (held.kind !== 'pointer') return sink.kind === 'local' ? places.address(sink, position) : graph.nil;
     const type = objects.typeOf(held);
     return type && types.nameOf(type) === 'Builder' ? graph.make({ ...held, path: [...held.path, 'text'] }) : held;

@@ -54,14 +54,14 @@ export function builtin(machine: Machine, { name, args, step, position }: Call):
       const copied = (before: () => Value): Value =>
         collections.isEmpty(before()) === graph.true
           ? content(1)
-          : graph.choose(graph.operation('copied all'), content(1), before());
+          : graph.choose(graph.unknown('altered', content(1)), content(1), before());
       return {
         result: () => collections.length(content(1)),
         writes: () => step.args.slice(0, 1).flatMap((expr) => slices.changing(expr, position, copied)),
       };
     }
     case 'recover':
-      return { result: () => graph.operation('recovered') };
+      return { result: () => graph.unknown('panic', graph.constant('recovered')) };
     case 'print':
     case 'println':
     case 'close':
@@ -75,7 +75,7 @@ export function builtin(machine: Machine, { name, args, step, position }: Call):
     case 'real':
     case 'imag':
     case 'complex':
-      return { result: () => graph.operation(name, ...args.map((each) => each.value())) };
+      return { result: () => graph.call(name, ...args.map((each) => each.value())) };
     default: {
       const site = machine.site(step, position.frame);
       const why = 'no file of the build declares it';

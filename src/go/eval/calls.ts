@@ -122,7 +122,7 @@ export class Calls {
   private converted(value: Value, type: Type): Value {
     const { graph } = this.machine;
     if (type.kind === 'basic' && NARROW.test(type.name) && value.kind !== 'constant')
-      return graph.operation(type.name, value);
+      return graph.call(type.name, value);
     if (type.kind === 'basic' && type.name === 'string')
       return graph.map(value, (leaf) => graph.character(leaf) ?? leaf);
     if (type.kind !== 'named') return value;
@@ -145,7 +145,7 @@ export class Calls {
       return this.only(this.machine.domain.intercept(named) ?? this.foreign(named));
     }
     if (callee.kind !== 'function') {
-      if (!isOpaque(callee)) return this.only({ result: () => this.machine.graph.operation('panic') });
+      if (!isOpaque(callee)) return this.only({ result: () => this.machine.graph.unknown('panic') });
       const outcome = this.unresolved(call, call.name, 'the function that it holds is not known', callee);
       return this.only(this.machine.domain.unknown(call, outcome));
     }
@@ -203,7 +203,7 @@ export class Calls {
     return methods.map((method, index) => {
       const type = receiverType(types, method) ?? wanted;
       const value = (): Value => origins.instance(type) ?? receiver;
-      const when = graph.operation('implementation', receiver, graph.constant(index));
+      const when = graph.unknown('implementation', receiver, graph.constant(index));
       return {
         when,
         run: this.declared({ ...call, path: method.file.pkg.importPath, receiver: { type, value } }, method),
@@ -231,7 +231,7 @@ export class Calls {
     const running = runsOf(routine, position);
     if (isCutOff(call, running, lexical)) {
       const args = (): Value[] => call.args.map((arg) => memory.content(arg.value(), position));
-      return { result: (index) => graph.operation('recursion', graph.constant(index), ...args()) };
+      return { result: (index) => graph.unknown('recursion', graph.constant(index), ...args()) };
     }
     const argument = (index: number): Value =>
       atAnyDepth(graph, this.argument(call, routine, index), running[0]?.argument?.(index));
@@ -281,7 +281,7 @@ export class Calls {
     // In the wiring it is most likely an option, which may set whatever any code sets in such a struct.
     const changed = (type: Type, before: () => Value): Value => {
       const any = position.frame.isWiring ? origins.instance(type) : undefined;
-      return any ? memory.behind(any, undefined) : graph.choose(value, graph.operation('altered'), before());
+      return any ? memory.behind(any, undefined) : graph.choose(value, graph.unknown('altered'), before());
     };
     const printsText = step.args[0]?.kind === 'constant';
     const writes = (): Write[] =>

@@ -1,4 +1,5 @@
 import { once, remember } from '../../core/memo.js';
+import type { Operator } from '../../decision/terms.js';
 import { SMALL_STEP } from '../budget.js';
 import type { Graph } from './graph.js';
 import { isOpaque, leavesOf, type Entry, type Item, type Value } from './values.js';
@@ -46,7 +47,7 @@ export class Collections {
     const entries = [...this.entries(slice)];
     for (const { item, guard } of this.entries(more)) {
       const place = graph.constant(entries.length);
-      const key = entries.every((each) => each.guard === graph.true) ? place : graph.operation('position', place);
+      const key = entries.every((each) => each.guard === graph.true) ? place : graph.operation('identity', place);
       entries.push({ item: { key: () => key, value: () => item.value() }, guard });
     }
     return graph.make({ kind: 'list', keyed: false, entries });
@@ -111,7 +112,7 @@ export class Collections {
       content.entries.every(({ guard }) => guard === graph.true);
     return isFixed && content.entries.length > 0
       ? graph.constant(content.entries.length)
-      : graph.operation('len', content);
+      : graph.operation('length', content);
   }
 
   slice(value: Value, start: Value, end: Value): Value {
@@ -127,7 +128,7 @@ export class Collections {
         return leaf.value === null ? leaf : graph.constant(cut(String(leaf.value)));
       if (leaf.kind !== 'list') return graph.operation('slice', leaf, start, end);
       const all = this.entries(leaf);
-      const within = graph.operation('within', start, end);
+      const within = graph.unknown('limit', start, end);
       const isExact = isKnown && (to === 0 || all.every(({ guard }) => guard === graph.true));
       const entries = isExact ? cut(all) : all.map(({ item, guard }) => ({ item, guard: graph.and(guard, within) }));
       return this.append(graph.nil, graph.make({ kind: 'list', keyed: false, entries }));
@@ -192,7 +193,7 @@ export class Collections {
     if (content.kind === 'constant' && typeof content.value === 'number' && content.value <= MOST_COUNTED)
       return this.entries(this.list(Array.from({ length: content.value }, () => () => graph.nil)));
     return Array.from({ length: SAMPLED_ITEMS }, (_, index) => {
-      const part = (name: string): Value => graph.operation(name, content, graph.constant(index));
+      const part = (name: Operator): Value => graph.operation(name, content, graph.constant(index));
       const some = graph.not(graph.equal(content, graph.constant('')));
       const item = { key: () => part('key'), value: () => part('item') };
       return { item, guard: index === 0 ? some : graph.and(some, part('more')) };

@@ -1,7 +1,9 @@
+import type { Cause } from '../../decision/causes.js';
+import type { Operator } from '../../decision/terms.js';
 import { SMALL_STEP, type Budget } from '../budget.js';
 import type { Literal } from '../ir/ir.js';
 import type { Site } from '../syntax/file.js';
-import { isOpaque, leavesOf, textOf, type Shape, type Value } from './values.js';
+import { argsOf, isOp, isOpaque, leavesOf, textOf, type Op, type Shape, type Value } from './values.js';
 
 const MOST_FOLDED_COMBINATIONS = 64;
 const LAST_RUNE = 0x10ffff;
@@ -22,7 +24,11 @@ export class Graph {
   readonly false: Value;
   readonly nil: Value;
 
-  constructor(readonly budget: Budget) {
+  /** `here` gives the code that is being evaluated. */
+  constructor(
+    readonly budget: Budget,
+    private readonly here: () => Site | undefined,
+  ) {
     this.never = this.make({ kind: 'never' });
     this.true = this.constant(true);
     this.false = this.constant(false);
@@ -46,9 +52,31 @@ export class Graph {
     return this.share(JSON.stringify([value]), () => this.make({ kind: 'constant', value }));
   }
 
-  operation(name: string, ...args: Value[]): Value {
-    return this.share(`${name}(${args.map(({ id }) => id).join()})`, () =>
-      this.make({ kind: 'operation', name, args }),
+  operation(op: Operator, ...args: Value[]): Value {
+    return this.apply(op, '', args);
+  }
+
+  /** A function that is not read, by its full name. */
+  call(name: string, ...args: Value[]): Value {
+    return this.apply('call', name, args);
+  }
+
+  method(name: string, receiver: Value, ...args: Value[]): Value {
+    return this.apply('method', name, [receiver, ...args]);
+  }
+
+  field(name: string, holder: Value): Value {
+    return this.apply('field', name, [holder]);
+  }
+
+  /** `args` are all that it is known to depend on. */
+  unknown(cause: Cause, ...args: Value[]): Value {
+    return this.apply('unknown', cause, args);
+  }
+
+  apply(op: Op, name: string, args: Value[]): Value {
+    return this.share(`${op} ${name}(${args.map(({ id }) => id).join()})`, () =>
+      this.make({ kind: 'operation', op, name, args, site: this.here() }),
     );
   }
 
@@ -72,7 +100,7 @@ export class Graph {
     if (then === otherwise || otherwise === this.never) return then;
     if (then === this.never) return otherwise;
     // A condition that is still being worked out further up could go either way.
-    if (when === this.never) return this.choose(this.operation('cycle'), then, otherwise);
+    if (when === this.never) return this.choose(this.unknown('cycle'), then, otherwise);
     if (then === this.true && otherwise === this.false) return when;
     return this.share(`${when.id}?${then.id}:${otherwise.id}`, () =>
       this.make({ kind: 'choice', when, then, otherwise }),
@@ -93,7 +121,7 @@ export class Graph {
 
   /** A condition that no input explains, such as which caller it was. */
   which(origin: string, index: number): Value {
-    return this.operation('which', this.constant(origin), this.constant(index));
+    return this.unknown('caller', this.constant(origin), this.constant(index));
   }
 
   /**
@@ -163,9 +191,7 @@ export class Graph {
   concat(parts: readonly Value[]): Value {
     return this.mapAll(parts, (leaves) => {
       const joined: Value[] = [];
-      for (const part of leaves.flatMap((leaf) =>
-        leaf.kind === 'operation' && leaf.name === 'concat' ? leaf.args : leaf,
-      )) {
+      for (const part of leaves.flatMap((leaf) => (isOp(leaf, 'concat') ? argsOf(leaf, 'concat') : leaf))) {
         const text = part.kind === 'constant' ? String(part.value ?? '') : undefined;
         const before = textOf(joined.at(-1));
         if (text !== undefined && before !== undefined) joined.splice(-1, 1, this.constant(before + text));
@@ -198,7 +224,7 @@ export class Graph {
         return left.entries.reduce((none, { guard }) => this.and(none, this.not(guard)), this.true);
       return (left.kind === 'pointer' ? left.isNil?.() : undefined) ?? this.false;
     }
-    return left.kind === 'failure' && right.kind === 'failure' ? this.false : this.operation('==', left, right);
+    return left.kind === 'failure' && right.kind === 'failure' ? this.false : this.operation('equal', left, right);
   }
 }
 

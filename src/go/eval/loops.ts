@@ -2,7 +2,7 @@ import { once, PairMap } from '../../core/memo.js';
 import type { Expr, LoopStep } from '../ir/ir.js';
 import { evolves } from './carried.js';
 import type { Machine } from './machine.js';
-import { Frame, type Entry, type Position, type Value } from './values.js';
+import { argsOf, Frame, type Entry, type Position, type Value } from './values.js';
 
 const MOST_UNROLLED = 100;
 const MOST_UNROLLED_UNCERTAIN = 6;
@@ -34,7 +34,7 @@ export class Loops {
     const { graph } = this.machine;
     const last = entries.at(-1);
     if (!last || (step.over && last.guard === graph.true) || !evolves(step)) return [];
-    return [step.over ? { item: last.item, guard: graph.and(last.guard, graph.operation('further')) } : last];
+    return [step.over ? { item: last.item, guard: graph.and(last.guard, graph.unknown('limit')) } : last];
   }
 
   private entries(over: Expr | undefined, position: Position): Entry[] {
@@ -43,7 +43,7 @@ export class Loops {
     const site = this.machine.site(over, position.frame);
     const counted = this.machine.value(over, position.frame);
     // Counting up to a length goes over what was measured.
-    const value = (counted.kind === 'operation' && counted.name === 'len' ? counted.args[0] : undefined) ?? counted;
+    const value = argsOf(counted, 'length')[0] ?? counted;
     const content = graph.map(memory.content(value, position), (leaf) => this.yielded(leaf, over, position));
     this.machine.domain.noticed(content, site, position);
     const entries = collections.visited(content);

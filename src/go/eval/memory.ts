@@ -230,7 +230,7 @@ export class Memory {
     if (!loop || !from || !isScalar || this.written(loop, from.frame, place).length === 0) return sofar;
     const next = (): Value => this.atEnd(loop.body, round, place);
     return this.memoised(place, round, 'start', () =>
-      graph.make({ kind: 'operation', name: 'in any round', args: [sofar], next }),
+      graph.make({ kind: 'operation', op: 'identity', name: '', args: [sofar], next }),
     );
   }
 

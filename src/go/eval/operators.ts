@@ -1,13 +1,29 @@
+import type { Arithmetic } from '../../decision/terms.js';
 import type { Expr, ExprOf } from '../ir/ir.js';
+import type { Type } from '../types/types.js';
 import type { Engine } from './engine.js';
 import type { Graph } from './graph.js';
-import { leavesOf, type Frame, type Value } from './values.js';
+import { argsOf, isOp, leavesOf, type Frame, type Value } from './values.js';
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
   '+': (a, b) => a + b,
   '-': (a, b) => a - b,
   '*': (a, b) => a * b,
   '<<': (a, b) => a * 2 ** b,
+};
+
+const OPERATORS: Readonly<Record<string, Arithmetic>> = {
+  '+': 'add',
+  '-': 'subtract',
+  '*': 'multiply',
+  '/': 'quotient',
+  '%': 'remainder',
+  '<<': 'shiftLeft',
+  '>>': 'shiftRight',
+  '&': 'bitAnd',
+  '|': 'bitOr',
+  '^': 'bitXor',
+  '&^': 'bitClear',
 };
 
 export function operate(engine: Engine, expr: ExprOf<'operation'>, frame: Frame): Value {
@@ -43,6 +59,8 @@ export function operate(engine: Engine, expr: ExprOf<'operation'>, frame: Frame)
       return graph.not(less(engine, arg(1), arg(0)));
     case '>=':
       return graph.not(less(engine, arg(0), arg(1)));
+    case 'panic':
+      return graph.unknown('panic');
     case 'slice':
       return collections.slice(memory.content(arg(0), { frame, point: expr.point }), arg(1), arg(2));
     default:
@@ -75,7 +93,10 @@ function arithmetic({ graph, types, typing }: Engine, expr: ExprOf<'operation'>,
     const type = types.underlying(typing.of(operand));
     return type.kind === 'basic' && type.name !== 'string';
   };
-  return graph.operation(expr.name === '+' && expr.args.some(isNumber) ? 'sum' : expr.name, ...args);
+  if (expr.name === '+' && args.length === 2 && !expr.args.some(isNumber)) return graph.call('+', ...args);
+  const operator = expr.name === '/' && isFloat(types.underlying(typing.of(expr))) ? 'divide' : OPERATORS[expr.name];
+  const operands = args.length === 1 ? [graph.constant(expr.name === '^' ? -1 : 0), ...args] : args;
+  return operator ? graph.operation(operator, ...operands) : graph.unknown('panic');
 }
 
 function equal({ graph, collections }: Engine, left: Value, right: Value): Value {
@@ -94,14 +115,14 @@ export function less({ graph, collections }: Engine, left: Value, right: Value):
   if (a === 0 && rightMeasured) return graph.not(collections.isEmpty(rightMeasured));
   if (b === 1 && leftMeasured) return collections.isEmpty(leftMeasured);
   // A length is whole, so `n < 3` and `!(2 < n)` are one test.
-  if (b !== undefined && leftMeasured) return graph.not(graph.operation('<', graph.constant(b - 1), left));
-  return graph.operation('<', left, right);
+  if (b !== undefined && leftMeasured) return graph.not(graph.operation('less', graph.constant(b - 1), left));
+  return graph.operation('less', left, right);
 }
 
 /** If a value is the outcome of a search, an index or else -1, whether it is -1. */
 function foundNothing(graph: Graph, value: Value): Value | undefined {
   const isIndex = (leaf: Value): boolean =>
-    leaf.kind === 'operation' ? leaf.name === 'key' || leaf.name === 'position' : (numberOf(leaf) ?? -2) >= -1;
+    leaf.kind === 'operation' ? isOp(leaf, 'key', 'identity') : (numberOf(leaf) ?? -2) >= -1;
   const isMiss = (leaf: Value): boolean => numberOf(leaf) === -1;
   const leaves = leavesOf(value);
   return leaves.some(isMiss) && leaves.every(isIndex)
@@ -110,7 +131,7 @@ function foundNothing(graph: Graph, value: Value): Value | undefined {
 }
 
 function measuredBy(value: Value): Value | undefined {
-  return value.kind === 'operation' && value.name === 'len' ? value.args[0] : undefined;
+  return argsOf(value, 'length')[0];
 }
 
 function numberOf(value: Value): number | undefined {
@@ -119,6 +140,10 @@ function numberOf(value: Value): number | undefined {
 
 function isText(value: Value): boolean {
   return leavesOf(value).some((leaf) =>
-    leaf.kind === 'constant' ? typeof leaf.value === 'string' : leaf.kind === 'operation' && leaf.name === 'concat',
+    leaf.kind === 'constant' ? typeof leaf.value === 'string' : isOp(leaf, 'concat'),
   );
+}
+
+function isFloat(type: Type): boolean {
+  return type.kind === 'basic' && type.name.startsWith('float');
 }

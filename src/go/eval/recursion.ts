@@ -29,7 +29,7 @@ export function isCutOff({ receiver, args }: Call, running: readonly Frame[], le
 /** A number that a function changes when it calls itself could reach any value. */
 export function atAnyDepth(graph: Graph, argument: Value, outer: Value | undefined): Value {
   const isCounter = argument.kind === 'constant' && typeof argument.value === 'number' && outer && outer !== argument;
-  return isCounter ? graph.operation('at any depth', argument) : argument;
+  return isCounter ? graph.operation('identity', argument) : argument;
 }
 
 function isShorter(list: Value, other: Value | undefined): boolean {

@@ -1,4 +1,6 @@
 // What evaluation yields: a graph in which `choice` nodes carry control dependence and all else carries data.
+import type { Cause } from '../../decision/causes.js';
+import type { Operator } from '../../decision/terms.js';
 import type { CallStep, Expr, ExprOf, Literal, Point, Region, Routine, Variable } from '../ir/ir.js';
 import type { Site } from '../syntax/file.js';
 import type { Member } from '../types/program.js';
@@ -19,14 +21,16 @@ export interface Entry {
   guard: Value;
 }
 
+export type Op = Operator | 'call' | 'method' | 'field' | 'unknown';
+
 type SourceKind = 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
 
 export type Shape =
   /** It has a type only where that type has methods to be found by. */
   | { kind: 'constant'; value: Literal; type?: Type }
   | { kind: 'choice'; when: Value; then: Value; otherwise: Value }
-  /** `next` is what a loop makes of it for a further round, and may lead back to it. */
-  | { kind: 'operation'; name: string; args: Value[]; next?: () => Value }
+  /** A term of the decision language. `name` is that of a function, a method, a field or a cause. */
+  | { kind: 'operation'; op: Op; name: string; args: Value[]; site?: Site; next?: () => Value }
   /** No value at all: a path that cannot be taken. */
   | { kind: 'never' }
   /** An error that is not nil. `reason` is what the Kubernetes API would call it. */
@@ -78,6 +82,19 @@ export type ValueOf<K extends Value['kind']> = Value & { kind: K };
 /** Whether nothing is known of a value's insides. */
 export function isOpaque(value: Value): value is ValueOf<'operation' | 'input' | 'source' | 'external'> {
   return ['operation', 'input', 'source', 'external'].includes(value.kind);
+}
+
+export function isOp(value: Value | undefined, ...ops: Op[]): boolean {
+  return value?.kind === 'operation' && ops.includes(value.op);
+}
+
+export function isUnknown(value: Value | undefined, cause: Cause): boolean {
+  return value?.kind === 'operation' && value.op === 'unknown' && value.name === cause;
+}
+
+/** The arguments of a value, if it is one of some operations. */
+export function argsOf(value: Value | undefined, ...ops: Op[]): Value[] {
+  return value?.kind === 'operation' && ops.includes(value.op) ? value.args : [];
 }
 
 export function textOf(value: Value | undefined): string | undefined {

@@ -38,7 +38,7 @@ export class Origins {
       if (!isRepeat) return value;
       return value.kind === 'input'
         ? graph.make({ ...value, ordinal: index })
-        : graph.operation('another', value, graph.constant(index));
+        : graph.unknown('plumbing', value, graph.constant(index));
     };
     const argument = (index: number): Value =>
       remember(known, index, () => distinct(index, this.parameter(routine, index, isWiring)), graph.never);

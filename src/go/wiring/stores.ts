@@ -137,7 +137,7 @@ export class Stores {
       if (isReached === graph.false) return initial;
       const value = this.machine.value(step.value, frame);
       // A library may call what the source does not, so what that stores stays possible.
-      const uncalled = textOf(value) === undefined ? graph.true : graph.operation('uncalled');
+      const uncalled = textOf(value) === undefined ? graph.true : graph.unknown('uncalled');
       const isCalled = whenCalled(this.machine, frame.routine.declaration) ?? uncalled;
       return graph.choose(graph.and(isCalled, isReached), value, initial);
     }

@@ -45,7 +45,7 @@ export function tracedWhole(machine: Machine, trace: Trace): Value {
   const value = budget.trace(work) ?? unnamed();
   if (budget.isTracing || value.kind !== 'constant' || !trace.decides) return value;
   // The wiring is never seen in full, so what it seems to leave unset must not cut a branch off the decision.
-  if (typeof value.value === 'boolean') return graph.operation('as wired', value);
+  if (typeof value.value === 'boolean') return graph.unknown('wired', value);
   return value === graph.nil && !isCollection && trace.isEverSet?.() ? unnamed() : value;
 }
 

@@ -1,11 +1,10 @@
 import { remember } from '../../core/memo.js';
 import { SMALL_STEP } from '../budget.js';
 import type { Engine } from '../eval/engine.js';
-import { leavesOf, type Value, type ValueOf } from '../eval/values.js';
+import { argsOf, isUnknown, leavesOf, type Value, type ValueOf } from '../eval/values.js';
 
 /** No setting is worked out in more ways than this. */
 const MOST_CHOICES = 1000;
-const BINDING_KEY = 'binding key';
 
 /**
  * A traced value is worth having if constants, settings and inputs explain it. If it hangs on the state of the running
@@ -18,7 +17,7 @@ export function widened(engine: Engine, value: Value, unnamed: (via?: Value) => 
     const defaults = leavesOf(part).filter((leaf) => leaf.kind === 'constant' && leaf.value && leaf !== graph.true);
     const settings = settingsIn(engine, part);
     const fed = settings?.kind === 'operation' ? settings.args : [];
-    return unnamed(defaults.length > 0 ? graph.operation('among', ...fed, ...defaults) : settings);
+    return unnamed(defaults.length > 0 ? graph.unknown('among', ...fed, ...defaults) : settings);
   };
   const isUntraceable = (whole: Value): boolean => {
     const parts = [...partsOf(engine, whole)];
@@ -44,12 +43,12 @@ export function widened(engine: Engine, value: Value, unnamed: (via?: Value) => 
 export function settingsIn(engine: Engine, value: Value): Value | undefined {
   const inputs = settingParts(engine, value);
   const logic = inputs.length > 0 ? logicOn(engine, value, new Set(inputs)) : undefined;
-  return inputs.length > 0 ? engine.graph.operation('among', ...inputs, ...(logic ? [logic] : [])) : undefined;
+  return inputs.length > 0 ? engine.graph.unknown('among', ...inputs, ...(logic ? [logic] : [])) : undefined;
 }
 
 /** The key that another module fills a variable by. Like a setting, it is kept when the plumbing around it is dropped. */
 export function bindingKey({ graph }: Engine, keys: readonly Value[]): Value {
-  return graph.operation(BINDING_KEY, ...keys);
+  return graph.unknown('key', ...keys);
 }
 
 /** Whether a value hangs on a setting or a key, other than those that `known` hangs on. */
@@ -82,7 +81,7 @@ function isSettingOrKey(engine: Engine, value: Value): boolean {
 
 /** A value with only the choices and operations that `inputs` take part in. */
 function logicOn({ graph }: Engine, value: Value, inputs: ReadonlySet<Value>): Value | undefined {
-  const other = graph.operation('other');
+  const other = graph.unknown('plumbing');
   const known = new Map<Value, Value>();
   const kept = (part: Value): Value => remember(known, part, () => prune(part), other);
   const operand = (part: Value): Value => (part.kind === 'constant' ? part : kept(part));
@@ -91,19 +90,19 @@ function logicOn({ graph }: Engine, value: Value, inputs: ReadonlySet<Value>): V
     if (part.kind === 'input' && part.role === 'state' && part.via) return kept(part.via);
     if (part.kind === 'operation')
       return part.args.some((arg) => kept(arg) !== other)
-        ? graph.operation(part.name, ...part.args.map(operand))
+        ? graph.apply(part.op, part.name, part.args.map(operand))
         : other;
     if (part.kind !== 'choice') return other;
     if (kept(part.when) !== other) return graph.choose(kept(part.when), operand(part.then), operand(part.otherwise));
     const arms = [part.then, part.otherwise].map(kept).filter((arm) => arm !== other);
     const all = [...new Set(arms.flatMap((arm) => (isAmong(arm) ? arm.args : [arm])))];
-    return all.length > 1 ? graph.operation('among', ...all) : (all[0] ?? other);
+    return all.length > 1 ? graph.unknown('among', ...all) : (all[0] ?? other);
   };
   return kept(value) === other || inputs.has(kept(value)) ? undefined : kept(value);
 }
 
 function isAmong(value: Value): value is ValueOf<'operation'> {
-  return value.kind === 'operation' && value.name === 'among';
+  return isUnknown(value, 'among');
 }
 
 function isObject({ kind }: Value): boolean {
@@ -112,7 +111,10 @@ function isObject({ kind }: Value): boolean {
 
 function isUnexplained(value: Value): boolean {
   if (value.kind === 'input') return value.role === 'state';
-  if (value.kind === 'operation') return /^(?:recursion|\.(?:Store|Add|Put|Insert|Swap))$/.test(value.name);
+  if (value.kind === 'operation')
+    return (
+      isUnknown(value, 'recursion') || (value.op === 'method' && /^(?:Store|Add|Put|Insert|Swap)$/.test(value.name))
+    );
   return value.kind === 'source' && (value.source === 'lookup' || value.source === 'unresolved');
 }
 
@@ -121,12 +123,11 @@ function isSetting(value: Value): boolean {
 }
 
 function isBindingKey(value: Value): boolean {
-  return value.kind === 'operation' && value.name === BINDING_KEY;
+  return isUnknown(value, 'key');
 }
 
 function isKeyRead(engine: Engine, value: Value): boolean {
-  if (value.kind !== 'operation' || (value.name !== 'get' && value.name !== 'has')) return false;
-  const [collection, key] = value.args;
+  const [collection, key] = argsOf(value, 'get', 'has');
   if (collection?.kind !== 'input' || collection.role !== 'object' || !key) return false;
   return key.kind === 'constant' || isSettled(engine, key);
 }
