@@ -50,3 +50,16 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[
 export function totalSize(items: readonly { size: number }[]): number {
   return items.reduce((sum, { size }) => sum + size, 0);
 }
+
+/** What `store` has for `key`, made and kept on first use. */
+export function remembered<K, V>(
+  store: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  const known = store.get(key);
+  if (known !== undefined) return known;
+  const value = make();
+  store.set(key, value);
+  return value;
+}

@@ -6,13 +6,13 @@ import { CannotRun } from '../core/cannot-run.js';
 import { groupBy, unique } from '../core/values.js';
 import type { Host } from '../host/host.js';
 import { runIsolated, withTemporaryDirectory } from '../host/sandbox.js';
-import { parseOutput, RESULTS_FOLLOW, unrecognised, type Block } from './kyverno-output.js';
-import { formatManifests, writeCopy } from './manifests.js';
-import { testToRun } from './questions.js';
+import { lastWords, parseLog, parseOutput, RESULTS_FOLLOW, unrecognised, type Block } from './kyverno-output.js';
+import { writeCopy } from './manifests.js';
+import { madeFor, testToRun, type Made } from './questions.js';
 import type { Suite } from './suites.js';
 
 /** What Kyverno printed about a suite, or the reason why it gave up on it. */
-export type Reply = Block | { stopped: string };
+export type Reply = (Block & { made: Made[] }) | { stopped: string; crashed: boolean };
 
 // A process takes as long to start as ten suites take to run, and about 300 MB.
 const SUITES_WORTH_A_PROCESS = 8;
@@ -63,8 +63,9 @@ async function runBatch(host: Host, suites: readonly Suite[], { cwd, version, ti
   // Each suite has its own copy of the repository's layout, holding only the files that it names.
   let pending = suites.map((suite, index) => ({ suite, folder: String(index) }));
   for (const { suite, folder } of pending) {
-    const test = formatManifests([await testToRun(suite, version)]);
-    writeCopy(join(cwd, folder), [...suite.files, [posix.join(posix.dirname(suite.file), fileName), test]]);
+    const given = await testToRun(suite, fileName, folder, version);
+    writeCopy(join(cwd, folder), suite.files);
+    writeCopy(join(cwd, folder, posix.dirname(suite.file)), given);
   }
   const onOutput = (chunk: Buffer): void => tick(chunk.toString().split(RESULTS_FOLLOW.trim()).length - 1);
   const byFolder = <T>(byPath: Map<string, T>): Map<string | undefined, T> =>
@@ -72,31 +73,42 @@ async function runBatch(host: Host, suites: readonly Suite[], { cwd, version, ti
 
   while (pending.length > 0) {
     const args = ['test', ...pending.map(({ folder }) => folder), '-f', fileName, '-o', 'json', '--detailed-results'];
-    const { exitCode, stdout, stderr } = await runIsolated(host, 'kyverno', args, { cwd, env: GO_SETTINGS, onOutput });
-    const output = parseOutput(stdout.toString(), fileName);
+    if (pending.some(({ suite }) => comparesObjects(suite))) args.push('-v', '4');
+    const result = await runIsolated(host, 'kyverno', args, { cwd, env: GO_SETTINGS, onOutput });
+    const { exitCode } = result;
+    const [logged, stderr] = [parseLog(result.stderr), lastWords(result.stderr)];
+    const output = parseOutput(result.stdout.toString(), fileName);
     const blocks = byFolder(output.blocks);
     const unloadable = byFolder(output.unloadable);
-    const stop = (suite: Suite, folder: string, reason: string): void => {
+    const stop = (suite: Suite, folder: string, reason: string, crashed = false): void => {
       const copy = new RegExp(String.raw`(?<![\w./-])${folder}/`, 'g');
-      replies.set(suite, { stopped: reason.replaceAll(fileName, posix.basename(suite.file)).replace(copy, '') });
+      replies.set(suite, {
+        stopped: reason.replaceAll(fileName, posix.basename(suite.file)).replace(copy, ''),
+        crashed,
+      });
     };
     for (const { suite, folder } of pending) {
       const block = blocks.get(folder);
       const refusal = unloadable.get(folder);
-      if (block) replies.set(suite, block);
+      if (block) replies.set(suite, { ...block, made: madeFor(folder, logged) });
       else if (refusal !== undefined) stop(suite, folder, refusal);
     }
     const next = pending.find(({ suite }) => !replies.has(suite));
     if (unloadable.size === 0 && (next || !output.finished || ![0, 1].includes(exitCode))) {
-      const reason = /^(?:Error: (.+)|(panic: [^\n]+))/ms.exec(stderr)?.slice(1).join('').trim();
+      const crash = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0];
+      const reason = crash ?? /^Error: (.+)/ms.exec(stderr)?.[1]?.trim();
       const began = next && (blocks.has(next.folder) || stderr.includes(fileName));
       if (!began || reason === undefined) throw unrecognised(`exit status ${exitCode}; ${summaryOf(stderr)}`);
-      stop(next.suite, next.folder, reason);
+      stop(next.suite, next.folder, reason, crash !== undefined);
     }
     const left = pending.filter(({ suite }) => !replies.has(suite));
     if (left.length === pending.length) throw unrecognised('errors about no known test');
     pending = left;
   }
+}
+
+function comparesObjects({ expectations }: Suite): boolean {
+  return expectations.some(({ comparesObject }) => comparesObject);
 }
 
 function summaryOf(stderr: string): string {
@@ -106,9 +118,9 @@ function summaryOf(stderr: string): string {
 function progressCounter(host: Host, total: number): (suites: number) => void {
   let done = 0;
   return (suites) => {
-    const step = Math.floor(done / PROGRESS_STEP);
-    done += suites;
-    if (Math.floor(done / PROGRESS_STEP) > step && done < total) host.progress(`Ran ${done} of ${total} test suites`);
+    for (let left = suites; left > 0; left--) {
+      if (++done % PROGRESS_STEP === 0 && done < total) host.progress(`Ran ${done} of ${total} test suites`);
+    }
   };
 }
 

@@ -3,30 +3,38 @@ import type { Finding } from '../core/finding.js';
 import { unique } from '../core/values.js';
 import { listed, quoted } from '../core/words.js';
 import { isBorrowed } from './borrowed.js';
+import { faultIn, idOf, type Comparison } from './expected-objects.js';
 import type { Answer } from './kyverno-output.js';
 import { effectOf, hasRules, namesOfRule, patchesTargets, type Policy } from './policy.js';
 import { generates, questionsOf, type Answers, type Question } from './questions.js';
 import { isNamed, isOfKind, labelOf, qualifiedName, resourceOf, type Resource } from './resources.js';
 import type { Row } from './row.js';
-import type { Suite } from './suites.js';
-import { quote, verdictOn, type Testimony } from './verdict.js';
+import { hasTargets, type Suite } from './suites.js';
+import { isRuleResult, quote, verdictOn, type Testimony, type Verdict } from './verdict.js';
 import { isAtLeast } from './version.js';
+import { whyUntestable } from './workarounds.js';
 
 /** A suite that has been run. */
-interface Hearing {
+export interface Hearing {
   suite: Suite;
   answers: Answers;
   version: string;
   rejected: ReadonlyMap<Policy, Finding>;
 }
 
-export function judgeRows(hearing: Hearing): Row[] {
+export function judgeRows(hearing: Hearing): Comparison[] {
   const { suite, answers } = hearing;
   const resources = answers.resources.map((id) => resourceOf(id, suite));
-  return [
-    ...questionsOf(suite).flatMap((question, index) => judgeQuestion(hearing, resources, question, index)),
-    ...suite.checks.map(({ line }, index) => judgeCheck(suite, line, answers.ofCheck(index))),
-  ];
+  return questionsOf(suite).flatMap((question, index) => {
+    const { expectation, subject } = question;
+    const coversFile = generates(question) || subject.name === undefined;
+    const made = answers.made(index);
+    return judgeQuestion(hearing, resources, question, index).map((row) => ({ row, expectation, made, coversFile }));
+  });
+}
+
+export function judgeChecks({ suite, answers }: Hearing): Row[] {
+  return suite.checks.map(({ line }, index) => judgeCheck(suite, line, answers.ofCheck(index)));
 }
 
 function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Question, index: number): Row[] {
@@ -38,10 +46,13 @@ function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Que
   const error = (code: Code, message: string): Finding => ({ code, severity: 'error', message, file, line });
   const resources = all.filter((resource) => isNamed(resource, subject) && isOfKind(resource, subject));
 
+  const untestable = policies[0] && whyUntestable(suite, policies[0], hearing.version, resources.length > 0);
+
   // The cause is reported, not the symptom.
   const cause =
     policies.map((each) => hearing.rejected.get(each)).find(Boolean) ??
     (policies.length === 0 ? error('test-failed', unknownPolicy(suite, policy)) : undefined) ??
+    (untestable === undefined ? undefined : error('row-not-checked', untestable)) ??
     (namesRule(question, hearing.version) ? undefined : error('unknown-rule', unknownRule(question))) ??
     (resources.length === 0 ? error('unknown-resource', unknownResource(suite, question, all)) : undefined);
   if (cause) return [{ ...row, resource: subject.name, evaluated: false, finding: cause }];
@@ -50,7 +61,7 @@ function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Que
   const verdicts = (subject.name === undefined ? coveredWithoutNames(answers, question, all) : resources).map(
     (resource) => ({
       resource,
-      ...verdictOn(expectation, testimonyOn(answers, question, index, resource)),
+      ...verdictFor(hearing, question, index, resource),
     }),
   );
   const nameIsAnswered = subject.name !== undefined && verdicts.some(({ actual }) => actual !== undefined);
@@ -61,6 +72,17 @@ function judgeQuestion(hearing: Hearing, all: readonly Resource[], question: Que
       const finding = failure && error(failure.code, `${claim}, but ${failure.message}`);
       return { ...row, resource: labelOf(resource), ...verdict, ...(finding && { finding }) };
     });
+}
+
+function verdictFor({ suite, answers }: Hearing, question: Question, index: number, resource: Resource): Verdict {
+  const { expectation } = question;
+  const testimony = testimonyOn(answers, question, index, resource);
+  const verdict = verdictOn(expectation, testimony);
+  const { asWritten, generation } = testimony;
+  const foundEqual = expectation.comparesObject && asWritten.some(isRuleResult) && generation?.made !== false;
+  if (verdict.failure || !foundEqual) return verdict;
+  const made = answers.made(index).filter((object) => generation ?? idOf(object) === resource.id);
+  return { ...verdict, failure: faultIn(suite, expectation, made) };
 }
 
 /** The expected object of a rule that patches targets is a target's, and never a trigger's. */
@@ -131,14 +153,13 @@ function unknownRule({ policies, expectation: { policy, rule } }: Question): str
   return `${problem}, so the row checks nothing. Name one of its rules: ${listed(policies.flatMap((p) => p.rules))}.`;
 }
 
-function unknownResource({ references }: Suite, { subject }: Question, all: readonly Resource[]): string {
+function unknownResource(suite: Suite, { subject }: Question, all: readonly Resource[]): string {
   const wanted = `${subject.kind || 'resource'}${subject.name === undefined ? '' : ` named ${quoted(subject.name)}`}`;
   const namesakes = all.filter((resource) => isNamed(resource, subject));
   const others = namesakes.length > 0 ? namesakes : all;
   const known = others.length > 0 ? ` It has ${listed(others.map(labelOf), 5)}.` : '';
   const remedy = namesakes.length > 0 ? "Correct the row's `kind`" : 'Correct the name, or add the resource';
-  const hasTargets = references.some(({ field }) => field === 'targetResources');
-  const targets = hasTargets ? ' A target counts only once a rule has changed it.' : '';
+  const targets = hasTargets(suite) ? ' A target counts only once a rule has changed it.' : '';
   return `The test has no ${wanted}.${known}${targets} ${remedy}.`;
 }
 

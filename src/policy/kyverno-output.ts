@@ -1,5 +1,6 @@
+import { stripVTControlCharacters } from 'node:util';
 import { CannotRun } from '../core/cannot-run.js';
-import { stringAt } from '../core/values.js';
+import { listAt, stringAt, valueAt } from '../core/values.js';
 
 /** A line of the table that `kyverno test` prints. */
 export interface Answer {
@@ -59,16 +60,30 @@ function blockOf(text: string): Block | undefined {
     applied: Number(applied[1]),
     loadErrors: Array.from(prose.matchAll(/^ {2}ERROR: .*?: (.*)$/gm), ([, reason = '']) => reason),
     duplicates: Array.from(duplicates, ([, kind, name, namespace]) => [kind, namespace, name].join('/')),
-    answers: parseTable(table[0]).map(answerOf),
+    answers: listAt(parseJson(table[0])).map(answerOf),
   };
 }
 
-function parseTable(text: string): unknown[] {
+function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text) as unknown[];
+    return JSON.parse(text);
   } catch {
     throw unrecognised('results that are not JSON');
   }
+}
+
+/** The pairs of objects that Kyverno found to differ, which it logs in full at `-v 4` and nowhere else. */
+export function parseLog(stderr: string): { expected: unknown; actual: unknown }[] {
+  const lines = stripVTControlCharacters(stderr).matchAll(/ Resource diff actual=(\{[^\n]*\}) expected=(\{[^\n]*\})/g);
+  return Array.from(lines, ([, actual = '', expected = '']) => ({
+    expected: parseJson(expected),
+    actual: valueAt(parseJson(actual), 'Object'),
+  }));
+}
+
+/** What follows the log, whose lines are coloured: why the process ended. */
+export function lastWords(stderr: string): string {
+  return stderr.includes('\x1b') ? stderr.slice(stderr.indexOf('\n', stderr.lastIndexOf('\x1b')) + 1) : stderr;
 }
 
 function answerOf(row: unknown): Answer {

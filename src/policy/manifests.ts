@@ -1,9 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { boolYaml11Tag, CORE_SCHEMA, intCoreTag, mergeTag } from 'js-yaml';
-import { isRecord } from '../core/values.js';
+import { CannotRun } from '../core/cannot-run.js';
+import { isRecord, remembered } from '../core/values.js';
 import { decodeText } from '../tree/tree.js';
 import { parseYaml, type YamlDocument, type YamlOptions } from '../yaml/document.js';
+import { objectsOf } from './policy.js';
 
 /** File contents by their path in the tree. */
 export type Files = ReadonlyMap<string, Buffer>;
@@ -18,6 +20,32 @@ const KUBERNETES_SCHEMA = CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag, {
 export function parseManifests(content: Buffer, file: string, options: YamlOptions = {}): YamlDocument[] {
   const lenient = { schema: KUBERNETES_SCHEMA, allowDuplicateKeys: true, ...options };
   return parseYaml(decodeText(content), file, lenient).filter(({ value }) => value !== null);
+}
+
+const parsedObjects = new WeakMap<Buffer, readonly unknown[]>();
+
+/** The objects in a file that Kyverno reads for itself. None if it is missing or broken, which Kyverno reports. */
+export function objectsIn(content: Buffer | undefined): readonly unknown[] {
+  try {
+    return content
+      ? remembered(parsedObjects, content, () => parseManifests(content, '').map(({ value }) => value))
+      : [];
+  } catch (error) {
+    if (error instanceof CannotRun) return [];
+    throw error;
+  }
+}
+
+/** `files`, with each object of those at `paths` replaced. A file in which `edit` changes nothing keeps its bytes. */
+export function withObjects(files: Files, paths: readonly string[], edit: (object: YamlDocument) => unknown): Files {
+  const edited = new Map(files);
+  for (const [file, content] of files) {
+    if (!paths.includes(file)) continue;
+    const objects = parseManifests(content, file).flatMap(objectsOf);
+    const values = objects.map(edit);
+    if (values.some((value, index) => value !== objects[index]?.value)) edited.set(file, formatManifests(values));
+  }
+  return edited;
 }
 
 /** Go ignores the case of a field's name, so `Policies:` must not be able to name files that nobody checked. */

@@ -3,10 +3,10 @@ import { quoted } from '../core/words.js';
 import type { Host } from '../host/host.js';
 import type { Tree } from '../tree/tree.js';
 import { findEvidence } from './evidence.js';
-import { formatManifests, parseManifests, type Files } from './manifests.js';
+import { withObjects, type Files } from './manifests.js';
 import { mutationsFor, type Input, type Mutation } from './mutants.js';
 import { loadPolicies } from './policies.js';
-import { isPolicy, objectsOf, type Policy } from './policy.js';
+import { isPolicy, type Policy } from './policy.js';
 import type { Row } from './row.js';
 import { runSuites, type SuiteResult } from './run-suites.js';
 import { DEFAULT_TEST_FILE, loadSuites, type Suite } from './suites.js';
@@ -71,18 +71,11 @@ function mutantsOf(suite: Suite, readers: readonly Policy[], mutations: readonly
 }
 
 function withPolicies(files: Files, policies: readonly Policy[], values: readonly unknown[]): Files {
-  const edited = new Map(files);
-  for (const [file, content] of files) {
-    if (!policies.some((policy) => policy.file === file)) continue;
-    const documents = parseManifests(content, file)
-      .flatMap(objectsOf)
-      .map(({ root, value }) => {
-        const index = policies.findIndex((policy) => policy.file === file && policy.document.root.start === root.start);
-        return values[index] ?? value;
-      });
-    edited.set(file, formatManifests(documents));
-  }
-  return edited;
+  const paths = policies.map(({ file }) => file);
+  return withObjects(files, paths, ({ file, root, value }) => {
+    const index = policies.findIndex((policy) => policy.file === file && policy.document.root.start === root.start);
+    return values[index] ?? value;
+  });
 }
 
 function withoutTrial(

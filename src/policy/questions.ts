@@ -1,7 +1,9 @@
-import { groupBy } from '../core/values.js';
+import { groupBy, stringAt } from '../core/values.js';
+import { expectedObjects } from './expected-objects.js';
 import type { Answer } from './kyverno-output.js';
+import { formatManifests, textOf, type Files } from './manifests.js';
 import { effectOf, hasRules, type Policy } from './policy.js';
-import type { Suite } from './suites.js';
+import { hasTargets, type Suite } from './suites.js';
 import { OBJECT_FIELDS, type Expectation, type Subject } from './test-file.js';
 import { isAtLeast } from './version.js';
 
@@ -17,6 +19,12 @@ export interface Question {
   policies: Policy[];
 }
 
+/** An object that the engine made, and the question that brought it out. */
+export interface Made {
+  question: number;
+  object: unknown;
+}
+
 export interface Answers {
   /** To the row as its author wrote it. */
   asWritten(question: number): Answer[];
@@ -24,6 +32,8 @@ export interface Answers {
   statusOnly(question: number): Answer[];
   /** The same, about every resource. Asked only where the test has targets. */
   everywhere(question: number): Answer[];
+  /** The objects that the engine made and held against the row's expected ones. */
+  made(question: number): unknown[];
   ofPolicy(policy: number): Answer[];
   ofCheck(check: number): Answer[];
   /** Every resource that the engine loaded, and every target that it patched. */
@@ -51,24 +61,52 @@ export function generates({ policies, expectation }: Question): boolean {
   return policies.some((policy) => effectOf(policy, expectation.rule) === 'generate');
 }
 
-/** The test document that Kyverno is given. */
-export async function testToRun(suite: Suite, version: Promise<string>): Promise<object> {
+/** The test file that Kyverno is given, and the decoys that it names, by their names in the test's folder. */
+export async function testToRun(suite: Suite, name: string, id: string, version: Promise<string>): Promise<Files> {
   const questions = questionsOf(suite);
-  const hasTargets = suite.references.some(({ field }) => field === 'targetResources');
+  const files = new Map<string, Buffer>();
+  const decoyFor = (question: Question, index: number) => (path: string) => {
+    const file = `${NOTHING}-${files.size}`;
+    files.set(file, formatManifests(decoys(suite, question, path, `${id}/${index}`)));
+    return file;
+  };
   const probe = (policy: string): object => ({ policy, rule: NOTHING, result: 'skip' });
   const results = [
     // From 1.19 on, a clone's source is found only through the policy's plain name.
     ...suite.expectations.filter(({ fields }) => fields.cloneSourceResource).map(({ fields }) => fields),
-    ...questions.flatMap((question, index) => rowsFor(question, index, hasTargets)),
+    ...questions.flatMap((question, index) => rowsFor(question, index, hasTargets(suite), decoyFor(question, index))),
     ...suite.policies.map(({ name }, index) => probe(`#p${index}/${name}`)),
     probe(`#all/${NOTHING}`),
   ];
   const checks = suite.checks.flatMap(({ fields }, index) => [fields, marker(index)]);
   if (checks.length === 0 && questions.some(generates) && !isAtLeast(await version, '1.19')) checks.push(marker(0));
-  return { ...suite.fields, results, ...(checks.length > 0 && { checks }) };
+  return files.set(name, formatManifests([{ ...suite.fields, results, ...(checks.length > 0 && { checks }) }]));
 }
 
-function rowsFor({ expectation, subject, policies }: Question, index: number, hasTargets: boolean): object[] {
+/** Objects with the names of the expected ones and nothing else. They differ from what is made, so that is logged. */
+function decoys(suite: Suite, question: Question, path: string, mark: string): object[] {
+  const wanted = generates(question) ? undefined : question.subject.name?.split('/').at(-1);
+  return expectedObjects(suite, path).flatMap((object) => {
+    const [apiVersion, kind] = ['apiVersion', 'kind'].map((key) => stringAt(object, key));
+    const [namespace, name] = ['namespace', 'name'].map((key) => stringAt(object, 'metadata', key));
+    return (wanted ?? name) === name ? { apiVersion, kind, metadata: { namespace, name }, [NOTHING]: mark } : [];
+  });
+}
+
+/** What the log shows to have been made, for the test that was given `id`. */
+export function madeFor(id: string, logged: readonly { expected: unknown; actual: unknown }[]): Made[] {
+  return logged.flatMap(({ expected, actual }) => {
+    const [test, question] = stringAt(expected, NOTHING)?.split('/') ?? [];
+    return test === id ? { question: Number(question), object: actual } : [];
+  });
+}
+
+function rowsFor(
+  { expectation, subject, policies }: Question,
+  index: number,
+  withTargets: boolean,
+  decoyFor: (path: string) => string,
+): object[] {
   const { fields, comparesObject } = expectation;
   const without = (row: object, dropped: (field: string) => boolean): object =>
     Object.fromEntries(Object.entries(row).filter(([field]) => !dropped(field)));
@@ -81,10 +119,15 @@ function rowsFor({ expectation, subject, policies }: Question, index: number, ha
   const written = policies.every(hasRules) ? without(row, (field) => TYPE_FLAG.test(field)) : row;
   const typed = flag === undefined ? written : { ...written, [flag]: true };
   const statusOnly = without(typed, (field) => OBJECT_FIELDS.includes(field));
+  const decoyed = OBJECT_FIELDS.filter((field) => fields[field]).map((field): [string, unknown] => {
+    const paths = fields[field];
+    return [field, Array.isArray(paths) ? paths.map(textOf).map(decoyFor) : decoyFor(textOf(paths))];
+  });
   return [
     tagged('r', comparesObject ? typed : written),
     ...(comparesObject || (flag !== undefined && fields[flag] !== true) ? [tagged('s', statusOnly)] : []),
-    ...(hasTargets ? [tagged('e', { ...statusOnly, resources: undefined })] : []),
+    ...(comparesObject ? [tagged('o', { ...typed, ...Object.fromEntries(decoyed) })] : []),
+    ...(withTargets ? [tagged('e', { ...statusOnly, resources: undefined })] : []),
   ];
 }
 
@@ -92,7 +135,7 @@ function typeFlag(policy: Policy): string | undefined {
   return hasRules(policy) || policy.kind.includes('Cleanup') ? undefined : `is${policy.kind.replace('Namespaced', '')}`;
 }
 
-export function sortAnswers(answers: readonly Answer[]): Answers {
+export function sortAnswers({ answers, made }: { answers: readonly Answer[]; made: readonly Made[] }): Answers {
   const byTag = groupBy(answers, ({ policy }) => policy.split('/')[0]);
   const tagged = (tag: string): Answer[] => byTag.get(`#${tag}`) ?? [];
   const checks: Answer[][] = [];
@@ -108,6 +151,7 @@ export function sortAnswers(answers: readonly Answer[]): Answers {
     asWritten: (question) => tagged(`r${question}`),
     statusOnly: (question) => tagged(`s${question}`),
     everywhere: (question) => tagged(`e${question}`),
+    made: (question) => made.filter((each) => each.question === question).map(({ object }) => object),
     ofPolicy: (policy) => tagged(`p${policy}`),
     ofCheck: (check) => checks[check] ?? [],
     resources: [...new Set(tagged('all').map(({ resource }) => resource))].sort(),

@@ -46,6 +46,13 @@ function invalidPolicy({ name, file, document }: Policy, reason: string): Findin
   return { code: 'invalid-policy', severity: 'error', message, file, line };
 }
 
+export function crashedOn({ file, line }: Suite, reason: string, version: string): Finding {
+  const message =
+    `The Kyverno CLI ${version} crashed on this test, so none of its rows was checked. ` +
+    `A crash is the CLI's fault, not the test's. Put another release of it on PATH.${quote(reason)}`;
+  return { code: 'tool-failed', severity: 'error', message, file, line };
+}
+
 /** The finding for a suite on which Kyverno gave up. */
 export function stoppedBy(suite: Suite, reason: string): Finding {
   if (/failed to load policies|failed to compile/.test(reason)) {

@@ -16,6 +16,13 @@ export interface Row {
   actual?: string;
   /** Whether the rule ran on the resource and its result was compared. A rule that did not match has not run. */
   evaluated: boolean;
+  /** Set where an earlier row has put the same resource to the same rule, in the same context. */
+  repeat?: true;
   /** Why the row does not hold. */
   finding?: Finding;
+}
+
+/** Whether the row counts toward `minTests`. */
+export function counts({ evaluated, repeat }: Row): boolean {
+  return evaluated && !repeat;
 }

@@ -5,7 +5,8 @@ import { uniqueBy } from '../core/values.js';
 import { listed, quoted } from '../core/words.js';
 import type { Host } from '../host/host.js';
 import type { Tree } from '../tree/tree.js';
-import type { Row } from './row.js';
+import { withRepeatsMarked } from './repeats.js';
+import { counts, type Row } from './row.js';
 import { runSuites } from './run-suites.js';
 import { parseSelector, type Selector } from './selector.js';
 import { DEFAULT_TEST_FILE, loadSuites, type Suite } from './suites.js';
@@ -31,6 +32,7 @@ interface TestOptions extends TestSettings {
 export interface TestRun {
   findings: Finding[];
   rows: Row[];
+  /** Without repeats. */
   evaluated: number;
   /** The version that ran. Absent where there was nothing to run. */
   kyverno?: string;
@@ -45,7 +47,9 @@ export async function runPolicyTests(tree: Tree, host: Host, options: TestOption
   const { version: kyverno, bySuite } = await runSuites(host, suites);
   const results = [...bySuite.values()];
 
-  const rows = results.flatMap((result) => result.rows).filter(selects);
+  const rows = withRepeatsMarked(
+    [...bySuite].flatMap(([suite, result]) => result.rows.filter(selects).map((row): [Row, Suite] => [row, suite])),
+  );
   const findings = [
     ...loaded.findings,
     ...results.flatMap((result) => result.findings),
@@ -55,7 +59,7 @@ export async function runPolicyTests(tree: Tree, host: Host, options: TestOption
     findings.push(noTests(loaded.suites.length > 0 ? options.selector : undefined, paths, fileName));
   }
   const distinct = uniqueBy(findings, (finding) => JSON.stringify(finding)).sort(byPlace);
-  const evaluated = rows.filter((row) => row.evaluated).length;
+  const evaluated = rows.filter(counts).length;
   return withSettings({ findings: distinct, rows, evaluated, kyverno }, options);
 }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { blaming, CannotRun } from '../core/cannot-run.js';
 import type { Finding } from '../core/finding.js';
-import { stringAt, unique } from '../core/values.js';
+import { remembered, stringAt, unique } from '../core/values.js';
 import { insidePath, matchFiles } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import type { YamlDocument } from '../yaml/document.js';
@@ -14,6 +14,8 @@ export interface Suite extends Test {
   files: Files;
   /** In the order in which Kyverno loads them. */
   policies: Policy[];
+  /** Those of `files` that `policies` names. They may hold bindings too. */
+  policyFiles: string[];
 }
 
 interface LoadedSuites {
@@ -28,11 +30,40 @@ export const DEFAULT_TEST_FILE = 'kyverno-test.yaml';
 
 const YAML_FILE = /\.ya?ml$/;
 
+/** What has been read of a tree. Suites share files, and ledgers share suites. */
+interface Shelf {
+  contents: Map<string, Promise<Buffer | undefined>>;
+  policyFiles: Map<string, YamlDocument[]>;
+  testFiles: Map<string, Promise<TestFileLoader>>;
+}
+
+const shelves = new WeakMap<Tree, Shelf>();
+
+/** Gives the very same `Suite` each time that a tree is asked for a test. */
 export async function loadSuites(tree: Tree, paths: readonly string[], fileName: string): Promise<LoadedSuites> {
-  const loader = new SuiteLoader(tree);
-  for (const file of await findTestFiles(tree, paths, fileName)) await loader.addTestFile(file);
-  const { suites, findings, contents } = loader;
-  return { suites, findings, inputs: [...contents.keys()].sort() };
+  const shelf = remembered(shelves, tree, (): Shelf => ({
+    contents: new Map(),
+    policyFiles: new Map(),
+    testFiles: new Map(),
+  }));
+  const loaded: TestFileLoader[] = [];
+  for (const file of await findTestFiles(tree, paths, fileName)) {
+    loaded.push(await remembered(shelf.testFiles, file, () => new TestFileLoader(tree, shelf).load(file)));
+  }
+  return {
+    suites: loaded.flatMap(({ suites }) => suites),
+    findings: loaded.flatMap(({ findings }) => findings),
+    inputs: unique(loaded.flatMap(({ inputs }) => inputs)).sort(),
+  };
+}
+
+/** Where a path that a test writes lies in the tree. */
+export function pathIn({ file }: Test, path: string): string {
+  return insidePath(path, posix.dirname(file));
+}
+
+export function hasTargets({ references }: Test): boolean {
+  return references.some(({ field }) => field === 'targetResources');
 }
 
 async function findTestFiles(tree: Tree, paths: readonly string[], fileName: string): Promise<string[]> {
@@ -46,22 +77,24 @@ async function findTestFiles(tree: Tree, paths: readonly string[], fileName: str
   return (await matchFiles(tree, paths)).filter((file) => posix.basename(file) === fileName || plain.includes(file));
 }
 
-/** Reads each file once, however many suites name it. */
-class SuiteLoader {
+class TestFileLoader {
   readonly suites: Suite[] = [];
   readonly findings: Finding[] = [];
-  readonly contents = new Map<string, Buffer>();
-  private readonly policyFiles = new Map<string, YamlDocument[]>();
+  readonly inputs: string[] = [];
 
-  constructor(private readonly tree: Tree) {}
+  constructor(
+    private readonly tree: Tree,
+    private readonly shelf: Shelf,
+  ) {}
 
-  async addTestFile(file: string): Promise<void> {
+  async load(file: string): Promise<this> {
     await this.reporting(file, async () => {
       const content = (await this.read(file)) ?? Buffer.alloc(0);
       const documents = parseManifests(content, file, { code: 'test-load-error', allowDuplicateKeys: false });
       if (documents.length === 0) throw new CannotRun('no-tests', 'The test file is empty. Write a test in it.');
       for (const document of documents) await this.reporting(file, () => this.addTest(readTest(document)));
     });
+    return this;
   }
 
   private async reporting(file: string, work: () => Promise<void>): Promise<void> {
@@ -77,6 +110,7 @@ class SuiteLoader {
     const { file } = test;
     const files = new Map<string, Buffer>();
     const policies: Policy[] = [];
+    const policyFiles: string[] = [];
     const seen = new Set<string>();
     // Grows on the way, because a file of cluster resources names further files.
     const references = [...test.references];
@@ -87,16 +121,19 @@ class SuiteLoader {
       await blaming({ file, line: reference.line }, async () => {
         const found = await this.resolve(test, reference);
         for (const [path, content] of found) files.set(path, content);
-        if (reference.field === 'policies') policies.push(...this.policiesOf(reference, found));
+        if (reference.field === 'policies') {
+          policies.push(...this.policiesOf(reference, found));
+          policyFiles.push(...found.keys());
+        }
         if (reference.field === 'clusterResources') references.push(...crdsOf(reference, found));
       });
     }
-    this.suites.push({ ...test, files, policies });
+    this.suites.push({ ...test, files, policies, policyFiles });
   }
 
   private async resolve(test: Test, reference: Reference): Promise<Files> {
     const { field, path, line } = reference;
-    const target = insidePath(path, posix.dirname(test.file));
+    const target = pathIn(test, path);
     const content = await this.read(target);
     const first = RESOURCE_FIELDS.includes(field) ? test.references.find((other) => other.field === field) : undefined;
     if (content) return new Map([[target, content]]);
@@ -138,9 +175,7 @@ class SuiteLoader {
         const message = `Kyverno ignores ${path}: a policy file must end in .yaml or .yml and not be hidden. Rename it.`;
         throw new CannotRun('test-load-error', message);
       }
-      const parsed = this.policyFiles.get(file) ?? parseManifests(content, file, { code: 'invalid-policy' });
-      this.policyFiles.set(file, parsed);
-      return parsed;
+      return remembered(this.shelf.policyFiles, file, () => parseManifests(content, file, { code: 'invalid-policy' }));
     });
     const policies = policiesIn(documents);
     if (policies.length === 0 && !documents.some(({ value }) => isCompanion(stringAt(value, 'kind') ?? ''))) {
@@ -155,8 +190,8 @@ class SuiteLoader {
   }
 
   private async read(path: string): Promise<Buffer | undefined> {
-    const content = this.contents.get(path) ?? (await this.tree.read(path));
-    if (content) this.contents.set(path, content);
+    const content = await remembered(this.shelf.contents, path, () => this.tree.read(path));
+    if (content) this.inputs.push(path);
     return content;
   }
 }

@@ -99,6 +99,13 @@ export function readTest(document: YamlDocument): Test {
   return { file, line: lineOf([]), fields, expectations, checks, references, lineOf };
 }
 
+/** The files with a row's patched or generated objects, as it writes them. */
+export function objectFilesOf({ fields }: Pick<Expectation, 'fields'>): string[] {
+  return OBJECT_FIELDS.flatMap((field) => fields[field])
+    .map(textOf)
+    .filter(Boolean);
+}
+
 function expectationOf(row: Record<string, unknown>, names: unknown[], line: number): Expectation {
   const kind = textOf(row.kind);
   const subjects = [
@@ -117,7 +124,7 @@ function expectationOf(row: Record<string, unknown>, names: unknown[], line: num
     rule: textOf(row.rule),
     result: textOf(row.result),
     subjects: subjects.length > 0 ? subjects : [{ kind }],
-    comparesObject: OBJECT_FIELDS.some((field) => [row[field]].flat().some(Boolean)),
+    comparesObject: objectFilesOf({ fields: row }).length > 0,
     fields: row,
   };
 }

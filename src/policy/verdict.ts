@@ -1,6 +1,7 @@
 import type { Code } from '../core/codes.js';
 import { unrecognised, type Answer } from './kyverno-output.js';
 import type { Expectation } from './test-file.js';
+import { UNSELECTED } from './workarounds.js';
 
 /** Everything that Kyverno said about one row and one resource. */
 export interface Testimony {
@@ -13,8 +14,13 @@ export interface Testimony {
 export interface Verdict {
   actual?: string;
   evaluated: boolean;
-  /** The message goes on from "The row expects X for Y, but". */
-  failure?: { code: Code; message: string };
+  failure?: Failure;
+}
+
+export interface Failure {
+  code: Code;
+  /** Goes on from "The row expects X for Y, but". */
+  message: string;
 }
 
 const MISMATCH = /^Want .*, got (\w+)$/s;
@@ -41,7 +47,8 @@ export function verdictOn(expectation: Expectation, { asWritten, statusOnly, gen
 
   if (actual === undefined && asWritten.length > 0) {
     if (expected === 'skip') return { evaluated: false };
-    return fails('the rule does not match that resource. Correct the match or the resource, or expect skip.');
+    const aside = asWritten.some(({ message }) => message === UNSELECTED) ? ` ${UNSELECTED}` : '';
+    return fails(`the rule does not match that resource. Correct the match or the resource, or expect skip.${aside}`);
   }
   if (actual !== undefined && (actual !== expected || written.some((a) => a.failed && MISMATCH.test(a.reason)))) {
     const differing = statuses.find((answer) => resultOf(answer) !== expected);

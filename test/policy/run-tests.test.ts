@@ -4,13 +4,13 @@ import { testHost } from '../support/scratch.js';
 import {
   celPolicy,
   clusterPolicy,
-  findingsIn,
   matching,
   object,
   ownedAndOrphan,
   ownerRule,
   row,
   suite,
+  testInOneRun,
   yaml,
 } from './support.js';
 
@@ -62,6 +62,8 @@ const existing = (...rows) => ({
   ),
 });
 
+const onlyFirst = { ...existing(['first']), policies: [clusterPolicy('owner', patching('first', 'ConfigMap', 'a'))] };
+
 const celNote = (text, ...rows) => ({
   policies: [
     celPolicy('GeneratingPolicy', 'owner', 'namespaces', {
@@ -80,7 +82,6 @@ const celNote = (text, ...rows) => ({
 });
 const ownerIn = (namespace) => ({ ...owner, kind: 'Policy', metadata: { name: 'owner', namespace } });
 
-/** By name: the suite, its findings, and what the first of them says. */
 const cases = {
   'a row of the wrong kind': [
     { rows: [row('owned', 'pass', { kind: 'Secret' })] },
@@ -228,8 +229,13 @@ const cases = {
   ],
   'targets that their rules patch': [existing(['first', 'a'], ['second', 'b'], ['idle', 'a', 'skip']), []],
   'a row without names on a rule that patches targets': [
-    { ...existing(['first']), policies: [clusterPolicy('owner', patching('first', 'ConfigMap', 'a'))] },
+    { ...onlyFirst, files: { ...onlyFirst.files, 'patched.yaml': yaml(secret('a', { tier: 'gold' })) } },
     [],
+  ],
+  'the same with an expected target that is never patched': [
+    onlyFirst,
+    [`expectation-not-met ${TEST}:6`],
+    /Secret\/default\/b/,
   ],
   'a target that another rule patches': [
     existing(['idle', 'a'], ['second', 'a']),
@@ -345,31 +351,7 @@ const cases = {
   'an empty test file': [{ files: { [TEST]: '# later\n' } }, [`no-tests ${TEST}:undefined`], /empty/],
 };
 
-describe('in one run', () => {
-  const entries = Object.entries(cases).map(([name, [options, findings, says]]) => ({
-    name,
-    folder: name.replaceAll(' ', '-'),
-    options,
-    findings,
-    says,
-  }));
-  let run;
-  beforeAll(async () => {
-    const files = Object.assign({}, ...entries.map(({ folder, options }) => suite(folder, options)));
-    run = await runPolicyTests(memoryTree(files), testHost(), { paths: ['*'] });
-  });
-
-  test.each(entries)('$name', ({ folder, findings, says }) => {
-    const own = ({ file }) => file.startsWith(`${folder}/`);
-    expect(findingsIn(run, folder)).toEqual(findings);
-    if (says) expect(run.findings.find(own).message).toMatch(says);
-    else expect(run.rows.filter(own).some(({ evaluated }) => evaluated)).toBe(true);
-  });
-
-  test('no message shows the temporary copy', () => {
-    expect(run.findings.filter(({ message }) => /test-[\da-f]{8}-|\b\d+\/[a-z]+-/.test(message))).toEqual([]);
-  });
-});
+testInOneRun(cases);
 
 test('a selector keeps the rows that match, `warn` lowers a code, and another cluster version is said', async () => {
   const rows = [row('owned', 'fail'), row('orphan', 'pass'), row('owned', 'pass', { rule: 'other' })];
@@ -424,4 +406,22 @@ test('testInputs lists what the suites read, in the fields of every Kyverno rele
   });
   const own = [...names, 'cluster', 'kyverno-test', 'resources'].map((name) => `t/${name}.yaml`);
   expect(await testInputs(tree, ['t'])).toEqual(['shared/policy.yaml', ...own.sort()]);
+});
+
+test('callers that share suites run each of them once', async () => {
+  const real = testHost();
+  let runs = 0;
+  const run = (program, args, options) => {
+    if (args.includes('test')) runs += args.filter((arg) => /^\d+$/.test(arg)).length;
+    return real.run(program, args, options);
+  };
+  const tree = memoryTree({ ...suite('a'), ...suite('b', { rows: [row('owned', 'fail')] }), ...suite('c') });
+  const ask = (...paths) => runPolicyTests(tree, { ...real, run }, { paths });
+  const results = [...(await Promise.all([ask('a', 'b'), ask('b')])), await ask('a', 'c')];
+  expect(results.map(({ rows, findings }) => [rows.length, findings.length])).toEqual([
+    [3, 1],
+    [1, 1],
+    [4, 0],
+  ]);
+  expect(runs).toBe(3);
 });

@@ -1,4 +1,7 @@
 import { dump } from 'js-yaml';
+import { runPolicyTests } from '../../src/policy/run-tests.js';
+import { memoryTree } from '../../src/tree/memory-tree.js';
+import { testHost } from '../support/scratch.js';
 
 export const yaml = (...documents) => documents.map((document) => dump(document, { lineWidth: -1 })).join('---\n');
 
@@ -63,4 +66,31 @@ export function findingsIn({ findings }, folder) {
   return findings
     .filter(({ file }) => file?.startsWith(`${folder}/`))
     .map(({ code, file, line }) => `${code} ${file.slice(folder.length + 1)}:${line}`);
+}
+
+/** A test for each of `cases`. By name: the suite, its findings, and what the first of them says. */
+export function testInOneRun(cases) {
+  const entries = Object.entries(cases).map(([name, [options, findings, says]]) => ({
+    name,
+    folder: name.replaceAll(' ', '-'),
+    options,
+    findings,
+    says,
+  }));
+  let run;
+  beforeAll(async () => {
+    const files = Object.assign({}, ...entries.map(({ folder, options }) => suite(folder, options)));
+    run = await runPolicyTests(memoryTree(files), testHost(), { paths: ['*'] });
+  });
+
+  test.each(entries)('$name', ({ folder, findings, says }) => {
+    const own = ({ file }) => file.startsWith(`${folder}/`);
+    expect(findingsIn(run, folder)).toEqual(findings);
+    if (says) expect(run.findings.find(own).message).toMatch(says);
+    else expect(run.rows.filter(own).some(({ evaluated }) => evaluated)).toBe(true);
+  });
+
+  test('no message shows the temporary copy', () => {
+    expect(run.findings.filter(({ message }) => /test-[\da-f]{8}-|\b\d+\/[a-z]+-/.test(message))).toEqual([]);
+  });
 }

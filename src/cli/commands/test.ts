@@ -35,6 +35,7 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
 
   const rows = runs.flatMap((run) => run.rows);
   const report = reportOf(runs.flatMap((run) => run.findings));
+  if (report.findings.some(({ code }) => code === 'tool-failed')) report.conclusion = 'error';
   const kyverno = runs.find((run) => run.kyverno !== undefined)?.kyverno;
   const evaluated = runs.reduce((sum, run) => sum + run.evaluated, 0);
   if (terminal.format === 'json') {
