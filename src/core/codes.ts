@@ -4,10 +4,13 @@ export const codes = {
   'stale-ledger': 'The ledger does not describe what is pinned',
   'undecided-symbol': 'An input has no status',
   'symbol-removed': 'An input is no longer consulted',
+  'reads-dropped-input': 'The policy reads an input that the controller dropped',
   'symbol-changed': 'The default or the compared values of an input changed',
   'logic-changed': 'The decision logic changed',
   'value-drift': 'A deciding setting has a new value',
   'missing-reason': 'A status needs a reason',
+  'orphaned-ledger': 'A ledger file is not in the configuration',
+  'merge-conflict': 'The branch conflicts with its base',
   'gate-weakened': 'The change loosens the gate',
 
   // The controller's source

@@ -2,7 +2,7 @@ import type { Finding, Severity } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
 import type { FileEdit } from '../tree/tree.js';
 import type { PinnedCharts } from './facts/pinned.js';
-import { reportOf, type Change, type LedgerSummary, type Outcome, type Undecided } from './report.js';
+import { leadsReport, reportOf, type Change, type LedgerSummary, type Outcome, type Undecided } from './report.js';
 
 /** What a use case found for one ledger. */
 export interface LedgerOutcome {
@@ -15,7 +15,11 @@ export interface LedgerOutcome {
 
 const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };
 
-/** While a pin cannot be read, no ledger is edited: it might lose a version that is still installed. */
+function rankOf(finding: Finding): number {
+  return leadsReport(finding) ? -1 : RANK[finding.severity];
+}
+
+/** No ledger is edited unless the scan is complete. */
 export function combine(outcomes: readonly LedgerOutcome[], scan: PinnedCharts): Outcome {
   const findings = outcomes.flatMap(({ summary, findings }) =>
     findings.map((each) => ({ ...each, ledger: summary.name })),
@@ -26,7 +30,7 @@ export function combine(outcomes: readonly LedgerOutcome[], scan: PinnedCharts):
   );
   return {
     report: reportOf(
-      distinct.sort((a, b) => RANK[a.severity] - RANK[b.severity]),
+      distinct.sort((a, b) => rankOf(a) - rankOf(b)),
       {
         ledgers: outcomes.map(({ summary }) => summary),
         changes: outcomes.flatMap(({ changes }) => changes),

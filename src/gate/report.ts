@@ -76,6 +76,11 @@ export function reportOf(findings: Finding[], details: Omit<Report, 'conclusion'
   return { conclusion: findings.some(({ severity }) => severity === 'error') ? 'fail' : 'pass', findings, ...details };
 }
 
+/** A policy that reads a dropped input may be wrong already, which is more pressing than any review. */
+export function leadsReport({ code, severity }: Finding): boolean {
+  return code === 'reads-dropped-input' && severity === 'error';
+}
+
 export function couldNotRun(error: CannotRun): Report {
   return { conclusion: 'error', findings: [error.toFinding()], ...(error.transient && { transient: true }) };
 }

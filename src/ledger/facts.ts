@@ -24,6 +24,8 @@ export interface VersionFacts {
 
 export interface EnvironmentFacts {
   name: string;
+  /** The file of its pin. */
+  file: string;
   /** The effective value of each deciding flag, gate and variable, by symbol id. */
   settings: ReadonlyMap<string, string>;
 }

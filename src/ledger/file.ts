@@ -7,6 +7,7 @@ import { emitYaml } from '../yaml/emit.js';
 import type { Path } from '../yaml/nodes.js';
 import { updateYaml } from '../yaml/update.js';
 import { parseSingle, validated } from '../yaml/validate.js';
+import { recordedName } from './renamed-decisions.js';
 import { decisionSchema, LEDGER_FORMAT, ledgerSchema, symbolSchema, versionSchema, type Ledger } from './schema.js';
 
 export const LEDGER_DIRECTORY = '.github/pinledger';
@@ -79,8 +80,22 @@ export function editLedger(name: string, present: LedgerFile | undefined, ledger
     throw new CannotRun('invalid-ledger', message, { file: path, line: present.lineOf(['analyser']) });
   }
   const ordered = (at: Path): boolean => at.length === 3 && at[2] === 'symbols';
-  const after = updateYaml(present.text, path, wanted, { ...YAML_OPTIONS, ordered });
+  const after = updateYaml(withRenamedKeys(present, wanted), path, wanted, { ...YAML_OPTIONS, ordered });
   return after === present.text ? [] : [{ path, before: present.text, original: present.bytes, after }];
+}
+
+/** Renames a decision where it stands, so that its comments stay on their lines. */
+function withRenamedKeys(present: LedgerFile, wanted: Ledger): string {
+  const lines = present.text.split(/(?<=\n|\r(?!\n))/);
+  for (const [name, { entry, retired }] of Object.entries(wanted.decisions)) {
+    if (retired || Object.hasOwn(present.ledger.decisions, name)) continue;
+    const old = recordedName(present.ledger, name, entry);
+    if (old === undefined || Object.hasOwn(wanted.decisions, old)) continue;
+    const index = (present.lineOf(['decisions', old]) ?? 0) - 1;
+    const line = lines[index];
+    if (line?.trimStart().startsWith(`${old}:`)) lines[index] = line.replace(old, name);
+  }
+  return lines.join('');
 }
 
 export function afterEdits(

@@ -3,6 +3,8 @@ import { mergeOrders, sameSet } from '../core/order.js';
 import { own } from '../core/values.js';
 import { ANALYSER_REVISION } from '../derive/revision.js';
 import type { InputSymbol } from '../derive/types.js';
+import { carryOver, type Recorded } from './carry-over.js';
+import { matchEnvironments } from './environments.js';
 import type { DecisionFacts, Facts, VersionFacts } from './facts.js';
 import {
   LEDGER_FORMAT,
@@ -12,29 +14,28 @@ import {
   type LedgerSymbol,
   type LedgerVersion,
 } from './schema.js';
-import { stillReviewed } from './still-reviewed.js';
-import { allOf, condense } from './varying.js';
-import { isReturn } from './versions.js';
+import { condense } from './varying.js';
 
 /** One decision at one pinned version. */
-interface Sighting extends DecisionFacts {
+interface DecisionAtVersion extends DecisionFacts {
   version: VersionFacts;
 }
 
-/** Whether an environment came to its version by a promotion or a rollback. */
-type Returned = (environment: string, version: VersionFacts) => boolean;
+type RecordedDecision = Omit<Recorded, 'symbol'>;
 
 /** The ledger with today's facts in it, and with everything that people wrote still there. */
 export function reconcile(previous: Ledger | undefined, facts: Facts): Ledger {
+  const pinned = facts.versions.flatMap(({ environments }) =>
+    environments.map(({ name, file }) => ({ environment: name, file })),
+  );
+  const recorded = previous && { ledger: previous, recordedAs: matchEnvironments(previous, pinned) };
   const live = Object.entries(facts.entries).map(([name, entry]): [string, LedgerDecision] => {
-    const sightings = facts.versions.flatMap((version) => {
+    const derived = facts.versions.flatMap((version) => {
       const decision = version.decisions[name];
       return decision ? [{ ...decision, version }] : [];
     });
-    const recorded = own(previous?.decisions, name);
-    const returned: Returned = (environment, version) =>
-      previous !== undefined && recorded !== undefined && isReturn(previous, recorded, environment, version);
-    return [name, reconcileDecision(recorded, entry, sightings, returned)];
+    const decision = own(previous?.decisions, name);
+    return [name, reconcileDecision(recorded && decision && { ...recorded, decision }, entry, derived)];
   });
   const retired = Object.entries(previous?.decisions ?? {})
     .filter(([name]) => !Object.hasOwn(facts.entries, name))
@@ -66,15 +67,15 @@ function versionRecord(
 }
 
 function reconcileDecision(
-  previous: LedgerDecision | undefined,
+  recorded: RecordedDecision | undefined,
   entry: string,
-  sightings: Sighting[],
-  returned: Returned,
+  derived: DecisionAtVersion[],
 ): LedgerDecision {
-  const idsOf = ({ symbols }: Sighting): string[] => symbols.map(({ id }) => id);
-  const ids = mergeOrders(...sightings.toReversed().map(idsOf), Object.keys(previous?.symbols ?? {}));
-  const otherOrders = sightings
-    .map((sighting): [string, string[]] => [sighting.version.label, idsOf(sighting)])
+  const previous = recorded?.decision;
+  const idsOf = ({ symbols }: DecisionAtVersion): string[] => symbols.map(({ id }) => id);
+  const ids = mergeOrders(...derived.toReversed().map(idsOf), Object.keys(previous?.symbols ?? {}));
+  const otherOrders = derived
+    .map((each): [string, string[]] => [each.version.label, idsOf(each)])
     .filter(
       ([, order]) =>
         !isDeepStrictEqual(
@@ -83,28 +84,26 @@ function reconcileDecision(
         ),
     );
   const unreviewed = new Map(
-    sightings.flatMap(({ version: { commit }, unreviewed }) =>
-      unreviewed ? [[commit, { commit, ...unreviewed }]] : [],
-    ),
+    derived.flatMap(({ version: { commit }, unreviewed }) => (unreviewed ? [[commit, { commit, ...unreviewed }]] : [])),
   );
   return {
     entry,
-    movedTo: condense(sightings.map(({ version, movedTo }) => [version.label, movedTo])),
-    accepted: acceptances(previous, entry, sightings),
+    movedTo: condense(derived.map(({ version, movedTo }) => [version.label, movedTo])),
+    accepted: acceptances(previous, entry, derived),
     unreviewed: unreviewed.size > 0 ? [...unreviewed.values()] : undefined,
     order: otherOrders.length > 0 ? Object.fromEntries(otherOrders) : undefined,
-    symbols: Object.fromEntries(ids.map((id) => [id, reconcileSymbol(previous?.symbols[id], id, sightings, returned)])),
+    symbols: Object.fromEntries(ids.map((id) => [id, reconcileSymbol(recorded, id, derived)])),
   };
 }
 
 /** Each keeps where the entry stood at its commit, because the configured entry may be changed later. */
-function acceptances(previous: LedgerDecision | undefined, entry: string, sightings: Sighting[]): Acceptance[] {
+function acceptances(previous: LedgerDecision | undefined, entry: string, derived: DecisionAtVersion[]): Acceptance[] {
   // Where a person has taken every acceptance out, there is nothing to carry forward.
   if (previous?.accepted.length === 0) return [];
   const byCommit = new Map(
     previous?.accepted.map((each) => [each.commit, { ...each, entry: each.entry ?? previous.entry }]),
   );
-  for (const { version, movedTo, unreviewed } of sightings) {
+  for (const { version, movedTo, unreviewed } of derived) {
     const { commit } = version;
     if (!unreviewed)
       byCommit.set(commit, { ref: byCommit.get(commit)?.ref ?? version.ref, commit, entry: movedTo ?? entry });
@@ -113,36 +112,35 @@ function acceptances(previous: LedgerDecision | undefined, entry: string, sighti
 }
 
 function reconcileSymbol(
-  previous: LedgerSymbol | undefined,
+  recorded: RecordedDecision | undefined,
   id: string,
-  sightings: Sighting[],
-  returned: Returned,
+  derived: DecisionAtVersion[],
 ): LedgerSymbol {
-  const found = sightings.flatMap(({ version, symbols }) =>
+  const previous = recorded?.decision.symbols[id];
+  const found = derived.flatMap(({ version, symbols }) =>
     symbols.filter((symbol) => symbol.id === id).map((symbol) => ({ version, symbol })),
   );
   if (previous && found.length === 0) return { ...previous, retired: true, only: undefined };
 
   const fact = <T extends string | string[]>(of: (symbol: InputSymbol) => T | undefined) =>
     condense(found.map(({ version, symbol }) => [version.label, of(symbol)]));
-  const settings = found.flatMap(({ version }) =>
+  const settings = derived.flatMap(({ version }) =>
     version.environments.map(({ name, settings }) => ({
       environment: name,
-      value: settings.get(id),
-      returned: returned(name, version),
+      version,
+      value: found.some((each) => each.version === version) ? settings.get(id) : undefined,
     })),
   );
-  const value = condense(settings.map(({ environment, value }) => [environment, value]));
-  const reviewed = previous ? stillReviewed(previous, settings) : allOf(value);
-  const { status = 'undecided', reason, evidence, policy, rule, excused } = previous ?? {};
+  const { status = 'undecided', reason, evidence, policy, rule, excused, keptBecause } = previous ?? {};
   return {
-    ...{ status, reason, evidence, policy, rule, excused },
-    only: found.length < sightings.length ? found.map(({ version }) => version.label) : undefined,
+    ...{ status, reason, evidence, policy, rule, excused, keptBecause },
+    only: found.length < derived.length ? found.map(({ version }) => version.label) : undefined,
     object: fact((symbol) => symbol.object),
     why: fact((symbol) => symbol.why),
     values: fact((symbol) => (symbol.values?.length ? symbol.values : undefined)),
     default: fact((symbol) => symbol.default),
-    value,
-    acceptedValues: sameSet(reviewed, allOf(value)) ? undefined : reviewed,
+    value: condense(settings.flatMap(({ environment, value }) => (value === undefined ? [] : [[environment, value]]))),
+    // A new symbol is undecided, and whoever decides it sees its values.
+    ...(previous && carryOver({ ...recorded, symbol: previous }, settings)),
   };
 }

@@ -26,6 +26,7 @@ export const symbolSchema = z.strictObject({
   policy: z.string().optional().describe('The policy that must hold the evidence'),
   rule: z.string().optional().describe('The rule that must hold the evidence'),
   excused: z.record(z.string(), z.string()).optional().describe('Compared values that the policy lacks, and why'),
+  keptBecause: z.string().optional().describe('Why the policy reads it though the controller has dropped it'),
   retired: truth.optional().describe('No pinned version consults it'),
   only: texts.optional().describe('The versions that consult it, where not all do'),
   object: varying(z.string()).optional().describe('The kind of object that the key is read from'),
@@ -33,7 +34,11 @@ export const symbolSchema = z.strictObject({
   values: varying(texts).optional().describe('The literals that the controller compares it with'),
   default: varying(z.string()).optional().describe('Its default in the Go source'),
   value: varying(z.string()).optional().describe('Its value as rendered, by environment where they differ'),
-  acceptedValues: texts.optional().describe('The reviewed values, where they are not just the present ones'),
+  acceptedValues: varying(texts).optional().describe('The last reviewed value, while another waits for `accept`'),
+  rollbackValues: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('By version, the value that was given up with it'),
 });
 
 const changeSchema = z.strictObject({

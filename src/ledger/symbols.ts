@@ -1,6 +1,7 @@
+import { unique } from '../core/values.js';
+import { listed } from '../core/words.js';
 import type { SymbolKind } from '../derive/types.js';
 import type { Ledger, LedgerDecision, LedgerSymbol } from './schema.js';
-import { allOf } from './varying.js';
 
 /** A symbol together with where it stands. */
 export interface Listed {
@@ -14,9 +15,22 @@ export function liveDecisions(ledger: Ledger): [string, LedgerDecision][] {
 }
 
 export function liveSymbols(ledger: Ledger): Listed[] {
+  return allSymbols(ledger).filter(({ symbol }) => !symbol.retired);
+}
+
+/** Those that are marked `read`, and that no pinned version consults. */
+export function droppedSymbols(ledger: Ledger): Listed[] {
+  return allSymbols(ledger).filter(({ symbol }) => symbol.retired && symbol.status === 'read');
+}
+
+function allSymbols(ledger: Ledger): Listed[] {
   return liveDecisions(ledger).flatMap(([decision, { symbols }]) =>
-    Object.entries(symbols).flatMap(([id, symbol]) => (symbol.retired ? [] : [{ decision, id, symbol }])),
+    Object.entries(symbols).map(([id, symbol]) => ({ decision, id, symbol })),
   );
+}
+
+export function decisionsOf(symbols: readonly Listed[]): string {
+  return listed(unique(symbols.map(({ decision }) => decision)));
 }
 
 export function pathOfSymbol({ decision, id }: Pick<Listed, 'decision' | 'id'>, ...keys: string[]): string[] {
@@ -34,13 +48,4 @@ export type SettingKind = 'flag' | 'env' | 'gate';
 
 export function isSetting(kind: SymbolKind): kind is SettingKind {
   return kind === 'flag' || kind === 'env' || kind === 'gate';
-}
-
-export function reviewedValues(symbol: LedgerSymbol): string[] {
-  return symbol.acceptedValues ?? allOf(symbol.value);
-}
-
-export function unreviewedValues(symbol: LedgerSymbol): string[] {
-  const reviewed = reviewedValues(symbol);
-  return allOf(symbol.value).filter((value) => !reviewed.includes(value));
 }

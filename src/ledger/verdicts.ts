@@ -1,10 +1,11 @@
 import type { Finding, Place } from '../core/finding.js';
-import { groupBy, isRecord } from '../core/values.js';
+import { groupBy } from '../core/values.js';
 import { listed, quoted, shellWord } from '../core/words.js';
 import type { Path } from '../yaml/nodes.js';
 import { unacceptedVersions } from './accept.js';
 import type { Ledger, LedgerSymbol, UnreviewedChange } from './schema.js';
-import { liveDecisions, liveSymbols, pathOfSymbol, reviewedValues, unreviewedValues, type Listed } from './symbols.js';
+import { decisionsOf, liveDecisions, liveSymbols, pathOfSymbol, type Listed } from './symbols.js';
+import { describeDrifts, driftsOf } from './value-drift.js';
 
 /** Where to point for a part of the ledger, which may not be in its file yet. */
 export type Locate = (path: Path) => Place;
@@ -21,13 +22,9 @@ export function openQuestions(ledger: Ledger, locate: Locate): Finding[] {
   return [
     ...each(({ status }) => status === 'undecided').map((group) => undecided(group, locate)),
     ...symbols.flatMap((listed) => missingReasons(listed, locate)),
-    ...each((symbol) => unreviewedValues(symbol).length > 0).map((group) => valueDrift(group, locate)),
+    ...each((symbol) => driftsOf(symbol).length > 0).map((group) => valueDrift(group, locate)),
     ...unreviewedLogic(ledger, locate),
   ];
-}
-
-function decisionsOf(group: readonly Listed[]): string {
-  return listed(group.map(({ decision }) => decision));
 }
 
 function undecided(group: [Listed, ...Listed[]], locate: Locate): Finding {
@@ -66,24 +63,17 @@ function missingReasons(listed: Listed, locate: Locate): Finding[] {
   ];
 }
 
-/** `"a" in staging and "b" in production`, or just `"a"` where all environments agree. */
-export function describeValues({ value }: LedgerSymbol, values: readonly string[]): string {
-  const where = (wanted: string): string =>
-    isRecord(value) ? ` in ${listed(Object.keys(value).filter((environment) => value[environment] === wanted))}` : '';
-  return listed(values.map((each) => quoted(each) + where(each)));
-}
-
 function valueDrift(group: [Listed, ...Listed[]], locate: Locate): Finding {
   const [first] = group;
   const { id, symbol } = first;
-  const reviewed = reviewedValues(symbol);
+  const { now, was } = describeDrifts(driftsOf(symbol));
   return {
     code: 'value-drift',
     severity: 'error',
     symbol: id,
     message:
-      `${id} is now ${describeValues(symbol, unreviewedValues(symbol))}, ` +
-      `but ${decisionsOf(group)} was reviewed with ${listed(reviewed.map(quoted)) || 'other values'}. ` +
+      `${id} is now ${now}, ` +
+      `but ${decisionsOf(group)} was reviewed with ${was || 'other values'}. ` +
       'Make sure that the policy still agrees, then run `pinledger accept`.',
     ...locate(pathOfSymbol(first, 'value')),
   };

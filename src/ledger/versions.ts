@@ -15,16 +15,3 @@ export function versionRunBy(ledger: Ledger, environment: string): (LedgerVersio
 export function isAccepted({ accepted }: LedgerDecision, commit: string): boolean {
   return accepted.some((each) => each.commit === commit);
 }
-
-/** Whether moving an environment to a version is a promotion or a rollback, rather than a bump to something new. */
-export function isReturn(
-  ledger: Ledger,
-  decision: LedgerDecision,
-  environment: string,
-  { label, commit }: { label: string; commit: string },
-): boolean {
-  const ran = versionRunBy(ledger, environment);
-  if (!ran || ran.label === label || !isAccepted(decision, commit)) return false;
-  // A new chart may ship the same source, and still render other values.
-  return ran.commit !== commit || Object.hasOwn(ledger.versions, label) || compareLabels(label, ran.label) < 0;
-}

@@ -41,6 +41,7 @@ function commentFor(line: string): string | undefined {
   if (/^(sync|accept)\b/.test(line)) return line;
   const words = line.match(/(?:'[^']*'|\\'|[^\s'])+/g) ?? [];
   const [name, id, status, option, value] = words.map((word) => commentWord(word.replace(/'([^']*)'|\\(')/g, '$1$2')));
+  if (name === 'decide' && status === 'plumbing' && !line.includes(' --decision ')) return `plumbing ${id} <reason>`;
   if (name !== 'decide' || status !== 'read') return undefined;
   if (option === '--excuse') return `excuse ${id} ${value} <reason>`;
   return option === '--evidence' ? `read ${id} <evidence>` : `read ${id}`;

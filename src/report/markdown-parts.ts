@@ -23,14 +23,14 @@ import {
 export type LinkTo = (place: Place) => string | undefined;
 
 /** Each part has its share, so that together they stay under GitHub's 65,535 bytes with room for a comment's state. */
-export const BYTES = { changes: 5000, findings: 4000, commands: 4000, upstream: 8000, patch: 20_000 } as const;
+export const BYTES = { changes: 5000, findings: 3200, commands: 4000, upstream: 8000, patch: 20_000 } as const;
 
 const SHORT_LINES = 40;
 const MAX_DETAIL_BYTES = 1500;
 
 const CHANGE_NAMES: Record<Change['kind'], string> = {
-  added: 'New input',
   removed: 'Input dropped',
+  added: 'New input',
   changed: 'Input changed',
   value: 'New value',
   logic: 'Logic changed',

@@ -13,10 +13,11 @@ export interface View {
   linkTo?: LinkTo;
 }
 
-type Task = 'weakened' | 'decide' | 'review' | 'sync' | 'fix';
+type Task = 'weakened' | 'dropped' | 'decide' | 'review' | 'sync' | 'fix';
 
 const TASK_OF: Partial<Record<Code, Task>> = {
   'gate-weakened': 'weakened',
+  'reads-dropped-input': 'dropped',
   'undecided-symbol': 'decide',
   'symbol-removed': 'review',
   'symbol-changed': 'review',
@@ -49,8 +50,10 @@ export function headline(report: Report): string {
     return isQuietBump ? 'This bump changes no decision' : 'The policies account for every input';
   }
   const amount = (task: Task): number => errorsFor(report, task).length;
+  const dropped = unique(errorsFor(report, 'dropped').map(({ symbol }) => symbol)).length;
   const tasks = [
     amount('weakened') > 0 && 'the gate is loosened',
+    dropped > 0 && `the policy reads ${count(dropped, 'dropped input')}`,
     amount('decide') > 0 && `${count(amount('decide'), 'input')} to decide`,
     amount('review') > 0 && `${count(amount('review'), 'change')} to review`,
     amount('fix') > 0 && `${count(amount('fix'), 'problem')} to fix`,
@@ -67,9 +70,12 @@ export function renderOutcome({ report: given, edits }: Outcome, view: View): st
   const report = { ...given, findings: wordedFor(view.controls, given.findings) };
   const weakened = report.findings.filter(({ code }) => code === 'gate-weakened');
   const remarks = report.findings.filter(({ code, severity }) => severity !== 'error' && code !== 'gate-weakened');
+  const dropped = errorsFor(report, 'dropped');
   const changes = report.changes ?? [];
   return paragraphs(
     weakened.length > 0 && paragraphs('**This change loosens the gate.**', findingList(weakened, view.linkTo)),
+    dropped.length > 0 &&
+      paragraphs('**The controller dropped what the policy reads.**', findingList(dropped, view.linkTo)),
     report.conclusion === 'pass' ? examined(report) : bumps(report),
     changeTable(changes),
     report.conclusion === 'error' ? cause(report, view) : steps({ report, edits }, view),

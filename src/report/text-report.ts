@@ -2,7 +2,7 @@ import picocolors from 'picocolors';
 import { sameSet } from '../core/order.js';
 import { groupBy, unique } from '../core/values.js';
 import { count, listed } from '../core/words.js';
-import type { Change, LedgerSummary, Report } from '../gate/report.js';
+import { leadsReport, type Change, type LedgerSummary, type Report } from '../gate/report.js';
 import { printable, renderFindings } from './text.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
@@ -27,7 +27,10 @@ export function renderReport(report: PrintedReport, colour: boolean): string {
   const { ledgers = [], changes = [], findings, notes = [], patch } = report;
   const titled = (title: string, diff: string | undefined): string | undefined =>
     diff && `${colours.bold(printable(title))}\n${renderDiff(diff, colour)}`;
+  // Where much stands between the top and the findings, these are said at both ends.
+  const leading = changes.length > 0 || patch ? findings.filter(leadsReport) : [];
   const sections = [
+    renderFindings(leading, colour),
     ...ledgers.map((ledger) =>
       ledgerSection(
         ledger,

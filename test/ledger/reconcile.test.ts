@@ -93,3 +93,14 @@ test('accept does not settle the value of a retired symbol, which nobody was sho
   expect(acceptDecision(gone, gone.decisions.exposure)).toEqual([]);
   expect(asked(synced(gone, version('1.0', { production: 'public' })))).toEqual(['value-drift']);
 });
+
+test.each([
+  ['reviewed', 'private', []],
+  ['waiting', 'other', ['value-drift']],
+])("an older ledger's list of every accepted value still says that one is %s", (_, value, codes) => {
+  const ledger = reviewed(undefined, version('1.0'));
+  Object.assign(symbolsOf(ledger)[FLAG], { value, acceptedValues: ['public', 'private'] });
+  expect(asked(ledger)).toEqual(codes);
+  expect(asked(synced(ledger, version('1.0', { production: value })))).toEqual(codes);
+  expect(asked(synced(ledger, version('1.0', { production: 'public' })))).toEqual(['value-drift']);
+});

@@ -14,7 +14,14 @@ const failing = (...findings) => ({ conclusion: 'fail', findings });
 /** A report with `words` wherever a repository's text can be. */
 function outcomeWith(words, times = 1) {
   const many = (make) => Array.from({ length: times }, (_, index) => make(`x${words}${index || ''}`));
-  const findings = ['gate-weakened', 'test-failed', 'logic-changed', 'undecided-symbol', 'new-reader'].flatMap((code) =>
+  const findings = [
+    'gate-weakened',
+    'reads-dropped-input',
+    'test-failed',
+    'logic-changed',
+    'undecided-symbol',
+    'new-reader',
+  ].flatMap((code) =>
     many((text) => ({
       ...error(code, text),
       severity: code === 'new-reader' ? 'notice' : 'error',
@@ -151,7 +158,7 @@ test.each([
   const { output } = verdictOf(outcome, { controls: 'commit', linkTo: ({ file }) => `https://x.example/${file}` });
   expect(Buffer.byteLength(output.summary)).toBeLessThan(55_000);
   expect(output.summary).toContain('What to do');
-  expect(output.annotations).toHaveLength(Math.min(50, times * 5));
+  expect(output.annotations).toHaveLength(Math.min(50, times * 6));
   for (const { title, body } of [driftNotice(outcome.report), lookAheadNotice(outcome.report)]) {
     expect(title.length).toBeLessThan(256);
     expect(Buffer.byteLength(body)).toBeLessThan(55_000);
@@ -170,4 +177,13 @@ test.each(['line\n'.repeat(10_000), 'line\r/approve\n'])(
 
 test('text is cut between characters', () => {
   expect([cut('a😀😀', 9), cut('a😀😀', 8), cut('a😀😀', 7)]).toEqual(['a😀😀', 'a😀…', 'a…']);
+});
+
+test('a dropped input that the policy reads comes first, with the comment that excuses it', () => {
+  const message = 'Take it out, or run `pinledger decide label:a plumbing --reason <why it stays>`.';
+  const report = failing(error('logic-changed'), { ...error('reads-dropped-input', message), symbol: 'label:a' });
+  expect(headline(report)).toBe('The policy reads 1 dropped input and 1 change to review');
+  expect(renderOutcome({ report, edits: [] }, { controls: 'commit' })).toMatch(
+    /^\*\*The controller dropped[^#]*comment `\/pinledger plumbing label:a <reason>`/,
+  );
 });

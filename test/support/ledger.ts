@@ -24,7 +24,11 @@ export function version(label, environments = { production: 'private' }, { symbo
     pinnedAs: [label],
     ref: `v${label}`,
     commit: commitOf(label[0]),
-    environments: Object.entries(environments).map(([name, value]) => ({ name, settings: new Map([[FLAG, value]]) })),
+    environments: Object.entries(environments).map(([name, value]) => ({
+      name,
+      file: 'pin.yaml',
+      settings: new Map([[FLAG, value]]),
+    })),
     decisions: {
       exposure: { symbols: inputs.map(([id, facts]) => ({ id, ...parseId(id), at: [], ...facts })), ...decision },
     },

@@ -4,6 +4,7 @@ import { unique, uniqueBy } from '../../core/values.js';
 import type { Host } from '../../host/host.js';
 import type { DecisionFacts, VersionFacts } from '../../ledger/facts.js';
 import { reconcile } from '../../ledger/reconcile.js';
+import { withConfiguredNames } from '../../ledger/renamed-decisions.js';
 import type { Ledger } from '../../ledger/schema.js';
 import { changesIn, toReview, valueChanges } from '../verdicts/changes.js';
 import { compareRelease, type Comparison } from './compare.js';
@@ -23,19 +24,16 @@ export interface Survey {
 }
 
 /** Follows every pin of one chart to its render and its source, and sets what it finds against the recorded ledger. */
-export async function survey(host: Host, pinned: Pinned, recorded: Ledger | undefined): Promise<Survey> {
+export async function survey(host: Host, pinned: Pinned, saved: Ledger | undefined): Promise<Survey> {
   const { watch } = pinned;
+  const configured = { chart: watch.chart, preset: watch.presetStamp, entries: watch.decisions };
+  const recorded = saved && withConfiguredNames(saved, configured);
   const releases = await deriveReleases(host, pinned);
   const surveyed = [];
   for (const release of releases) {
     surveyed.push(surveyRelease(watch, release, await compareRelease(host, watch, recorded, release)));
   }
-  const ledger = reconcile(recorded, {
-    chart: watch.chart,
-    preset: watch.presetStamp,
-    entries: watch.decisions,
-    versions: surveyed.map(({ facts }) => facts),
-  });
+  const ledger = reconcile(recorded, { ...configured, versions: surveyed.map(({ facts }) => facts) });
   const changes = [...surveyed.flatMap((each) => each.changes), ...valueChanges(ledger)];
   return {
     ledger,
@@ -57,6 +55,7 @@ function surveyRelease(
   const symbols = decisions.flatMap(([, decision]) => decision.symbols);
   const environments = installations.map((each) => ({
     name: each.pin.environment,
+    file: each.pin.file,
     ...effectiveSettings(watch, each, symbols),
   }));
   const decisionFacts = decisions.map(([name, { movedTo, symbols }]): [string, DecisionFacts] => {

@@ -4,17 +4,17 @@ import { unique } from '../../core/values.js';
 import type { Host } from '../../host/host.js';
 import { afterEdits, editLedger, isFromNewerTool, ledgerPath, readLedger, type LedgerFile } from '../../ledger/file.js';
 import type { Ledger } from '../../ledger/schema.js';
-import { openQuestions } from '../../ledger/verdicts.js';
 import type { Tree } from '../../tree/tree.js';
-import { evidenceFindings } from '../verdicts/evidence.js';
+import { judgeLedger } from '../verdicts/judge-ledger.js';
 import { combine, type LedgerOutcome } from '../ledger-outcome.js';
-import { findPinned, pinText, type Pinned } from '../facts/pinned.js';
+import { pinText, type Pinned } from '../facts/pinned.js';
 import { testPolicies } from '../facts/policies.js';
+import { scanRepository } from '../facts/repository.js';
 import { orCouldNotRun, type Outcome } from '../report.js';
 import { movedUpstream, stalenessAgainst, stalenessInTree, type Staleness } from '../verdicts/staleness.js';
 import { locateIn, summarise, undecidedIn } from '../summary.js';
 import type { Survey } from '../facts/survey.js';
-import { forgivingNewSight, isFromUpgrade, toolChanged } from '../verdicts/upgrade.js';
+import { downgradeAfterUpgrade, isFromUpgrade, toolChanged } from '../verdicts/upgrade.js';
 
 export interface CheckOptions {
   /** Judges by the tree alone: nothing is fetched, rendered or derived. */
@@ -25,7 +25,7 @@ export interface CheckOptions {
 export function check(tree: Tree, host: Host, { offline = false }: CheckOptions = {}): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await requireConfig(tree);
-    const scan = await findPinned(tree, config);
+    const scan = await scanRepository(tree, config);
     const outcomes: LedgerOutcome[] = [];
     for (const each of scan.pinned) outcomes.push(await checkLedger(tree, host, config, each, offline));
     return combine(outcomes, scan);
@@ -48,15 +48,7 @@ async function checkLedger(
   const ledger = live?.ledger ?? file?.ledger;
   const stale = file ? staleness(pinned, file, live) : [];
   const locate = locateIn(file, live && (stale.find(({ cause }) => cause === 'bump') ?? pins[0]));
-
-  const judge = (each: Ledger): Finding[] => [
-    ...openQuestions(each, locate),
-    ...evidenceFindings(each, tested.policies, locate),
-  ];
-  let judged = ledger ? judge(ledger) : [];
-  if (live && file && toolChanged(watch, file.ledger)) {
-    judged = forgivingNewSight(judged, { ledger: file.ledger, findings: judge(file.ledger) }, live);
-  }
+  const judged = judge(watch, file?.ledger, live, (each) => judgeLedger(each, tested.policies, locate));
   if (ledger && watch.prove && !tested.findings.some(({ severity }) => severity === 'error')) {
     const { proveLedger } = await import('./prove.js');
     judged.push(...(await proveLedger(tree, host, watch, ledger, locate)).findings);
@@ -79,6 +71,20 @@ async function checkLedger(
     undecided: synced ? undecidedIn(synced) : [],
     edits,
   };
+}
+
+/** Judges the ledger as `sync` would write it, or offline as it is. */
+function judge(
+  watch: Watch,
+  recorded: Ledger | undefined,
+  live: Survey | undefined,
+  findingsOn: (ledger: Ledger) => Finding[],
+): Finding[] {
+  const current = live ?? (recorded && { ledger: recorded, changes: [] });
+  if (!current) return [];
+  const findings = findingsOn(current.ledger);
+  if (!recorded || !toolChanged(watch, recorded)) return findings;
+  return downgradeAfterUpgrade(findings, { ledger: recorded, findings: findingsOn(recorded) }, current);
 }
 
 /** Runs the two side by side, and lets neither outlive the other's failure or change which failure is reported. */

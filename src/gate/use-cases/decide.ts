@@ -2,8 +2,8 @@ import { CannotRun } from '../../core/cannot-run.js';
 import { unique } from '../../core/values.js';
 import { listed, quoted } from '../../core/words.js';
 import { resolveId } from '../../ledger/resolve-id.js';
-import { statuses, type LedgerSymbol, type Status } from '../../ledger/schema.js';
-import { liveSymbols, type Listed } from '../../ledger/symbols.js';
+import { statuses, type Ledger, type LedgerSymbol, type Status } from '../../ledger/schema.js';
+import { decisionsOf, droppedSymbols, liveSymbols, type Listed } from '../../ledger/symbols.js';
 import { allOf } from '../../ledger/varying.js';
 import type { Tree } from '../../tree/tree.js';
 import { evidenceOf } from '../verdicts/evidence.js';
@@ -28,20 +28,32 @@ export function decide(tree: Tree, ruling: Ruling): Promise<Outcome> {
     const status = statuses.find((each) => each === ruling.status);
     if (!status) throw misuse(`${quoted(ruling.status)} is not a status. Choose read, unread, plumbing or undecided.`);
     const { ledgers } = await openLedgers(tree, ruling);
-    const symbols = ledgers
-      .flatMap(({ draft }) => liveSymbols(draft))
-      .filter(({ decision }) => within(ruling.decision, decision));
-    const id = resolveId(
-      ruling.id,
-      symbols.map((each) => each.id),
-    );
-    const matches = symbols.filter((each) => each.id === id);
+    const inScope = (symbolsOf: (ledger: Ledger) => Listed[]): Listed[] =>
+      ledgers.flatMap(({ draft }) => symbolsOf(draft)).filter(({ decision }) => within(ruling.decision, decision));
+    const [live, dropped] = [inScope(liveSymbols), inScope(droppedSymbols)];
+    const id = resolveId(ruling.id, idsOf(live), idsOf(dropped));
+    const withId = (symbols: Listed[]): Listed[] => symbols.filter((each) => each.id === id);
+
+    const matches = withId(live);
+    if (matches.length === 0) return saveDrafts(ledgers, [keep(id, withId(dropped), status, ruling)]);
     checkExcuses(matches, status, ruling);
     for (const match of matches) record(match, status, ruling);
-    return saveDrafts(ledgers, [
-      `${id} is now ${status} in ${listed(unique(matches.map(({ decision }) => decision)))}.`,
-    ]);
+    return saveDrafts(ledgers, [`${id} is now ${status} in ${decisionsOf(matches)}.`]);
   });
+}
+
+function idsOf(symbols: readonly Listed[]): string[] {
+  return symbols.map(({ id }) => id);
+}
+
+/** Lets the policy go on reading a dropped input. It stays `read`, so that it is held to its evidence if it returns. */
+function keep(id: string, dropped: readonly Listed[], status: Status, ruling: Ruling): string {
+  const reason = status === 'undecided' ? undefined : unlessBlank(ruling.reason);
+  if (status !== 'undecided' && reason === undefined) {
+    throw misuse(`No pinned version consults ${id}. To keep it in the policy, give a reason.`);
+  }
+  for (const { symbol } of dropped) symbol.keptBecause = reason;
+  return `${id} is dropped from ${decisionsOf(dropped)}, and the policy ${reason ? 'may keep' : 'must stop'} reading it.`;
 }
 
 function misuse(message: string): CannotRun {

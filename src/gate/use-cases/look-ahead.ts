@@ -4,10 +4,9 @@ import { requireConfig } from '../../config/load.js';
 import { blaming } from '../../core/cannot-run.js';
 import type { Host } from '../../host/host.js';
 import { afterEdits, editLedger, isFromNewerTool, readLedger } from '../../ledger/file.js';
-import { openQuestions } from '../../ledger/verdicts.js';
 import type { Pin } from '../../pins/pin.js';
 import type { Tree } from '../../tree/tree.js';
-import { evidenceFindings } from '../verdicts/evidence.js';
+import { judgeLedger } from '../verdicts/judge-ledger.js';
 import { combine, type LedgerOutcome } from '../ledger-outcome.js';
 import { findPinned, type Pinned, type PinnedCharts } from '../facts/pinned.js';
 import { policiesOf } from '../facts/policies.js';
@@ -68,7 +67,7 @@ async function foresee(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOu
       ...summarise(watch, file?.ledger, ledger, Object.keys(ledger.versions)),
       quietBump: file !== undefined && (await changesNothing(host, watch, file.ledger, live)),
     },
-    findings: [...openQuestions(ledger, locate), ...evidenceFindings(ledger, policies, locate), ...findings],
+    findings: [...judgeLedger(ledger, policies, locate), ...findings],
     changes,
     undecided: synced ? undecidedIn(synced) : [],
     edits: [],

@@ -4,7 +4,8 @@ import { afterEdits, editLedger, readLedger } from '../../ledger/file.js';
 import { openQuestions } from '../../ledger/verdicts.js';
 import type { Tree } from '../../tree/tree.js';
 import { combine, type LedgerOutcome } from '../ledger-outcome.js';
-import { findPinned, type Pinned } from '../facts/pinned.js';
+import type { Pinned } from '../facts/pinned.js';
+import { scanRepository } from '../facts/repository.js';
 import { orCouldNotRun, type Outcome } from '../report.js';
 import { locateIn, summarise, undecidedIn } from '../summary.js';
 import { survey } from '../facts/survey.js';
@@ -12,7 +13,7 @@ import { survey } from '../facts/survey.js';
 /** Records today's facts in each ledger, and reports what a person has yet to decide or accept. */
 export function sync(tree: Tree, host: Host): Promise<Outcome> {
   return orCouldNotRun(async () => {
-    const scan = await findPinned(tree, await requireConfig(tree));
+    const scan = await scanRepository(tree, await requireConfig(tree));
     const outcomes: LedgerOutcome[] = [];
     if (scan.complete) for (const each of scan.pinned) outcomes.push(await syncLedger(tree, host, each));
     return combine(outcomes, scan);

@@ -2,8 +2,8 @@ import { sameSet } from '../../core/order.js';
 import { listed, quoted } from '../../core/words.js';
 import type { InputSymbol, SourceLine } from '../../derive/types.js';
 import type { Ledger, UnreviewedChange } from '../../ledger/schema.js';
-import { liveSymbols, reviewedValues, unreviewedValues } from '../../ledger/symbols.js';
-import { describeValues } from '../../ledger/verdicts.js';
+import { liveSymbols } from '../../ledger/symbols.js';
+import { describeDrifts, driftsOf } from '../../ledger/value-drift.js';
 import { sourceLink } from '../../source/source.js';
 import type { Comparison } from '../facts/compare.js';
 import type { Change } from '../report.js';
@@ -47,8 +47,8 @@ export function changesIn({ since, after, found }: Comparison, source: string, c
   });
   const [was, is] = [found.before, after].map(({ entry, movedTo }) => movedTo ?? entry);
   return [
-    ...added.map((symbol) => row('added', symbol, describeSymbol(symbol))),
     ...removed.map((symbol) => row('removed', symbol, 'no longer consulted')),
+    ...added.map((symbol) => row('added', symbol, describeSymbol(symbol))),
     ...changed.map((pair) => row('changed', pair.after, describeChange(pair.before, pair.after))),
     ...logic.map((each): Located => ({
       kind: 'logic',
@@ -64,14 +64,10 @@ export function changesIn({ since, after, found }: Comparison, source: string, c
 }
 
 export function valueChanges(ledger: Ledger): Omit<Change, 'ledger'>[] {
-  return liveSymbols(ledger)
-    .filter(({ symbol }) => unreviewedValues(symbol).length > 0)
-    .map(({ decision, id, symbol }) => ({
-      decision,
-      kind: 'value',
-      subject: id,
-      detail: `now ${describeValues(symbol, unreviewedValues(symbol))}, was ${allQuoted(reviewedValues(symbol))}`,
-    }));
+  return liveSymbols(ledger).flatMap(({ decision, id, symbol }) => {
+    const { now, was } = describeDrifts(driftsOf(symbol));
+    return now ? [{ decision, kind: 'value', subject: id, detail: `now ${now}, was ${was || 'nothing'}` }] : [];
+  });
 }
 
 function allQuoted(values: readonly string[]): string {

@@ -4,6 +4,7 @@ import type { Place } from '../../core/finding.js';
 import { sameSet } from '../../core/order.js';
 import { own, unique } from '../../core/values.js';
 import { listed } from '../../core/words.js';
+import { matchEnvironments } from '../../ledger/environments.js';
 import type { LedgerFile } from '../../ledger/file.js';
 import type { Ledger, LedgerDecision, LedgerVersion } from '../../ledger/schema.js';
 import { liveDecisions } from '../../ledger/symbols.js';
@@ -35,17 +36,26 @@ export function stalenessInTree(pinned: Pinned, file: LedgerFile): Staleness[] {
 function movedPins({ pins }: Pinned, file: LedgerFile): Staleness[] {
   const { ledger, path } = file;
   const recorded = unique(Object.entries(ledger.versions).flatMap(([label, version]) => pinsOf(label, version)));
+  const recordedAs = matchEnvironments(ledger, pins);
   const moved = pins.flatMap((pin): Staleness[] => {
-    const ran = versionRunBy(ledger, pin.environment);
-    const described = ran ? pinsOf(ran.label, ran) : recorded;
-    if (described.includes(pinText(pin))) return [];
-    const message = `${ledger.chart} is pinned at ${pinText(pin)} for ${pin.environment}, but the ledger describes ${listed(described) || 'no version'}.`;
-    return [{ cause: 'bump', message, file: pin.file, line: pin.line }];
+    const names = recordedAs(pin.environment);
+    const isNewName = !names.includes(pin.environment);
+    const isListed = recorded.includes(pinText(pin));
+    const isAdded = isNewName && names.every((name) => pins.some(({ environment }) => environment === name));
+    const others = names
+      .map((name) => versionRunBy(ledger, name))
+      .map((ran) => (ran ? pinsOf(ran.label, ran) : recorded))
+      .filter((texts) => !texts.includes(pinText(pin)));
+    if (others.length === 0 || (isAdded && isListed)) return [];
+    const described = listed(unique(others.flat())) || 'no version';
+    const message = `${ledger.chart} is pinned at ${pinText(pin)} for ${pin.environment}, but the ledger describes ${described}.`;
+    // Another release of pinledger may name environments otherwise, so a new name alone is no bump.
+    return [{ cause: isNewName && isListed ? 'facts' : 'bump', message, file: pin.file, line: pin.line }];
   });
   const unpinned = recorded.filter((version) => !pins.map(pinText).includes(version));
-  if (moved.length > 0 || unpinned.length === 0) return moved;
+  if (moved.some(({ cause }) => cause === 'bump') || unpinned.length === 0) return moved;
   const message = `The ledger describes ${ledger.chart} ${listed(unpinned)}, which is no longer pinned.`;
-  return [{ cause: 'bump', message, file: path, line: file.lineOf(['versions']) }];
+  return [...moved, { cause: 'bump', message, file: path, line: file.lineOf(['versions']) }];
 }
 
 function changedDecisions(watch: Watch, file: LedgerFile): Staleness[] {
@@ -103,10 +113,13 @@ export function movedUpstream(live: Ledger, file: LedgerFile): Staleness[] {
   });
 }
 
-/** Leaves out the order of symbols and the wording of pending reviews, on which no verdict rests. */
+/** Leaves out the order of symbols, the wording of pending reviews, and the reviewed values, which come from the file. */
 function factsOf(ledger: Ledger): Record<string, unknown> {
-  const facts = ({ movedTo, accepted, symbols }: LedgerDecision): unknown =>
-    JSON.parse(JSON.stringify({ movedTo, accepted: accepted.map(({ commit }) => commit).sort(), symbols }));
+  const isLeftOut = (key: string): boolean => key === 'acceptedValues' || key === 'rollbackValues';
+  const facts = ({ movedTo, accepted, symbols }: LedgerDecision): unknown => {
+    const all = { movedTo, accepted: accepted.map(({ commit }) => commit).sort(), symbols };
+    return JSON.parse(JSON.stringify(all, (key, value: unknown) => (isLeftOut(key) ? undefined : value)));
+  };
   return Object.fromEntries(liveDecisions(ledger).map(([name, decision]) => [name, facts(decision)]));
 }
 

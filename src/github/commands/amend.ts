@@ -50,10 +50,8 @@ export async function amend(session: Session, pull: Pull, amendment: Amendment):
   const comparison = await session.clone.compare(pull.base, pull.head);
   if (requestsIn(await comparison.messages()).includes(name)) return {};
   const synced = unlessOutage(await sync(comparison.head, await hostFor(session, pull, comparison)));
-  const isUnreadable = synced.report.findings.some(
-    ({ code, severity }) => code === 'unreadable-pin' && severity === 'error',
-  );
-  if (synced.report.conclusion === 'error' || isUnreadable) return refusal(errorsOf(synced.report));
+  // No ledger is reported where something kept all of them from being synced.
+  if (!synced.report.ledgers?.length) return refusal(errorsOf(synced.report));
 
   const comment = await findStatusComment(session, pull);
   const { memory } = comment;

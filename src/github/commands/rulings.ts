@@ -1,10 +1,10 @@
 import { loadConfig } from '../../config/load.js';
 import { accept } from '../../gate/use-cases/accept.js';
 import { decide } from '../../gate/use-cases/decide.js';
-import { unacceptedVersions } from '../../ledger/accept.js';
+import { pendingReview } from '../../ledger/accept.js';
 import { readLedger } from '../../ledger/file.js';
-import type { Ledger, LedgerDecision, LedgerSymbol } from '../../ledger/schema.js';
-import { liveDecisions, liveSymbols, unreviewedValues } from '../../ledger/symbols.js';
+import type { Ledger, LedgerSymbol } from '../../ledger/schema.js';
+import { droppedSymbols, liveDecisions, liveSymbols } from '../../ledger/symbols.js';
 import { allOf } from '../../ledger/varying.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Draft } from './draft.js';
@@ -32,9 +32,10 @@ export async function mattersIn(tree: Tree): Promise<Matter[]> {
 
 /** A symbol is the same while its standing and what the controller does with it are, whichever version it is in. */
 function symbolMatters(name: string, ledger: Ledger): Matter[] {
-  return liveSymbols(ledger).map(({ decision, id, symbol }) => {
+  return [...liveSymbols(ledger), ...droppedSymbols(ledger)].map(({ decision, id, symbol }) => {
     const facts = [symbol.object, symbol.default].map((fact) => allOf(fact).toSorted());
     const standing = [symbol.status, symbol.reason, symbol.evidence, symbol.excused];
+    if (symbol.retired) standing.push(symbol.keptBecause);
     const digest = digestOf([name, decision, id, standing, facts, symbol.values]);
     return { ledger: name, decision, id, symbol, digest };
   });
@@ -42,14 +43,8 @@ function symbolMatters(name: string, ledger: Ledger): Matter[] {
 
 /** A change is the same only between the very same upstream commits, and with the very same values. */
 function reviewMatters(name: string, ledger: Ledger): Matter[] {
-  const waitingIn = (decision: LedgerDecision): string[] => [
-    ...unacceptedVersions(ledger, decision).map(([, { commit }]) => commit),
-    ...Object.entries(decision.symbols).flatMap(([id, symbol]) =>
-      symbol.retired ? [] : unreviewedValues(symbol).map((value) => `${id}=${value}`),
-    ),
-  ];
   return liveDecisions(ledger).flatMap(([decision, record]) => {
-    const waiting = waitingIn(record);
+    const waiting = pendingReview(ledger, record);
     const digest = digestOf([name, decision, record.entry, waiting, record.unreviewed]);
     return waiting.length > 0 ? { ledger: name, decision, digest } : [];
   });
@@ -63,7 +58,8 @@ export function rulingsBetween(before: readonly Matter[], after: readonly Matter
     const ruling = { by, ledger, decision, on: digest };
     if (id === undefined) return [ruling];
     if (!now?.symbol || now.symbol.status === 'undecided') return [];
-    const { status, reason, evidence, excused } = now.symbol;
+    const { status, reason, evidence, excused, retired, keptBecause } = now.symbol;
+    if (retired) return [{ ...ruling, symbol: { id, status: 'plumbing', reason: keptBecause } }];
     return [{ ...ruling, symbol: { id, status, reason, evidence, excused } }];
   });
 }

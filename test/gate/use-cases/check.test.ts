@@ -13,6 +13,7 @@ import {
   POLICY,
   startTollgate,
 } from '../../support/catalog.js';
+import { pinledger } from '../../support/cli.js';
 
 let upstream;
 let green;
@@ -172,6 +173,81 @@ describe('with quietBumps: pass', () => {
     await catalog.run('accept');
     catalog.pin(version, { values });
     expect(await catalog.run('check')).toMatchObject({ errors, ledgers: [{ quietBump: errors.length === 0 }] });
+  });
+
+  test('a promotion that brings other logic is not made quiet by a new name', async () => {
+    const catalog = lenient();
+    catalog.pin('1.1.0', { file: 'apps/staging.yaml', name: 'staging' });
+    await catalog.run('sync');
+    await catalog.run('decide', CDN_ORIGIN, 'unread', '--reason', 'We have no CDN.');
+    await catalog.run('accept');
+    catalog.pin('1.1.0', { name: 'production' });
+    expect(await catalog.run('check')).toMatchObject({ exit: 1, ledgers: [{ quietBump: false }] });
+  });
+});
+
+describe('an input that was read, and is dropped', () => {
+  const ORIGIN_POLICY = 'policies/origin.yaml';
+  const policy = `apiVersion: kyverno.io/v1
+kind: ClusterPolicy
+metadata: { name: origin }
+spec:
+  rules:
+    - name: origin
+      match: { any: [{ resources: { kinds: [Service] } }] }
+      validate: { pattern: { metadata: { annotations: { tollgate.example/cdn-origin: '?*' } } } }
+`;
+  let files;
+  beforeAll(async () => {
+    const catalog = checkout(green);
+    catalog.pin('1.1.0');
+    await catalog.run('sync');
+    await catalog.run('decide', CDN_ORIGIN, 'unread', '--reason', 'An old reason, which excuses nothing.');
+    await catalog.run('decide', CDN_ORIGIN, 'read');
+    await catalog.run('accept');
+    files = { ...green, [ORIGIN_POLICY]: policy, [LEDGER]: catalog.read(LEDGER) };
+  });
+
+  async function dropped(version = '1.0.1') {
+    const catalog = checkout(files);
+    catalog.pin(version);
+    await catalog.run('sync');
+    await catalog.run('accept');
+    return catalog;
+  }
+
+  test("leads the report, on the policy's line", async () => {
+    const catalog = checkout(files);
+    catalog.pin('1.0.1');
+    const finding = { code: 'reads-dropped-input', symbol: CDN_ORIGIN, file: ORIGIN_POLICY, line: 8 };
+    expect((await catalog.run('check')).findings[0]).toMatchObject(finding);
+    expect((await pinledger(catalog.directory, ['check'])).stdout).toMatch(/^error reads-dropped-input/);
+  });
+
+  test.each(['1.0.1', '1.0.0'])('at %s stays red past accept, until the policy stops reading it', async (version) => {
+    const catalog = await dropped(version);
+    expect((await catalog.run('check')).errors).toEqual(['reads-dropped-input']);
+    expect((await catalog.run('check', '--offline')).errors).toEqual(['reads-dropped-input']);
+    rmSync(join(catalog.directory, ORIGIN_POLICY));
+    expect((await catalog.run('check')).exit).toBe(0);
+  });
+
+  test('is excused by a reason, and is still read when it returns', async () => {
+    const catalog = await dropped();
+    expect((await catalog.run('decide', 'cdn-origin', 'plumbing')).exit).toBe(2);
+    await catalog.run('decide', 'cdn-origin', 'plumbing', '--reason', 'The rollback is brief.');
+    expect((await catalog.run('check')).findings).toEqual([]);
+
+    catalog.pin('1.1.0');
+    await catalog.run('sync');
+    rmSync(join(catalog.directory, ORIGIN_POLICY));
+    expect((await catalog.run('check')).errors).toEqual(['missing-evidence']);
+  });
+
+  test('only warns where an older pinledger let it pass', async () => {
+    const catalog = await dropped();
+    catalog.edit(LEDGER, (text) => text.replace(/analyser: \d+/, 'analyser: 0'));
+    expect(await catalog.run('check', '--offline')).toMatchObject({ exit: 0, warnings: ['reads-dropped-input'] });
   });
 });
 

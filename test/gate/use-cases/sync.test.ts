@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { structuredPatch } from 'diff';
 import { load } from 'js-yaml';
@@ -23,6 +23,7 @@ beforeAll(async () => {
 });
 afterAll(() => upstream.close());
 
+const ENTRY = 'gateway:Planner.Exposure';
 const STAGING = { file: 'apps/staging.yaml', name: 'staging' };
 const decisionIn = (catalog) => load(catalog.read(LEDGER)).decisions['service-exposure'];
 
@@ -111,13 +112,6 @@ test('a change is described against the version of its own environment', async (
   expect((await catalog.run('sync')).findings).toMatchObject([{ message: expect.stringContaining('since v1.0.0') }]);
 });
 
-test('a decision that returns to the configuration is held against its last review', async () => {
-  const catalog = checkout({ ...green, [CONFIG]: green[CONFIG].replace('service-exposure', 'renamed') });
-  await syncErrors(catalog, '1.1.0');
-  catalog.write(CONFIG, green[CONFIG]);
-  expect((await catalog.run('sync')).errors).toEqual(['undecided-symbol', 'logic-changed']);
-});
-
 test('lists every pinned version, says where they differ, and promotes without a question', async () => {
   const catalog = checkout(green);
   await review(catalog, '1.1.0', STAGING);
@@ -165,6 +159,26 @@ describe('a deciding value', () => {
     expect(await syncErrors(catalog, '1.0.0', exposed)).toEqual(['value-drift']);
   });
 
+  test.each([
+    ['keeps its review when its pin moves', { 'a/staging': exposed, 'a/production': {} }, []],
+    ['keeps its review when every pin moves', { 'b/staging': exposed, 'b/prod': {} }, []],
+    ['keeps its review when the other pin goes, and its name with it', { 'a/staging': exposed }, []],
+    ['is not taken along by a pin that moves', { 'a/staging': exposed, 'a/production': exposed }, ['value-drift']],
+    ['is not swapped when every pin moves', { 'b/staging': {}, 'b/prod': exposed }, ['value-drift']],
+    ['is not inherited from a pin that goes', { 'a/prod': exposed }, ['value-drift']],
+  ])('%s', async (_, folders, errors) => {
+    const catalog = checkout(green);
+    const pinIn = (pins) => {
+      rmSync(join(catalog.directory, 'apps'), { recursive: true });
+      for (const [folder, options] of Object.entries(pins))
+        catalog.pin('1.0.0', { file: `apps/${folder}/app.yaml`, ...options });
+      return catalog.run('sync');
+    };
+    await pinIn({ 'a/staging': exposed, 'a/prod': {} });
+    await catalog.run('accept');
+    expect((await pinIn(folders)).errors).toEqual(errors);
+  });
+
   test('is not hidden by the values in the configuration', async () => {
     const catalog = checkout({ ...green, [CONFIG]: `${green[CONFIG]}    values: { defaultExposure: private }\n` });
     expect(await syncErrors(catalog, '1.0.0', exposed)).toEqual(['value-drift']);
@@ -187,12 +201,85 @@ test('follows a source tag in any file, with defaults for values', async () => {
   expect(Object.keys(load(catalog.read(LEDGER)).versions)).toEqual(['v1.0.1']);
 });
 
-test('keeps the statuses of a decision that leaves the configuration', async () => {
-  const catalog = checkout({ ...green, [CONFIG]: green[CONFIG].replace('service-exposure', 'renamed') });
-  await catalog.run('sync');
-  expect(decisionIn(catalog)).toMatchObject({ retired: true, symbols: { [EXPOSURE]: { status: 'read' } } });
-  catalog.write(CONFIG, green[CONFIG]);
-  expect((await catalog.run('sync')).errors).toEqual([]);
+describe('a decision', () => {
+  const OTHER = 'gateway:Planner.annotation';
+  const configure = (catalog, decisions) =>
+    catalog.write(CONFIG, green[CONFIG].replace(/decisions:\n.*/, `decisions: ${JSON.stringify(decisions)}`));
+  const review = ({ errors }) => errors.filter((code) => code !== 'undecided-symbol');
+
+  async function waiting() {
+    const catalog = await reviewedAt('1.1.0');
+    await syncErrors(catalog, '1.2.0');
+    return catalog;
+  }
+
+  test('is renamed on one line, with its comments and its pending review', async () => {
+    const catalog = await waiting();
+    catalog.edit(LEDGER, (text) => text.replace('status: read', 'status: read # see the runbook'));
+    const before = catalog.read(LEDGER);
+    configure(catalog, { renamed: ENTRY });
+    expect((await catalog.run('sync')).errors).toEqual(['logic-changed']);
+    expect(catalog.read(LEDGER)).toBe(before.replace('service-exposure:', 'renamed:'));
+  });
+
+  test.each([
+    ['renamed along with a bump', [{ renamed: ENTRY }]],
+    ['copied, and then removed', [{ 'service-exposure': ENTRY, copy: ENTRY }, { copy: ENTRY }]],
+    ['removed, and added again under another name', [{ other: OTHER }, { renamed: ENTRY }]],
+    ['renamed and repointed at once', [{ renamed: OTHER }]],
+  ])('still waits for its review when it is %s', async (_, configurations) => {
+    const catalog = await reviewedAt('1.1.0');
+    catalog.pin('1.2.0');
+    for (const decisions of configurations) {
+      configure(catalog, decisions);
+      expect(review(await catalog.run('sync'))).toContain('logic-changed');
+    }
+  });
+
+  test('that is added beside the others is accepted as found', async () => {
+    const catalog = checkout(green);
+    configure(catalog, { 'service-exposure': ENTRY, other: OTHER });
+    expect(review(await catalog.run('sync'))).toEqual([]);
+  });
+
+  test('keeps its statuses while it is out of the configuration', async () => {
+    const catalog = checkout(green);
+    configure(catalog, { other: OTHER });
+    await catalog.run('sync');
+    expect(decisionIn(catalog)).toMatchObject({ retired: true, symbols: { [EXPOSURE]: { status: 'read' } } });
+    catalog.write(CONFIG, green[CONFIG]);
+    expect((await catalog.run('sync')).errors).toEqual([]);
+  });
+});
+
+describe('a renamed ledger', () => {
+  const RENAMED = '.github/pinledger/edge.yml';
+  const rename = (catalog) => catalog.edit(CONFIG, (text) => text.replace(/^ {2}exposure:/m, '  edge:'));
+
+  test('is not started afresh, and keeps its pending review once its file is moved', async () => {
+    const catalog = await reviewedAt('1.1.0');
+    await syncErrors(catalog, '1.2.0');
+    rename(catalog);
+    expect((await catalog.run('sync')).findings).toMatchObject([
+      { code: 'orphaned-ledger', file: LEDGER, message: expect.stringContaining(`git mv ${LEDGER} ${RENAMED}`) },
+    ]);
+    expect(existsSync(join(catalog.directory, RENAMED))).toBe(false);
+    const { errors, patch } = await catalog.run('check');
+    expect([errors[0], patch]).toEqual(['orphaned-ledger', undefined]);
+
+    renameSync(join(catalog.directory, LEDGER), join(catalog.directory, RENAMED));
+    expect((await catalog.run('sync')).errors).toEqual(['logic-changed']);
+  });
+
+  test.each([
+    ['warns', (text) => text, { exit: 0, warnings: ['orphaned-ledger'] }],
+    ['warns if it is no ledger', () => '[', { exit: 0, warnings: ['orphaned-ledger'] }],
+    ['fails while it waits', (text) => text.replace(/accepted:\n.*/, 'accepted: []'), { errors: ['orphaned-ledger'] }],
+  ])('whose old file was left behind %s', async (_, change, report) => {
+    const catalog = checkout({ ...green, [RENAMED]: green[LEDGER], [LEDGER]: change(green[LEDGER]) });
+    rename(catalog);
+    expect(await catalog.run('check', '--offline')).toMatchObject(report);
+  });
 });
 
 test.each([

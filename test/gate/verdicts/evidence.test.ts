@@ -1,3 +1,4 @@
+import { droppedInputFindings } from '../../../src/gate/verdicts/dropped-inputs.js';
 import { evidenceFindings } from '../../../src/gate/verdicts/evidence.js';
 import { policiesIn } from '../../../src/policy/policy.js';
 import { parseYaml } from '../../../src/yaml/document.js';
@@ -39,4 +40,18 @@ test.each([
 test("a finding in a rendered policy does not borrow the ledger's line", () => {
   const rendered = policies.map((policy) => ({ ...policy, rendered: true }));
   expect(findings(KEY, { values: ['public'] }, rendered)).toMatchObject([{ file: 'owners.yaml', line: undefined }]);
+});
+
+test.each([
+  ['nothing else', {}, ['reads-dropped-input']],
+  ['the same key, read from another object', { [`${KEY}@Pod`]: { status: 'read' } }, []],
+  [
+    'the same key, which the policy is said not to read',
+    { [`${KEY}@Pod`]: { status: 'unread' } },
+    ['reads-dropped-input'],
+  ],
+])('a dropped key beside %s', (_, others, codes) => {
+  const ledger = reviewed(undefined, version('1.0'));
+  Object.assign(symbolsOf(ledger), { [KEY]: { status: 'read', retired: true }, ...others });
+  expect(droppedInputFindings(ledger, policies).map(({ code }) => code)).toEqual(codes);
 });

@@ -1,6 +1,7 @@
 import { ANALYSER_REVISION } from '../../../src/derive/revision.js';
-import { forgivingNewSight, isFromUpgrade } from '../../../src/gate/verdicts/upgrade.js';
-import { FLAG, KEY, reviewed, synced, version } from '../../support/ledger.js';
+import { downgradeAfterUpgrade, isFromUpgrade } from '../../../src/gate/verdicts/upgrade.js';
+import { openQuestions } from '../../../src/ledger/verdicts.js';
+import { FLAG, KEY, locate, reviewed, synced, version } from '../../support/ledger.js';
 
 const NEW_KEY = 'label:tier';
 const before = reviewed(undefined, version('1.0'));
@@ -8,7 +9,7 @@ const seeing = (symbols, value = 'private') => synced(before, version('1.0', { p
 
 function severity(code, symbol, ledger, known = []) {
   const finding = { code, symbol, severity: 'error', message: '' };
-  return forgivingNewSight([finding], { ledger: before, findings: known }, { ledger, changes: [] })[0].severity;
+  return downgradeAfterUpgrade([finding], { ledger: before, findings: known }, { ledger, changes: [] })[0].severity;
 }
 
 test.each([
@@ -27,6 +28,17 @@ test.each([
   ['a changed value beside a new default', 'value-drift', FLAG, seeing({ [FLAG]: { default: 'private' } }, 'public')],
 ])('%s stays an error', (_, code, symbol, ledger) => {
   expect(severity(code, symbol, ledger)).toBe('error');
+});
+
+test.each([
+  ['only warn', { b: 'public', c: 'private' }, 'warning'],
+  ['stay an error where a value changed too', { b: 'public', c: 'public' }, 'error'],
+  ['stay an error where two values were swapped', { '#1': 'public', '#2': 'private' }, 'error'],
+])('environments that got other names %s', (_, environments, expected) => {
+  const recorded = reviewed(undefined, version('1.0', { '#1': 'private', '#2': 'public' }));
+  const live = { ledger: synced(recorded, version('1.0', environments)), changes: [] };
+  const findings = downgradeAfterUpgrade(openQuestions(live.ledger, locate), { ledger: recorded, findings: [] }, live);
+  expect(findings).toMatchObject([{ code: 'value-drift', severity: expected }]);
 });
 
 test.each([
