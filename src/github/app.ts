@@ -1,6 +1,7 @@
 import type { Context, Probot } from 'probot';
 import { CONFIG_FILE } from '../config/path.js';
 import { sha256 } from '../host/cache.js';
+import { LEDGER_DIRECTORY } from '../ledger/path.js';
 import { identityOf, SYNC_BUTTON } from './api/check-identity.js';
 import type { Job, Repository } from './jobs/job.js';
 
@@ -106,7 +107,9 @@ function push({ payload }: Context<'push'>): Draft[] {
   const paths = commits.flatMap(({ added = [], modified = [], removed = [] }) => [...added, ...modified, ...removed]);
   const incomplete = forced || commits.length === 0 || commits.length >= MAX_LISTED_COMMITS;
   const mayChangeSchedule = incomplete || paths.includes(CONFIG_FILE);
+  const mayChangeGate = mayChangeSchedule || paths.some((path) => path.startsWith(`${LEDGER_DIRECTORY}/`));
   return [
+    ...(mayChangeGate ? [{ kind: 'recheck-pulls', repository: repositoryOf(repository) } as const] : []),
     ...reschedule(mayChangeSchedule ? [repository] : []),
     { kind: 'push', repository: repositoryOf(repository), before },
   ];

@@ -7,10 +7,9 @@ import { emitYaml } from '../yaml/emit.js';
 import type { Path } from '../yaml/nodes.js';
 import { updateYaml } from '../yaml/update.js';
 import { parseSingle, validated } from '../yaml/validate.js';
+import { LEDGER_DIRECTORY } from './path.js';
 import { recordedName } from './renamed-decisions.js';
 import { decisionSchema, LEDGER_FORMAT, ledgerSchema, symbolSchema, versionSchema, type Ledger } from './schema.js';
-
-export const LEDGER_DIRECTORY = '.github/pinledger';
 
 export interface LedgerFile {
   name: string;

@@ -11,6 +11,8 @@ import { asManyAsFit, fenced, folded, item, paragraphs, table, text } from './ma
 export interface View {
   controls: Controls;
   linkTo?: LinkTo;
+  /** The branch lacks the ledger that was judged, so nothing can be recorded on it yet. */
+  isBehind?: boolean;
 }
 
 type Task = 'weakened' | 'dropped' | 'decide' | 'review' | 'sync' | 'fix';
@@ -113,6 +115,7 @@ function steps({ report, edits }: Outcome, view: View): string {
   // In a comment, deciding and accepting sync the ledger too.
   const syncIsImplied = controls !== 'terminal' && undecided.length + review.length > 0;
   const all = [
+    view.isBehind === true && '**Update the branch** by a merge or a rebase, because its base has a newer ledger.',
     errorsFor(report, 'weakened').length > 0 && '**Undo the loosening,** or have someone with write access make it.',
     errorsFor(report, 'sync').length > 0 && !syncIsImplied && syncStep(edits.length > 0 ? controls : 'terminal'),
     report.conclusion === 'fail' && undecided.length > 0 && decideStep(undecided, controls),

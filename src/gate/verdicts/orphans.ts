@@ -4,7 +4,8 @@ import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
 import { listed, shellWord } from '../../core/words.js';
 import { pendingReview } from '../../ledger/accept.js';
-import { LEDGER_DIRECTORY, ledgerPath, readLedger } from '../../ledger/file.js';
+import { ledgerPath, readLedger } from '../../ledger/file.js';
+import { LEDGER_DIRECTORY } from '../../ledger/path.js';
 import { liveDecisions } from '../../ledger/symbols.js';
 import type { Tree } from '../../tree/tree.js';
 

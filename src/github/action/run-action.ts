@@ -8,12 +8,13 @@ import { createHost } from '../../host/create-host.js';
 import type { Environment, Host } from '../../host/host.js';
 import { lookAheadNotice } from '../../report/markdown-scheduled.js';
 import { paragraphs, text } from '../../report/markdown-text.js';
-import { heading } from '../../report/markdown.js';
+import { heading, type View } from '../../report/markdown.js';
 import { CHECK_NAME, SCHEDULED_CHECK_NAME } from '../api/check-identity.js';
 import { postVerdict, UNTOUCHED, verdictOf, type Verdict } from '../api/check-run.js';
-import { cloneOf, type Clone } from '../api/clone.js';
+import { cloneOf, type Clone, type Comparison } from '../api/clone.js';
 import { statusOf } from '../api/errors.js';
 import { isWatched, judge } from '../jobs/judge.js';
+import { viewOf, withBranchLines } from '../jobs/on-branch.js';
 import { gitLogin, hasWriteAccess, linksAt } from '../api/repo.js';
 import { annotationCommand } from './workflow-commands.js';
 import { readWorkflow, type Workflow } from './workflow.js';
@@ -27,10 +28,7 @@ export async function runAction(environment: Environment, print: (line: string) 
   // A fork's files must not reach the runner's disk, network or logins.
   const host = createHost({ env, confined: isFork });
 
-  const outcome = await orCouldNotRun(() => examine(workflow, clone, host));
-  const { report } = outcome;
-  const isUntouched = report.conclusion === 'pass' && report.findings.length === 0 && !report.ledgers;
-  const verdict = isUntouched ? UNTOUCHED : verdictOf(outcome, { controls: 'terminal', linkTo: linksAt(repo, head) });
+  const { report, verdict } = await examine(workflow, clone, host);
   if (!(await tryToPost(workflow, verdict, print)))
     report.findings.map(annotationCommand).forEach((line) => print(line));
   print(`pinledger: ${verdict.output.title}`);
@@ -45,11 +43,24 @@ export async function runAction(environment: Environment, print: (line: string) 
   return report;
 }
 
-async function examine({ repo, head, base, author }: Workflow, clone: Clone, host: Host): Promise<Outcome> {
-  if (base === undefined) return check(await clone.treeAt(head), host);
-  const comparison = await clone.compare(base, head);
+async function examine(workflow: Workflow, clone: Clone, host: Host): Promise<{ report: Report; verdict: Verdict }> {
+  const { repo, head, base } = workflow;
+  let view: Omit<View, 'controls'> = { linkTo: linksAt(repo, head) };
+  const outcome = await orCouldNotRun(async () => {
+    if (base === undefined) return check(await clone.treeAt(head), host);
+    const comparison = await clone.compare(base, head);
+    const judged = await judgeMerge(workflow, comparison, host);
+    view = viewOf(repo, comparison, judged);
+    return withBranchLines(judged, comparison);
+  });
+  const { report } = outcome;
+  const isUntouched = report.conclusion === 'pass' && report.findings.length === 0 && !report.ledgers;
+  return { report, verdict: isUntouched ? UNTOUCHED : verdictOf(outcome, { ...view, controls: 'terminal' }) };
+}
+
+async function judgeMerge({ repo, author }: Workflow, comparison: Comparison, host: Host): Promise<Outcome> {
   // Someone added this step, so a missing configuration is a mistake and not a pass.
-  const isSetUp = (await comparison.head.list()).includes(CONFIG_FILE);
+  const isSetUp = (await comparison.merged.list()).includes(CONFIG_FILE);
   if (isSetUp && !(await isWatched(comparison))) return { report: reportOf([]), edits: [] };
   // A merge group has no author, and a token that may not ask about one leaves the loosening an error.
   return judge(comparison, host, async () => author === undefined || hasWriteAccess(repo, author).catch(() => false));

@@ -3,9 +3,10 @@ import * as z from 'zod';
 import { CannotRun, messageOf } from '../../core/cannot-run.js';
 import type { Environment } from '../../host/host.js';
 import { PUBLIC_API, tokenClient } from '../api/client.js';
+import type { Base } from '../api/clone.js';
 import { repoOn, type Repo } from '../api/repo.js';
 
-const side = z.object({ sha: z.string(), repo: z.object({ id: z.number() }).nullable() });
+const side = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ id: z.number() }).nullable() });
 const eventSchema = z.object({
   pull_request: z.object({ user: z.object({ login: z.string() }), head: side, base: side }).optional(),
   merge_group: z.object({ head_sha: z.string(), base_sha: z.string() }).optional(),
@@ -16,10 +17,10 @@ export interface Workflow {
   repo: Repo;
   token: string;
   isScheduled: boolean;
-  /** The commit to judge. For a pull request it is the head, and not the merge that GITHUB_SHA names. */
+  /** For a pull request, its head. The merge that GITHUB_SHA names grows stale, and is kept by a re-run. */
   head: string;
   /** Absent where the commit is judged by itself. */
-  base?: string;
+  base?: Base;
   /** Of a pull request. */
   author?: string;
   isFork: boolean;
@@ -36,7 +37,7 @@ export async function readWorkflow(env: Environment): Promise<Workflow> {
     token,
     isScheduled: env.GITHUB_EVENT_NAME === 'schedule' || env.GITHUB_EVENT_NAME === 'workflow_dispatch',
     head: pull?.head.sha ?? group?.head_sha ?? required(env, 'GITHUB_SHA'),
-    base: pull?.base.sha ?? group?.base_sha,
+    base: pull ? { branch: pull.base.ref } : group?.base_sha,
     author: pull?.user.login,
     isFork: pull !== undefined && pull.head.repo?.id !== id,
   };

@@ -66,7 +66,7 @@ export function failsElsewhere(pull: number): Verdict {
 
 export function verdictOf(outcome: Outcome, view: View): Verdict {
   const { report, edits } = outcome;
-  const canSync = view.controls === 'commit' && edits.length > 0;
+  const canSync = view.controls === 'commit' && !view.isBehind && edits.length > 0;
   return {
     // Anything but a pass must fail, since `neutral` would satisfy a required check.
     conclusion: report.conclusion === 'pass' ? 'success' : 'failure',

@@ -12,20 +12,33 @@ import type { Tree } from '../../tree/tree.js';
 import { repositoryCache } from './context.js';
 import type { Repo } from './repo.js';
 
-/** What a branch does, measured from where it left its base. */
+/** What merging a branch would do to its base. */
 export interface Comparison {
+  commits: { base: string; head: string };
   base: Tree;
-  head: Tree;
+  /** It may have conflict markers. */
+  merged: Tree;
+  /** The files that conflict. Undefined where the merge is clean. */
+  conflicts: string[] | undefined;
+  /** Where the merge differs from the base. */
   changedPaths: string[];
+  /** Where the merge differs from the branch. */
+  changedOnBase: string[];
+  head(): Promise<Tree>;
+  /** The commit at which the branch left its base. */
+  forkPoint(): Promise<Tree>;
   /** The messages of the branch's own commits. */
   messages(): Promise<string>;
 }
+
+/** A commit, or the tip of a branch as it is now. The `base.sha` of a pull request is not that: GitHub lets it lag. */
+export type Base = string | { branch: string };
 
 /** A bare, shallow copy of a repository, kept in the cache and deepened as far as a comparison needs. */
 export interface Clone {
   exists(): boolean;
   treeAt(commit: string): Promise<Tree>;
-  compare(base: string, head: string): Promise<Comparison>;
+  compare(base: Base, head: string): Promise<Comparison>;
 }
 
 interface Store {
@@ -34,10 +47,11 @@ interface Store {
   gitDir: string;
 }
 
+const BASE_REF = 'refs/seen/base';
 const FIRST_DEPTH = '--depth=20';
 const DEEPER = ['--depth=500', '--unshallow'];
 const DAMAGE =
-  /corrupt|bad object|bad config|not a git repository|unable to read|did not send all|unresolved deltas|shallow/i;
+  /corrupt|bad object|bad config|not a git repository|unable to read|did not send all|unresolved deltas|cannot lock ref|shallow/i;
 
 export function cloneOf({ id, url }: Pick<Repo, 'id' | 'url'>, host: Host): Clone {
   // Named like the cache's other entries, so that it is pruned with them.
@@ -46,7 +60,11 @@ export function cloneOf({ id, url }: Pick<Repo, 'id' | 'url'>, host: Host): Clon
   return {
     exists: () => existsSync(gitDir),
     treeAt: (commit) => holding(store, [commit], () => gitTrees(host, gitDir)(commit)),
-    compare: (base, head) => holding(store, [base, head], () => compare(store, base, head)),
+    compare(base, head) {
+      if (typeof base === 'string') return holding(store, [base, head], () => compare(store, base, head));
+      const tip = `+refs/heads/${base.branch}:${BASE_REF}`;
+      return holding(store, [tip, head], async () => compare(store, await git(store, 'rev-parse', BASE_REF), head));
+    },
   };
 }
 
@@ -81,18 +99,38 @@ async function fetch({ host, url, gitDir }: Store, commits: string[], depth: str
 
 async function compare(store: Store, base: string, head: string): Promise<Comparison> {
   const forkPoint = await mergeBase(store, base, head);
+  const { tree, conflicts } = forkPoint === base ? { tree: head } : await merge(store, base, head);
   const treeAt = gitTrees(store.host, store.gitDir);
-  const [baseTree, headTree, names] = await Promise.all([
-    treeAt(forkPoint),
-    treeAt(head),
-    git(store, 'diff-tree', '-r', '-z', '--name-only', '--no-renames', forkPoint, head),
+  const differences = async (from: string): Promise<string[]> =>
+    (await git(store, 'diff-tree', '-r', '-z', '--name-only', '--no-renames', from, tree)).split('\0').filter(Boolean);
+  const [baseTree, merged, changedPaths, changedOnBase] = await Promise.all([
+    treeAt(base),
+    treeAt(tree),
+    differences(base),
+    tree === head ? [] : differences(head),
   ]);
   return {
-    base: baseTree,
-    head: headTree,
-    changedPaths: names.split('\0').filter(Boolean),
+    ...{ commits: { base, head }, base: baseTree, merged, conflicts, changedPaths, changedOnBase },
+    head: () => treeAt(head),
+    forkPoint: () => treeAt(forkPoint),
     messages: () => git(store, 'log', '--format=%B', head, `^${base}`, `^${forkPoint}`),
   };
+}
+
+/** GitHub's own test merge is made some time after a push, and is not kept up with the base. */
+async function merge(
+  { host, gitDir }: Store,
+  base: string,
+  head: string,
+): Promise<{ tree: string; conflicts?: string[] }> {
+  const options = ['--write-tree', '-z', '--name-only', '--no-messages'];
+  const result = await runGit(host, ['--git-dir', gitDir, 'merge-tree', ...options, base, head]);
+  const [tree, ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
+  if (tree && result.exitCode === 0) return { tree };
+  // Some conflicts, such as those of a renamed folder, name no file.
+  if (tree && result.exitCode === 1) return { tree, conflicts };
+  if (!result.stderr.includes('usage:')) throw gitFailure(result);
+  throw new CannotRun('tool-missing', 'Merging a branch that is behind its base needs git 2.38 or later. Upgrade git.');
 }
 
 async function mergeBase(store: Store, base: string, head: string): Promise<string> {

@@ -12,7 +12,6 @@ export interface Pull {
   branch: string;
   head: string;
   baseBranch: string;
-  base: string;
   hasComments: boolean;
   updatedAt: string;
 }
@@ -30,10 +29,13 @@ export async function readPull({ client, at, id }: Repo, number: number): Promis
     branch: data.head.ref,
     head: data.head.sha,
     baseBranch: data.base.ref,
-    base: data.base.sha,
     hasComments: data.comments > 0,
     updatedAt: data.updated_at,
   };
+}
+
+export function comparePull({ clone }: Session, { baseBranch, head }: Pull): Promise<Comparison> {
+  return clone.compare({ branch: baseBranch }, head);
 }
 
 export function controlsOf({ isFork }: Pull): Controls {

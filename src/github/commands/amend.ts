@@ -1,16 +1,17 @@
 import { accept } from '../../gate/use-cases/accept.js';
 import { decide } from '../../gate/use-cases/decide.js';
-import type { Outcome, Report } from '../../gate/report.js';
+import { orCouldNotRun, type Outcome, type Report } from '../../gate/report.js';
 import { sync } from '../../gate/use-cases/sync.js';
 import { findingList, ledgerPatch } from '../../report/markdown-parts.js';
 import { paragraphs, text } from '../../report/markdown-text.js';
 import type { Tree } from '../../tree/tree.js';
-import { commitToPull, lacksRulings, requestsIn } from './commit.js';
+import { commitToPull, isBehind, lacksRulings, requestsIn } from './commit.js';
 import { draftOn, type Draft } from './draft.js';
-import { unlessOutage } from '../jobs/judge.js';
+import { requireMerged, unlessOutage } from '../jobs/judge.js';
 import type { Memory, Ruling } from './memory.js';
 import type { Command } from './parse-commands.js';
-import { hostFor, type Pull } from '../api/pull.js';
+import type { Comparison } from '../api/clone.js';
+import { comparePull, hostFor, type Pull } from '../api/pull.js';
 import { hasWriteAccess } from '../api/repo.js';
 import { applyAgain, mattersIn, rulingsBetween } from './rulings.js';
 import type { Session } from '../api/session.js';
@@ -34,6 +35,9 @@ export interface Answer {
 const UNSEEN =
   'What there is to accept changed before this comment was handled. Read the latest report (`/pinledger check` posts one), then accept again.';
 
+const BEHIND =
+  'Nothing was committed, because the base has a newer ledger than this branch. Merge or rebase, and pinledger will report what is left to do.';
+
 export function changesLedger({ name }: Command): boolean {
   return ['sync', 'read', 'unread', 'plumbing', 'excuse', 'accept'].includes(name);
 }
@@ -44,34 +48,49 @@ export function refusal(why: string): Answer {
 
 /** Syncs the ledger, applies all the commands or none, and makes one commit. */
 export async function amend(session: Session, pull: Pull, amendment: Amendment): Promise<Answer> {
-  const { name, by } = amendment;
-  if (!(await hasWriteAccess(session, by)))
+  if (!(await hasWriteAccess(session, amendment.by)))
     return refusal('Changing the ledger needs write access to this repository.');
-  const comparison = await session.clone.compare(pull.base, pull.head);
-  if (requestsIn(await comparison.messages()).includes(name)) return {};
-  const synced = unlessOutage(await sync(comparison.head, await hostFor(session, pull, comparison)));
+  const comparison = await comparePull(session, pull);
+  if (requestsIn(await comparison.messages()).includes(amendment.name)) return {};
+  const host = await hostFor(session, pull, comparison);
+  const synced = unlessOutage(await orCouldNotRun(() => sync(requireMerged(comparison), host)));
   // No ledger is reported where something kept all of them from being synced.
   if (!synced.report.ledgers?.length) return refusal(errorsOf(synced.report));
 
-  const comment = await findStatusComment(session, pull);
-  const { memory } = comment;
-  const draft = draftOn(comparison.head, synced.edits);
-  const lost = (await lacksRulings(comparison)) ? memory.rulings : [];
-  const restored = await applyAgain(draft, lost, (login) => hasWriteAccess(session, login));
-  const made = await applyCommands(draft, amendment, memory);
-  if (typeof made === 'string') return refusal(made);
-
-  // Remembered before the commit, because afterwards a second attempt could not tell what was ruled on.
-  const kept = memory.rulings.filter((old) => !made.some(({ on }) => on === old.on));
-  if (made.length > 0) await comment.write({ memory: { ...memory, rulings: [...kept, ...made] } });
-  const [edits, rulings] = [draft.edits(), [...restored, ...made]];
+  const draft = draftOn(comparison.merged, synced.edits);
+  const rulings = await recordRulings(session, pull, comparison, draft, amendment);
+  if (typeof rulings === 'string') return refusal(rulings);
+  const edits = draft.edits();
   if (edits.length === 0) return { text: 'The ledger already says that, so there is nothing to commit.' };
+  if (isBehind(comparison, edits)) return { text: BEHIND };
+
   const headline = rulings.length > 0 ? 'Record decisions in the ledger' : 'Sync the ledger';
-  const obstacle = await commitToPull(session, pull, { headline, edits, rulings, request: name });
+  const obstacle = await commitToPull(session, pull, { headline, edits, rulings, request: amendment.name });
   if (obstacle === undefined) return {};
   return {
     text: paragraphs(`pinledger cannot commit here: ${text(obstacle)}. Apply this instead.`, ledgerPatch(edits)),
   };
+}
+
+/** Puts into the draft what the branch has lost, and then the commands. Returns all of it, or why it cannot be done. */
+async function recordRulings(
+  session: Session,
+  pull: Pull,
+  comparison: Comparison,
+  draft: Draft,
+  amendment: Amendment,
+): Promise<Ruling[] | string> {
+  const comment = await findStatusComment(session, pull);
+  const { memory } = comment;
+  const lost = (await lacksRulings(comparison)) ? memory.rulings : [];
+  const restored = await applyAgain(draft, lost, (login) => hasWriteAccess(session, login));
+  const made = await applyCommands(draft, amendment, memory);
+  if (typeof made === 'string') return made;
+
+  // Remembered before the commit, because afterwards a second attempt could not tell what was ruled on.
+  const kept = memory.rulings.filter((old) => !made.some(({ on }) => on === old.on));
+  if (made.length > 0) await comment.write({ memory: { ...memory, rulings: [...kept, ...made] } });
+  return [...restored, ...made];
 }
 
 /** The rulings that the commands make, or why they cannot be followed. */

@@ -46,6 +46,11 @@ export async function commitToPull(repo: Repo, pull: Pull, commit: LedgerCommit)
   }
 }
 
+/** Whether the base has changed a file that the edits change, so that committing them would make a conflict. */
+export function isBehind({ changedOnBase }: Comparison, edits: readonly FileEdit[]): boolean {
+  return edits.some(({ path }) => changedOnBase.includes(path));
+}
+
 function bodyOf({ rulings, request }: LedgerCommit): string {
   // In a commit message, `@` would mention someone and `#` could close an issue.
   const plain = (words: string): string => words.replaceAll('@', ' on ').replace(/[^\w ./:*-]/g, '_');

@@ -6,9 +6,9 @@ import { renderExplanations, renderProof } from '../../report/markdown-answers.j
 import { asManyAsFit, item, paragraphs, text } from '../../report/markdown-text.js';
 import { amend, changesLedger, refusal, type Answer } from './amend.js';
 import type { Job, JobOf } from '../jobs/job.js';
-import { unlessOutage } from '../jobs/judge.js';
+import { requireMerged, unlessOutage } from '../jobs/judge.js';
 import { helpText, parseCommands, type Command, type Parsed } from './parse-commands.js';
-import { hostFor, readPull, type Pull } from '../api/pull.js';
+import { comparePull, hostFor, readPull, type Pull } from '../api/pull.js';
 import type { Session } from '../api/session.js';
 import { openThread, replyOnce, type Thread } from './thread.js';
 
@@ -64,12 +64,12 @@ async function answersTo(
 }
 
 async function inquire(command: Command, pull: Pull, session: Session): Promise<Answer> {
-  const comparison = await session.clone.compare(pull.base, pull.head);
+  const comparison = await comparePull(session, pull);
   const host = await hostFor(session, pull, comparison);
   try {
     return command.name === 'explain'
-      ? { text: renderExplanations(await explain(comparison.head, host, command.id)) }
-      : { text: renderProof(unlessOutage(await prove(comparison.head, host)).report) };
+      ? { text: renderExplanations(await explain(requireMerged(comparison), host, command.id)) }
+      : { text: renderProof(unlessOutage(await prove(requireMerged(comparison), host)).report) };
   } catch (error) {
     if (!(error instanceof CannotRun) || error.transient) throw error;
     return { text: text(error.message), isRefusal: true };

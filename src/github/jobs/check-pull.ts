@@ -6,18 +6,19 @@ import { withEdits } from '../../tree/memory-tree.js';
 import { failsElsewhere, owedCheck, SUPERSEDED, UNCONFIGURED, UNTOUCHED, verdictOf } from '../api/check-run.js';
 import type { OwedCheck, Verdict } from '../api/check-run.js';
 import type { Comparison } from '../api/clone.js';
-import { commitToPull, lacksRulings } from '../commands/commit.js';
+import { commitToPull, isBehind, lacksRulings } from '../commands/commit.js';
 import { draftOn } from '../commands/draft.js';
 import { unless } from '../api/errors.js';
 import type { JobOf } from './job.js';
 import { isWatched, judge, unlessOutage } from './judge.js';
 import { digestOf } from '../api/marks.js';
 import type { Memory } from '../commands/memory.js';
-import { controlsOf, hostFor, readPull, type Pull } from '../api/pull.js';
-import { configTree, hasWriteAccess, linksAt, tryAgain } from '../api/repo.js';
+import { comparePull, controlsOf, hostFor, readPull, type Pull } from '../api/pull.js';
+import { configTree, hasWriteAccess, tryAgain } from '../api/repo.js';
 import { applyAgain, mattersIn } from '../commands/rulings.js';
 import type { Session } from '../api/session.js';
 import { findStatusComment, type StatusComment } from './status-comment.js';
+import { viewOf, withBranchLines } from './on-branch.js';
 import { suggestStatuses } from './suggestions.js';
 
 const FOOTER = '<sub>`/pinledger help` lists the commands. Those that commit need write access.</sub>';
@@ -50,34 +51,38 @@ export function checkOwedFor(job: JobOf<'check-pull'>, session: Session, pull: P
 }
 
 /** An App is often installed on a whole organisation, most of which it has no reason to download. */
-export async function isUnconfigured(session: Session, commits: readonly string[]): Promise<boolean> {
+export async function isUnconfigured(session: Session, refs: readonly string[]): Promise<boolean> {
   if (session.clone.exists()) return false;
-  for (const commit of commits) if (await configTree(session, commit)) return false;
+  for (const ref of refs) if (await configTree(session, ref)) return false;
   return true;
 }
 
 async function examine(session: Session, pull: Pull, check: OwedCheck): Promise<Verdict> {
   // Whoever posted a comment had a clone. Looking for one otherwise would spend a call on most first checks.
   const mayHaveCommented = pull.hasComments && session.clone.exists();
-  if (await isUnconfigured(session, [pull.head, pull.base])) return UNCONFIGURED;
-  const comparison = await session.clone.compare(pull.base, pull.head);
-  if (!(await isWatched(comparison))) {
-    const comment = mayHaveCommented ? await findStatusComment(session, pull) : undefined;
-    if (comment?.exists) await unless([403], comment.write({ text: `### ✅ ${UNTOUCHED.output.title}` }));
-    return UNTOUCHED;
+  if (await isUnconfigured(session, [pull.head, pull.baseBranch])) return UNCONFIGURED;
+  const comparison = await comparePull(session, pull);
+  if (await isWatched(comparison)) {
+    await check.open();
+    return judgeAndComment(session, pull, comparison);
   }
+  const comment = mayHaveCommented ? await findStatusComment(session, pull) : undefined;
+  if (comment?.exists) await unless([403], comment.write({ text: `### ✅ ${UNTOUCHED.output.title}` }));
+  return UNTOUCHED;
+}
 
-  await check.open();
+async function judgeAndComment(session: Session, pull: Pull, comparison: Comparison): Promise<Verdict> {
   const host = await hostFor(session, pull, comparison);
   const judged = unlessOutage(await judge(comparison, host, () => hasWriteAccess(session, pull.author)));
   const comment = await findStatusComment(session, pull);
-  const { outcome, committed } = await restoreRulings(session, pull, comparison, judged, comment.memory);
-  const view = { controls: controlsOf(pull), linkTo: linksAt(session, pull.head) };
+  const restored = await restoreRulings(session, pull, comparison, judged, comment.memory);
+  const outcome = await withBranchLines(restored.outcome, comparison);
+  const view = { ...viewOf(session, comparison, outcome), controls: controlsOf(pull) };
   // After a commit, the new head's check does the talking.
-  if (committed) return verdictOf(outcome, { ...view, controls: 'patch' });
+  if (restored.committed) return verdictOf(outcome, { ...view, controls: 'patch' });
   // A locked conversation takes no comment, and the check run says it all anyway.
   await unless([403], showOutcome(comment, comparison, outcome, view));
-  await suggestStatuses(session, pull, comparison.head, outcome);
+  await suggestStatuses(session, pull, comparison, outcome);
   return verdictOf(outcome, view);
 }
 
@@ -91,20 +96,26 @@ async function restoreRulings(
 ): Promise<{ outcome: Outcome; committed?: boolean }> {
   const mayBeLost = memory.rulings.length > 0 && outcome.report.conclusion !== 'error';
   if (!mayBeLost || !(await lacksRulings(comparison))) return { outcome };
-  const draft = draftOn(comparison.head, outcome.edits);
+  const draft = draftOn(comparison.merged, outcome.edits);
   const rulings = await applyAgain(draft, memory.rulings, (login) => hasWriteAccess(session, login));
   if (rulings.length === 0) return { outcome };
 
   const edits = draft.edits();
+  if (isBehind(comparison, edits)) return { outcome: { ...outcome, edits } };
   const headline = 'Restore the ledger decisions after a force-push';
   const refusal = await commitToPull(session, pull, { headline, edits, rulings, request: `restore-${pull.head}` });
   return { outcome: { ...outcome, edits }, committed: refusal === undefined };
 }
 
-async function showOutcome(comment: StatusComment, { head }: Comparison, outcome: Outcome, view: View): Promise<void> {
+async function showOutcome(
+  comment: StatusComment,
+  { merged }: Comparison,
+  outcome: Outcome,
+  view: View,
+): Promise<void> {
   const { report, edits } = outcome;
   if (report.conclusion === 'pass' && !comment.exists) return;
-  const matters = (await unlessCannotRun(mattersIn(withEdits(head, edits)))) ?? [];
+  const matters = (await unlessCannotRun(mattersIn(withEdits(merged, edits)))) ?? [];
   const now = Math.floor(Date.now() / 1000);
   const toReview = report.conclusion === 'error' ? [] : matters.filter(({ id }) => id === undefined);
   const shown = Object.fromEntries(toReview.map(({ digest }) => [digest, comment.memory.shown[digest] ?? now]));

@@ -13,7 +13,7 @@ import { configTree, linksAt, type Repo } from '../api/repo.js';
 import type { Session } from '../api/session.js';
 
 /** Undefined for an archived repository, which takes no writes. */
-async function readDefaultBranch({ client, at }: Repo): Promise<DefaultBranch | undefined> {
+export async function readDefaultBranch({ client, at }: Repo): Promise<DefaultBranch | undefined> {
   const { default_branch: name, archived } = (await client.rest.repos.get(at)).data;
   if (archived) return undefined;
   return { name, commit: (await client.rest.git.getRef({ ...at, ref: `heads/${name}` })).data.object.sha };

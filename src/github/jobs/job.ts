@@ -34,6 +34,8 @@ const jobSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('button'), ...inRepository, pull: z.number(), head: z.string(), sender: z.string() }),
   /** The default branch moved, perhaps by a quiet bump. */
   z.object({ kind: z.literal('push'), ...inRepository, before: z.string() }),
+  /** The default branch's configuration or a ledger may have changed. */
+  z.object({ kind: z.literal('recheck-pulls'), ...inRepository }),
   /** The repository's schedule fired. */
   z.object({ kind: z.literal('scheduled'), ...inRepository }),
   /** The repository is new to the App, or its `schedule` or its name may have changed. */
@@ -81,6 +83,7 @@ export function placementOf(job: Job): Placement {
       const supersedes = [job.kind, lane, job.head, job.rerun === undefined ? 'first' : 'again'].join(' ');
       return { installation, level: 'pull-request', lane, supersedes };
     }
+    case 'recheck-pulls':
     case 'scheduled':
     case 'reschedule':
       return { installation, level: 'scheduled', lane: repositoryLane, supersedes: `${job.kind} ${repositoryLane}` };

@@ -10,6 +10,7 @@ import { followPush, readConfig, runSchedule } from './default-branch.js';
 import { statusOf, unless } from '../api/errors.js';
 import type { GitHubJob, Job, JobOf } from './job.js';
 import { readPull } from '../api/pull.js';
+import { recheckPulls } from './recheck-pulls.js';
 import { openSession, type Session } from '../api/session.js';
 
 /**
@@ -26,6 +27,8 @@ async function dispatch(job: GitHubJob, session: Session): Promise<Job[]> {
       return followComment(job, session);
     case 'rerun-suite':
       return checksToRerun(job, session);
+    case 'recheck-pulls':
+      return recheckPulls(job, session);
     case 'check-pull':
       await checkPull(job, session);
       break;

@@ -3,6 +3,7 @@ import type { Outcome, Undecided } from '../../gate/report.js';
 import { needsEvidence } from '../../report/markdown-commands.js';
 import { code, fenced, paragraphs } from '../../report/markdown-text.js';
 import { readText, type Tree } from '../../tree/tree.js';
+import type { Comparison } from '../api/clone.js';
 import { unless } from '../api/errors.js';
 import { digestOf, marked, markOn } from '../api/marks.js';
 import type { Pull } from '../api/pull.js';
@@ -19,11 +20,17 @@ interface Suggestion {
 const MAX_SUGGESTIONS = 20;
 
 /** Offers each status as a suggestion on the ledger's undecided lines, once for a line. */
-export async function suggestStatuses(session: Session, pull: Pull, head: Tree, outcome: Outcome): Promise<void> {
+export async function suggestStatuses(
+  session: Session,
+  pull: Pull,
+  { merged, changedOnBase }: Comparison,
+  outcome: Outcome,
+): Promise<void> {
   const { client, at, app } = session;
-  // A ledger that is still to be synced has other lines than the report counts.
-  const undecided = outcome.report.undecided?.filter(({ file }) => !outcome.edits.some(({ path }) => path === file));
-  const wanted = (await Promise.all((undecided ?? []).map((symbol) => suggestionsFor(symbol, head)))).flat();
+  // A ledger that is behind its base, or still to be synced, has other lines than the report counts.
+  const differing = [...changedOnBase, ...outcome.edits.map(({ path }) => path)];
+  const undecided = outcome.report.undecided?.filter(({ file }) => !differing.includes(file));
+  const wanted = (await Promise.all((undecided ?? []).map((symbol) => suggestionsFor(symbol, merged)))).flat();
   if (wanted.length === 0) return;
 
   const query = { ...at, pull_number: pull.number, per_page: 100 };

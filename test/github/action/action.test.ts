@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { annotationCommand } from '../../../src/github/action/workflow-commands.js';
-import { CDN_ORIGIN, CONFIG, PIN } from '../../support/catalog.js';
+import { CDN_ORIGIN, CONFIG, LEDGER, PIN } from '../../support/catalog.js';
 import { pinledger } from '../../support/cli.js';
 import { scratch } from '../../support/scratch.js';
 import { useWorld } from '../world.js';
@@ -39,6 +39,16 @@ test("a bump fails the step, and posts the check run on the pull request's head"
   expect(proposal.run()).toMatchObject({ name: 'pinledger', conclusion: 'failure', actions: [] });
   expect(proposal.run().output.summary).toContain(`pinledger decide ${CDN_ORIGIN} read`);
   expect(stdout).not.toContain('::error');
+});
+
+test('a bump on a branch from before the gate is judged by the gate that the base has now', async () => {
+  const repository = catalog({ [CONFIG]: null, [LEDGER]: null });
+  const proposal = world.propose(world.pin('1.1.0'), {}, repository);
+  repository.push('main', { [CONFIG]: catalog().read('main', CONFIG), [LEDGER]: world.files[LEDGER] });
+  expect(await onPull(proposal)).toMatchObject({
+    exit: 1,
+    summary: expect.stringMatching(/1 input to decide.*Update the branch/s),
+  });
 });
 
 test('with a read-only token it gives annotations and a job summary instead', async () => {

@@ -14,7 +14,7 @@ function origin() {
   return { directory, host, gitDir, clone: cloneOf({ id: 1, url: `file://${url}` }, host) };
 }
 
-test('a branch is measured from where it left its base, however long ago', async () => {
+test('a branch is merged into the tip of its base, however long ago it left', async () => {
   const { directory, clone } = origin();
   commit(directory, { a: '1', b: '1' });
   git(directory, 'checkout', '-qb', 'branch');
@@ -23,10 +23,23 @@ test('a branch is measured from where it left its base, however long ago', async
   commit(directory, { a: '2' });
   for (let count = 0; count < 25; count++) git(directory, 'commit', '--allow-empty', '-qm', 'later');
 
-  const comparison = await clone.compare(git(directory, 'rev-parse', 'main'), head);
-  expect(comparison.changedPaths).toEqual(['new é']);
-  expect(String(await comparison.base.read('a'))).toBe('1');
+  const comparison = await clone.compare({ branch: 'main' }, head);
+  expect(comparison).toMatchObject({ changedPaths: ['new é'], changedOnBase: ['a'], conflicts: undefined });
+  expect(String(await comparison.merged.read('a'))).toBe('2');
   expect((await comparison.messages()).trim()).toBe('change');
+});
+
+test('a base that was rewritten since the last fetch is followed, past a lock left by a kill', async () => {
+  const { directory, clone, gitDir } = origin();
+  const head = commit(directory, { a: '1' });
+  commit(directory, { a: '2' });
+  await clone.compare({ branch: 'main' }, head);
+  git(directory, 'reset', '-q', '--hard', head);
+  for (const text of ['3', '4']) {
+    commit(directory, { a: text });
+    expect(String(await (await clone.compare({ branch: 'main' }, head)).merged.read('a'))).toBe(text);
+    writeFileSync(join(gitDir(), 'refs/seen/base.lock'), '');
+  }
 });
 
 test('branches with no history in common are compared as they are', async () => {

@@ -62,7 +62,11 @@ export const conversationRoutes = {
 
   'GET /repos/{owner}/{repo}/pulls': ({ repository, query, page }) => {
     const fromHead = ({ branch, fork }) => !query.head || (!fork && query.head === `${repository.owner}:${branch}`);
-    const pulls = repository.pulls.filter(inState(query)).filter(fromHead).reverse();
+    const pulls = repository.pulls
+      .filter(inState(query))
+      .filter(fromHead)
+      .filter(({ base }) => base === (query.base ?? base))
+      .reverse();
     return page(pulls).map((pull) => repository.pullJson(pull));
   },
   'POST /repos/{owner}/{repo}/pulls': ({ repository, body: { head, base, title, body } }) => {

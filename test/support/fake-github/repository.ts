@@ -30,14 +30,14 @@ export class FakeRepository {
     return { ...naming, default_branch: 'main', archived: false, has_issues: this.hasIssues };
   }
 
-  pullJson({ number, branch, head, base, author, fork, ...rest }) {
+  pullJson({ number, branch, head, base, baseCommit, author, fork, ...rest }) {
     return {
       ...rest,
       number,
       user: account(author),
       comments: this.commentsOn(number).length,
       head: { ref: branch, sha: head, repo: fork ? { id: -this.id } : this.json() },
-      base: { ref: base, sha: this.branches.get(base), repo: this.json() },
+      base: { ref: base, sha: baseCommit, repo: this.json() },
     };
   }
 
@@ -90,6 +90,8 @@ export class FakeRepository {
 
   changePull(pull, action, fields, sender = 'maintainer', more = {}) {
     Object.assign(pull, fields, { updated_at: timestamp() });
+    // As on GitHub, it does not follow the base while nothing happens to the pull request.
+    pull.baseCommit = this.branches.get(pull.base);
     this.emit('pull_request', sender, { action, number: pull.number, pull_request: this.pullJson(pull), ...more });
   }
 
