@@ -13,7 +13,7 @@ export interface IndexEntry {
 /** The most that is parsed in one piece: an entry, or an index that uses anchors or flow style. */
 const MAX_PARSED_BYTES = 8 * 2 ** 20;
 const UNUSED_FIELD = /^(?!(version|urls|digest):)\w+:/;
-const PLAIN_FIELD = /^(version|digest|urls)(?:(?<!urls): +|(?<=urls):\r?\n *- +)(\w\S*[\w/])\s*$/;
+const PLAIN_FIELD = /^(version|digest|urls)(?:(?<!urls): +|(?<=urls):\r?\n *- +)(\w\S*[\w/])[ \t\r\n]*$/;
 
 /** A chart's versions in an index.yaml, in YAML or JSON. As in Helm, an entry that is no use is passed over. */
 export function indexEntries(index: Buffer, chart: string, url: string): IndexEntry[] {
@@ -25,6 +25,8 @@ function fromSpans(index: Buffer, chart: string): (IndexEntry | undefined)[] | u
   const isJson = /^\s*\{\s*"/.test(index.toString('utf8', 0, 100));
   const spans = isJson ? jsonSpans(index, chart) : yamlSpans(index, chart);
   if (spans?.some(([start, end]) => end - start > MAX_PARSED_BYTES)) return undefined;
+  // Damage can lead the scan past a chart, so only the parser may say that there is none, where it can be afforded.
+  if (spans?.length === 0 && index.length <= MAX_PARSED_BYTES) return undefined;
   try {
     return spans?.map((span) => {
       const text = index.toString('utf8', ...span);

@@ -35,6 +35,7 @@ export function jsonSpans(index: Buffer, chart: string): Span[] | undefined {
 
 /** The same for block YAML, each span being a list of one; undefined for any other layout. */
 export function yamlSpans(index: Buffer, chart: string): Span[] | undefined {
+  if (hasLoneReturn(index)) return undefined;
   const starts: number[] = [];
   const indents: { chart?: number; entry?: number } = {};
   let place: 'before' | 'entries' | 'chart' = 'before';
@@ -61,6 +62,13 @@ export function yamlSpans(index: Buffer, chart: string): Span[] | undefined {
     }
   }
   return place === 'before' ? undefined : starts.map((start, each) => [start, starts[each + 1] ?? end]);
+}
+
+/** It ends a line too, which `contentLines` does not know. */
+function hasLoneReturn(index: Buffer): boolean {
+  let at = index.indexOf('\r');
+  while (at >= 0 && index[at + 1] === NEWLINE) at = index.indexOf('\r', at + 1);
+  return at >= 0;
 }
 
 interface Line {

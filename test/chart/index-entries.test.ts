@@ -1,6 +1,7 @@
 import fc from 'fast-check';
-import { dump } from 'js-yaml';
+import { dump, loadAll } from 'js-yaml';
 import { indexEntries } from '../../src/chart/index-entries.js';
+import { jsonSpans, yamlSpans } from '../../src/chart/index-spans.js';
 
 const read = (text, chart = 'app') => indexEntries(Buffer.from(text), chart, 'index.yaml');
 const versionsIn = (text) => read(text).map(({ version }) => version);
@@ -78,3 +79,67 @@ test.each(['<html>Sign in</html>', '', '{"message": "Not here"}', '{"entries": {
     expect(() => read(text)).toThrow('index.yaml is not a chart index');
   },
 );
+
+describe('a damaged index', () => {
+  const entry = (version) => ({ description: 'a "b" {c} [d]\n- e: \\', urls: [`${version}.tgz`], version });
+  const index = {
+    apiVersion: 'v1',
+    entries: { a: [entry('9.0.0')], app: ['1.0.0', '2.0.0'].map(entry), b: [entry('9.1.0')] },
+  };
+  const layouts = [
+    dump(index, { seqNoIndent: true }),
+    dump(index),
+    JSON.stringify(index),
+    JSON.stringify(index, null, 1),
+  ];
+  const piece = fc.constantFrom(
+    '',
+    ...'"\'\\{}[]:,#-&*|> \t\r\n\0é\uFEFF',
+    '\n  ',
+    '\n  - ',
+    '\n---\n',
+    'entries:',
+    '  app:\n',
+  );
+  const damage = fc.record({ at: fc.nat(999), length: fc.oneof(fc.constant(0), fc.nat(12), fc.nat(999)), piece });
+  const damaged = fc
+    .tuple(fc.constantFrom(...layouts), fc.array(damage, { minLength: 1, maxLength: 4 }))
+    .map(([layout, damages]) =>
+      damages.reduce((text, { at, length, piece }) => {
+        const start = at % (text.length + 1);
+        return text.slice(0, start) + piece + text.slice(start + length);
+      }, layout),
+    );
+
+  test('is cut into spans that lie inside it, in order', () => {
+    const property = fc.property(fc.oneof(damaged, fc.uint8Array()), (content) => {
+      const bytes = Buffer.from(content);
+      for (const spans of [jsonSpans(bytes, 'app'), yamlSpans(bytes, 'app')]) {
+        const offsets = [0, ...(spans ?? []).flat(), bytes.length];
+        expect(offsets).toEqual(offsets.toSorted((a, b) => a - b));
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+
+  test('gives entries or a plain refusal, and loses none that a full parse finds', () => {
+    const property = fc.property(damaged, (text) => {
+      const entries = attempt(() => read(text));
+      if (!Array.isArray(entries)) expect(entries).toMatchObject({ name: 'CannotRun', code: 'fetch-failed' });
+      const listed = attempt(() => loadAll(text)[0].entries.app.filter((each) => each.version && each.urls));
+      const isPlain = ({ version, urls }) =>
+        typeof version === 'string' && Array.isArray(urls) && typeof urls[0] === 'string';
+      if (!Array.isArray(listed) || !listed.every(isPlain)) return;
+      expect(entries).toEqual(expect.arrayContaining(listed.map(({ version, urls: [url] }) => ({ version, url }))));
+    });
+    fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+});
+
+function attempt(work) {
+  try {
+    return work();
+  } catch (error) {
+    return error;
+  }
+}
