@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
 import { packageVersion } from '../core/package.js';
+import { memoryShortage } from '../host/shortages.js';
 import type { CommandSpec } from './command.js';
 import { commands } from './commands.js';
 import { openTerminal, type Streams } from './streams.js';
@@ -64,5 +65,5 @@ function asCannotRun(error: unknown): CannotRun {
     return new CannotRun('usage', `${error.message.replace(/^error: /, '')}\nSee \`pinledger --help\`.`);
   }
   const message = `${messageOf(error)}\nThis is a bug. Please report it, with the output under PINLEDGER_DEBUG=1.`;
-  return new CannotRun('internal-error', message, { cause: error });
+  return memoryShortage(error) ?? new CannotRun('internal-error', message, { cause: error });
 }

@@ -1,3 +1,4 @@
+import { printable } from '../report/text.js';
 import type { Format, Terminal } from './terminal.js';
 
 interface Output {
@@ -27,7 +28,7 @@ export async function openTerminal(streams: Streams, format: Format): Promise<Te
     cwd,
     format,
     colour: wantsColour(stdout, env),
-    host: createHost({ env, progress: (message) => stderr.write(`${message}\n`) }),
+    host: createHost({ env, progress: (message) => stderr.write(`${printable(message.replace(/\s/g, ' '))}\n`) }),
     print: (text) => stdout.write(`${text}\n`),
     ask: interactive ? (question) => ask(streams, question) : undefined,
   };

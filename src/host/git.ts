@@ -23,8 +23,12 @@ const GIVE_UP_ON_SILENCE: readonly Setting[] = [
   ['http.lowSpeedTime', '120'],
 ];
 const REDIRECTED = /returned error: 30\d/;
+/** How git stumbles over a page that is meant for a browser. */
+const MAYBE_A_PAGE = /is this a git repository|unable to update url base|dumb http transport|returned error: 30\d/;
+const SIGN_IN_PAGE = 'it answers with a web page, such as a sign-in page, and not as a git server';
 /** What trying again will not mend: a wrong name, a refused login, and an answer that is not an outage. */
 const LASTING_FAULTS = [
+  new RegExp(SIGN_IN_PAGE),
   /not found|not our ref|unadvertised object|couldn't find remote ref|not (appear to be )?a git repository/i,
   /no such remote ref|invalid refspec|does not support shallow|not valid: is this a git/i,
   /authentication failed|could not read (username|password)|permission denied|host key|certificate|not allowed/i,
@@ -64,11 +68,16 @@ export function gitFailure(result: RunResult, url?: string): CannotRun {
     .replace(/^(fatal|error): |\.?\s*$/g, '')
     .slice(0, 500);
   if (url === undefined) return new CannotRun('tool-failed', `git failed: ${reason}.`);
-  const remedy = REDIRECTED.test(stderr)
-    ? 'It redirects elsewhere: give the URL that it has now.'
-    : 'Check the URL, the network and your access to it.';
+  const remedy = remedyFor(stderr);
   const transient = isPassing(result);
   return new CannotRun('fetch-failed', `git cannot read ${withoutLogins(url)}: ${reason}. ${remedy}`, { transient });
+}
+
+function remedyFor(stderr: string): string {
+  if (stderr.includes(SIGN_IN_PAGE))
+    return 'Sign in to the proxy or network in front of it, give git a login, or correct the URL.';
+  if (REDIRECTED.test(stderr)) return 'It redirects elsewhere: give the URL that it has now.';
+  return 'Check the URL, the network and your access to it.';
 }
 
 function isPassing({ stderr }: RunResult): boolean {
@@ -86,10 +95,35 @@ async function runOverHttp(host: Host, args: readonly string[], remote: URL, opt
   // git would carry the login's header across a redirect.
   if (host.confined || login) settings.push(['http.followRedirects', 'false']);
 
-  const result = await spawnGit(host, checkedArgs, options, settings);
+  const attempt = async (given: readonly Setting[]): Promise<RunResult> => {
+    const result = await spawnGit(host, checkedArgs, options, given);
+    // git takes some pages for a repository with no refs.
+    const isOdd =
+      result.exitCode === 0
+        ? args.includes('ls-remote') && result.stdout.length === 0
+        : MAYBE_A_PAGE.test(result.stderr);
+    const isPage = isOdd && (await answersWithPage(host, checked, options, given));
+    return isPage ? { ...result, exitCode: 128, stderr: `fatal: ${SIGN_IN_PAGE}` } : result;
+  };
+  const result = await attempt(settings);
   const mayFollow = login && !host.confined && REDIRECTED.test(result.stderr);
-  if (mayFollow) return spawnGit(host, checkedArgs, options, GIVE_UP_ON_SILENCE);
+  if (mayFollow) return attempt(GIVE_UP_ON_SILENCE);
   return login ? { ...result, stderr: withoutSecret(result.stderr, login) } : result;
+}
+
+/** Asks through git, whose proxies, logins and rewritten URLs then apply, and reads the headers of the last answer. */
+async function answersWithPage(
+  host: Host,
+  url: string,
+  options: GitOptions,
+  settings: readonly Setting[],
+): Promise<boolean> {
+  const env = { ...options.env, GIT_TRACE_CURL: '1', GIT_TRACE_CURL_NO_DATA: '1' };
+  const { stderr } = await spawnGit(host, ['ls-remote', '--', url, 'HEAD'], { url, env }, settings);
+  const headers = stderr.split(/Recv header: HTTP\/\S+ /).at(-1) ?? '';
+  return headers.startsWith('200')
+    ? /Recv header: content-type: *text\/html/i.test(headers)
+    : /Recv header: location: (?!.*service=git-).*(?:log-?in|sign[-_]?in|auth|sso|saml)/i.test(headers);
 }
 
 function pinning(remote: URL, addresses: readonly string[] | undefined): Setting[] {

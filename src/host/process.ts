@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { basename } from 'node:path';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
+import { memoryShortage, shortageOf } from './shortages.js';
 
 export interface RunOptions {
   cwd?: string;
@@ -24,7 +25,7 @@ export interface RunResult {
   stderr: string;
 }
 
-/** Runs a program without a shell. A non-zero exit is a result; a missing program or a broken limit is CannotRun. */
+/** Runs a program without a shell. A non-zero exit is a result; a missing program, a broken limit or a shortage is CannotRun. */
 export type Run = (program: string, args: readonly string[], options: RunOptions) => Promise<RunResult>;
 
 const DEFAULT_TIMEOUT_MS = 300_000;
@@ -64,10 +65,13 @@ export const run: Run = (program, args, options) => {
     if (options.onOutput) child.stdout.on('data', options.onOutput);
     // A child may exit without reading its input; its exit code tells the story.
     child.stdin.on('error', () => undefined).end(input);
-    child.on('error', (error) => abandon(failureToStart(name, error)));
-    child.on('close', (exitCode) => {
+    child.on('error', (error) => abandon(memoryShortage(error) ?? failureToStart(name, error)));
+    child.on('close', (exitCode, signal) => {
       clearTimeout(timer);
-      resolve({ exitCode: exitCode ?? -1, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
+      const said = Buffer.concat(stderr).toString();
+      const shortage = exitCode === 0 ? undefined : shortageOf(name, signal, said);
+      if (shortage) reject(shortage);
+      else resolve({ exitCode: exitCode ?? -1, stdout: Buffer.concat(stdout), stderr: said });
     });
   });
 };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Environment, Host } from './host.js';
 import type { RunOptions, RunResult } from './process.js';
 import type { PinnedTool } from './releases.js';
+import { isDiskFull, unusableTemporaryFolder } from './shortages.js';
 
 interface IsolatedOptions extends Pick<RunOptions, 'timeoutMs' | 'maxOutputBytes' | 'onOutput'> {
   cwd: string;
@@ -38,9 +39,13 @@ export async function runIsolated(
 
 /** A private, empty directory that lasts as long as `work`. */
 export async function withTemporaryDirectory<T>(work: (directory: string) => Promise<T>): Promise<T> {
-  const directory = await mkdtemp(join(tmpdir(), 'pinledger-'));
+  const directory = await mkdtemp(join(tmpdir(), 'pinledger-')).catch((error: unknown) => {
+    throw unusableTemporaryFolder(error);
+  });
   try {
     return await work(await realpath(directory));
+  } catch (error) {
+    throw isDiskFull(error) ? unusableTemporaryFolder(error) : error;
   } finally {
     await rm(directory, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -10,3 +10,11 @@ test('once input has ended, every question gets an empty answer', async () => {
   stdin.end();
   expect([await ask('Second?'), await ask('Third?')]).toEqual(['', '']);
 });
+
+test('progress is one line without control characters', async () => {
+  const written = [];
+  const output = { write: (text) => written.push(text) };
+  const { host } = await openTerminal({ cwd: '.', env: {}, stdout: output, stderr: output }, 'json');
+  host.progress('Fetching \x1b[2Japp\r\n::error::\x9b');
+  expect(written).toEqual(['Fetching \uFFFD[2Japp  ::error::\uFFFD\n']);
+});

@@ -133,3 +133,29 @@ describe('confined', () => {
     );
   });
 });
+
+describe('a sign-in page is named as the cause', () => {
+  const page = (body) => (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(body);
+  const redirect = (request, response) =>
+    request.url.startsWith('/login')
+      ? page('<p>Sign in')(request, response)
+      : response.writeHead(302, { location: '/login' }).end();
+
+  test.each([
+    ['that git takes for an empty repository', page('<html>Sign in</html>'), {}],
+    ['that git cannot parse', page('<html>\n\t<p>Sign in</p>\n</html>\n'), {}],
+    ['behind a redirect', redirect, {}],
+    ['behind a redirect that a token must not follow', redirect, { credentials }],
+  ])('%s', async (_, answer, options) => {
+    const url = `${(await serve(answer)).url}/repo.git`;
+    const refusal = { code: 'fetch-failed', transient: false, message: expect.stringContaining('sign-in page') };
+    await expect(list(testHost(options), url)).rejects.toMatchObject(refusal);
+    const fetching = gitOutput(testHost(options), ['fetch', '--depth=1', '--', url, head], { url, cwd: repository });
+    await expect(fetching).rejects.toMatchObject(refusal);
+  });
+
+  test('but not for a repository without tags', async () => {
+    const { url } = await gitServer(repository);
+    expect(await gitOutput(testHost(), ['ls-remote', '--tags', '--', url], { url })).toHaveLength(0);
+  });
+});

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { runIsolated } from '../../src/host/sandbox.js';
+import { runIsolated, withTemporaryDirectory } from '../../src/host/sandbox.js';
 import { packChart } from '../support/chart-repository.js';
 import { serve } from '../support/loopback.js';
 import { programs } from '../support/programs.js';
@@ -60,4 +61,17 @@ describe('a chart whose schema names a URL', () => {
 test('a system that forbids namespaces is reported as having no isolation', async () => {
   const host = testHost({ env: { PATH: programs({ unshare: 'exit 1' }) } });
   expect(await host.isolation()).toBeUndefined();
+});
+
+test.each([
+  ['kill -KILL $$', /helm was killed, most likely for want of memory/],
+  ['echo "fatal error: runtime: cannot allocate memory" >&2; exit 2', /helm ran out of memory/],
+  ['echo "Error: write x: no space left on device" >&2; exit 1', /no space left.*TMPDIR/],
+])('a tool that ends with %s has met a shortage, which says nothing of its input', async (script, message) => {
+  await expect(runScript(script)).rejects.toMatchObject({ transient: true, message: expect.stringMatching(message) });
+});
+
+test('a full temporary folder is named', async () => {
+  const filling = withTemporaryDirectory(() => writeFile('/dev/full', 'x'));
+  await expect(filling).rejects.toThrow(/The temporary folder \S+ is full/);
 });
