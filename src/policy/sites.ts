@@ -1,4 +1,4 @@
-import { isRecord, stringAt } from '../core/values.js';
+import { isRecord, remembered, stringAt } from '../core/values.js';
 import type { Path } from '../yaml/nodes.js';
 import { textOf } from './manifests.js';
 import type { Policy } from './policy.js';
@@ -134,11 +134,16 @@ export function isJmesPath({ language, path, code }: Site, offset: number): bool
   return needsNoBraces || code.lastIndexOf('{{', offset) > code.lastIndexOf('}}', offset);
 }
 
-export function sitesOf(policy: Policy): Site[] {
-  const sites: Site[] = [];
-  editSites(policy, (site) => {
-    sites.push(site);
-    return site.text;
+/** Each input of each ledger is sought in every policy. */
+const knownSites = new WeakMap<Policy, Site[]>();
+
+export function sitesOf(policy: Policy): readonly Site[] {
+  return remembered(knownSites, policy, () => {
+    const sites: Site[] = [];
+    editSites(policy, (site) => {
+      sites.push(site);
+      return site.text;
+    });
+    return sites;
   });
-  return sites;
 }

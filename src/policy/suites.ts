@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { blaming, CannotRun } from '../core/cannot-run.js';
 import type { Finding } from '../core/finding.js';
 import { remembered, stringAt, unique } from '../core/values.js';
 import { insidePath, matchFiles } from '../tree/paths.js';
-import type { Tree } from '../tree/tree.js';
+import { decodeText, type Tree } from '../tree/tree.js';
 import type { YamlDocument } from '../yaml/document.js';
 import { parseManifests, textOf, valuesOf, type Files } from './manifests.js';
 import { isCompanion, isMisnamedPolicy, policiesIn, type Policy } from './policy.js';
@@ -190,10 +191,15 @@ class TestFileLoader {
   }
 
   private async read(path: string): Promise<Buffer | undefined> {
-    const content = await remembered(this.shelf.contents, path, () => this.tree.read(path));
+    const content = await remembered(this.shelf.contents, path, () => this.tree.read(path).then(forKyverno));
     if (content) this.inputs.push(path);
     return content;
   }
+}
+
+/** kubectl reads UTF-16. Kyverno reads a part of it, and drops the other documents without a word. */
+function forKyverno(content: Buffer | undefined): Buffer | undefined {
+  return content && getBOMEncoding(content)?.startsWith('utf-16') ? Buffer.from(decodeText(content)) : content;
 }
 
 function crdsOf({ line }: Reference, files: Files): Reference[] {

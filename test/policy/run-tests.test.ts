@@ -307,6 +307,18 @@ const cases = {
     [`expectation-not-met ${TEST}:7`],
     /result is pass/,
   ],
+  'files in UTF-16': [
+    {
+      files: Object.fromEntries(
+        Object.entries(suite('x', { rows: [row(undefined, 'pass')] })).map(([path, text]) => [
+          path.slice('x/'.length),
+          Buffer.from(`\uFEFF${text}`, 'utf16le'),
+        ]),
+      ),
+    },
+    [`test-failed ${TEST}:6`],
+    /default\/orphan/,
+  ],
   'checks that hold, select nothing and fail': [
     {
       files: {
