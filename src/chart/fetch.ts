@@ -4,10 +4,16 @@ import { webUrl, withoutLogins } from '../host/urls.js';
 import { openArchive } from './archive.js';
 import { indexRepository } from './index-repository.js';
 import { ociRepository } from './oci-repository.js';
+import { packageChart } from './package.js';
 import type { Chart, ChartName, ChartRequest, Repository } from './types.js';
 
 /** The chart that a pin installs today, with its digest verified. */
 export async function fetchChart(host: Host, request: ChartRequest): Promise<Chart> {
+  if (request.local) {
+    const archive = await packageChart(host, request.chart, await request.local(), fetchChart);
+    const published = { version: undefined, digest: undefined, download: () => Promise.resolve(archive) };
+    return openArchive(host, request.chart, published);
+  }
   const repository = await openRepository(host, request);
   return openArchive(host, request.chart, await repository.find(request));
 }

@@ -40,14 +40,14 @@ export function ociRepository(host: Host, name: ChartName): Repository {
   return { resolve: (constraint) => resolve(session, constraint), find: (request) => find(session, request) };
 }
 
-async function find(session: Session, { version, digest }: ChartRequest): Promise<Published> {
+async function find(session: Session, { version, digest, tagFilter }: ChartRequest): Promise<Published> {
   if (digest !== undefined && !DIGEST.test(digest)) {
     throw new CannotRun('chart-not-found', `${digest} is not a SHA-256 digest. Write it as sha256: and 64 hex digits.`);
   }
   const literal = digest ?? (TAG.test(version) ? version : undefined);
   let manifest = literal === undefined ? undefined : await manifestOf(session, literal);
   if (!manifest && digest === undefined && !isExactVersion(version)) {
-    manifest = await manifestOf(session, await resolve(session, version));
+    manifest = await manifestOf(session, await resolve(session, version, tagFilter));
   }
   if (!manifest) throw notPublished(session.name, digest ?? version, await listVersions(session));
   checkDigest(`The manifest of ${session.name.chart}`, digestOf(manifest), digest);
@@ -68,8 +68,11 @@ async function find(session: Session, { version, digest }: ChartRequest): Promis
   return { version: undefined, digest: layer, download };
 }
 
-async function resolve(session: Session, constraint: string): Promise<string> {
-  const versions = await listVersions(session);
+async function resolve(session: Session, constraint: string, tagFilter = ''): Promise<string> {
+  const filter = new RegExp(tagFilter);
+  const versions = (await listVersions(session)).filter(
+    (version) => TAG.test(version) && filter.test(version.replaceAll('+', '_')),
+  );
   const full = versions.filter(isExactVersion);
   // Helm passes over tags that begin with `v`. Flux takes them, and some registries have no others.
   const plain = full.filter((version) => !version.startsWith('v'));

@@ -9,7 +9,15 @@ export interface ChartRequest extends ChartName {
   version: string;
   /** An OCI manifest digest, which beats the version. */
   digest?: string;
+  /** A regular expression for the registry's tags among which a range chooses. */
+  tagFilter?: string;
+  /** Reads the chart, where it is kept in the user's repository. */
+  local?: () => Promise<ChartFiles>;
 }
+
+/** A local chart: its archive, or its files by their paths in it, with the dependencies that it has no copy of. */
+export type ChartFiles =
+  Buffer | { files: Map<string, Buffer>; dependencies: { folder: string; request: ChartRequest }[] };
 
 export interface Chart {
   name: string;

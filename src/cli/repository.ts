@@ -18,7 +18,7 @@ function rootOf({ cwd }: Terminal, named: string | undefined): string {
 }
 
 export function repositoryAt(terminal: Terminal, named?: string): Tree {
-  return directoryTree(rootOf(terminal, named));
+  return directoryTree(rootOf(terminal, named), terminal.host);
 }
 
 /** Runs a use case, saves its edits and prints its report. */
@@ -27,7 +27,7 @@ export async function runAndSave(
   named: string | undefined,
   useCase: (tree: Tree) => Promise<Outcome>,
 ): Promise<ExitCode> {
-  const { report, edits } = await editFiles(rootOf(terminal, named), useCase);
+  const { report, edits } = await editFiles(rootOf(terminal, named), useCase, terminal.host);
   const notes = [...(report.notes ?? []), ...edits.map(({ path }) => `Wrote ${path}.`)];
   return printReport(terminal, { ...report, notes });
 }

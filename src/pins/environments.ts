@@ -3,12 +3,15 @@ import { readable } from './data/unknown.js';
 import { folderOf } from './files.js';
 import type { Release } from './release.js';
 
+const MAX_HINTS = 8;
+
 /** Tried in turn on releases that share a name. None uses a version or a line, so that a bump renames nothing. */
 const QUALIFIERS: ((release: Release) => string | undefined)[] = [
   ({ place }) => folderOf(place.file),
   ({ place }) => place.file,
   ({ namespace }) => namespace,
   ({ releaseName }) => releaseName,
+  ...Array.from({ length: MAX_HINTS }, (_, index) => (release: Release) => release.hints?.[index]),
 ];
 
 /** A name for each installation of one chart, no longer than it takes to tell them apart. */

@@ -6,6 +6,8 @@ import type { Data, Scalar } from './data/data.js';
 import { hasUnknown } from './data/unknown.js';
 import { fileScalar, parseDocuments } from './data/yaml.js';
 
+const IN_TESTS = /(?:^|\/)(?:[\w.-]*[-_.])?(?:tests?|testing|testdata|e2e|fixtures?|smoke)(?:[-_][\w.-]*)?(?:\/|$)/i;
+
 /** Gives a file's text at once, or undefined where there is no such file. */
 export type ReadNow = (path: string) => string | undefined;
 
@@ -40,7 +42,14 @@ export class Files {
     private readonly tree: Tree,
     /** Sorted. */
     readonly paths: readonly string[],
+    /** Whether a path installs nothing by itself. Others may still use it. */
+    readonly isExcluded: (path: string) => boolean = () => false,
   ) {}
+
+  /** Whether `user` accounts for `used`, which is then no installation of its own. A test never does for production. */
+  supersedes(user: string, used: string): boolean {
+    return !this.isExcluded(user) && (!IN_TESTS.test(user) || IN_TESTS.test(used));
+  }
 
   has(path: string): boolean {
     return this.paths[this.firstFrom(path)] === path;
@@ -73,7 +82,8 @@ export class Files {
         continue;
       }
       const text = withoutMark(decodeText(content));
-      if (wanted(path, text)) this.texts.set(path, text);
+      if (isNotText(text)) refused.set(path, notText(path));
+      else if (wanted(path, text)) this.texts.set(path, text);
     }
     return refused;
   }
@@ -92,11 +102,27 @@ export class Files {
   }
 
   async documents(path: string): Promise<Data[] | undefined> {
-    const text = await this.text(path);
+    await this.text(path);
+    return this.loadedDocuments(path);
+  }
+
+  /** The documents of a file that has been read before. */
+  loadedDocuments(path: string): Data[] | undefined {
+    const text = this.texts.get(path);
     if (text === undefined) return undefined;
     const documents = this.parsed.get(path) ?? parseDocuments(text, path);
     this.parsed.set(path, documents);
     return documents;
+  }
+
+  /** The bytes of many files, all of which must be readable. */
+  async contents(paths: readonly string[]): Promise<Map<string, Buffer>> {
+    const contents = new Map<string, Buffer>();
+    for await (const [path, content] of this.tree.readMany(paths)) {
+      if (content instanceof CannotRun) throw content;
+      contents.set(path, content);
+    }
+    return contents;
   }
 
   /** For interpreters, which learn what files they need as they go: runs `work` again until it has had them all. */
@@ -126,6 +152,15 @@ export class Files {
     }
     return low;
   }
+}
+
+function isNotText(text: string): boolean {
+  return text.includes('\0') || text.startsWith('version https://git-lfs.');
+}
+
+function notText(file: string): CannotRun {
+  const message = `${file} cannot be decoded: it is binary, encrypted, in Git LFS, or in another encoding. Save it as UTF-8.`;
+  return new CannotRun('invalid-file', message, { file });
 }
 
 /** Files that were joined have one at the start of each part. */

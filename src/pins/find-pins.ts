@@ -1,35 +1,39 @@
 import type { Finding } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
+import { pathMatcher } from '../tree/paths.js';
 import type { Tree } from '../tree/tree.js';
 import { hasUnknown } from './data/unknown.js';
-import { Files } from './files.js';
+import { Files, folderOf } from './files.js';
 import type { Failure } from './format.js';
 import { chartsAround } from './mentions.js';
 import type { PinScan } from './pin.js';
-import type { RemoteRelease } from './release.js';
+import type { NamedRelease } from './release.js';
 import { scan } from './scan.js';
-import { toPins, whyUnreadable } from './to-pins.js';
+import { toPins, whyDoubtful, whyUnreadable } from './to-pins.js';
 
 type Problem = Pick<Finding, 'message' | 'file' | 'line'>;
 
 const PIN_FILE =
-  /\.(?:ya?ml|json|gotmpl|tf|tofu|tfvars)$|(?:^|\/)(?:(?:Chart|requirements|helmfile)\.lock|Kustomization|_[^/]*\.tpl)$/i;
-const NEVER_PIN_FILE = /^\.github\/pinledger[./]|(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml)$/;
+  /\.(?:ya?ml|json|gotmpl|tf|tofu|tfvars|hcl)$|(?:^|\/)(?:(?:Chart|requirements|helmfile)\.lock|Kustomization|_[^/]*\.tpl)$/i;
+const NEVER_PIN_FILE =
+  /^\.github\/pinledger[./]|(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|\._[^/]*|\.terraform\.lock\.hcl)$/;
 
 function mayHoldPins(path: string): boolean {
   return PIN_FILE.test(path) && !NEVER_PIN_FILE.test(path);
 }
 
-interface Watched {
+interface Search {
   /** Only these charts' pins are returned, and one that cannot be read is an error. Without, it is a warning. */
   charts?: readonly string[];
   /** Those of `charts` whose version the configuration points at. For them it is only a notice. */
   pointed?: readonly string[];
+  /** Files, folders and globs that install nothing. */
+  exclude?: readonly string[];
 }
 
 /** One pin for each installation of a chart. */
-export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {}): Promise<PinScan> {
-  const files = new Files(tree, await tree.list());
+export async function findPins(tree: Tree, { charts, pointed = [], exclude = [] }: Search = {}): Promise<PinScan> {
+  const files = new Files(tree, await committable(tree), pathMatcher(exclude));
   const { releases, failures } = await scan(files, files.paths.filter(mayHoldPins), charts);
   const findings: Finding[] = [];
 
@@ -40,16 +44,19 @@ export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {
   }
 
   const concernedBy = concerns(releases, charts, files);
-  const readable: RemoteRelease[] = [];
+  const readable: NamedRelease[] = [];
   for (const release of releases) {
     const concerned = await concernedBy(release);
-    const problem = whyUnreadable(release);
+    const unreadable = whyUnreadable(release);
+    const problem = unreadable ?? whyDoubtful(release);
     if (problem) report(problem, concerned);
-    else if (concerned?.length !== 0) readable.push(release);
+    if (!unreadable && concerned?.length !== 0) readable.push(release);
   }
   for (const failure of failures) {
-    const { file, related, error } = failure;
-    report(describe(failure), charts && (await chartsAround(file, [error.file ?? file, ...related], charts, files)));
+    const { file, related, error, unread } = failure;
+    const around =
+      charts && !unread ? await chartsAround(file, [error.file ?? file, ...related], charts, files) : charts;
+    report(describe(failure), around);
   }
   return {
     pins: toPins(readable, files),
@@ -57,12 +64,19 @@ export async function findPins(tree: Tree, { charts, pointed = [] }: Watched = {
   };
 }
 
+async function committable(tree: Tree): Promise<readonly string[]> {
+  const [listed, paths] = await Promise.all([tree.ignored?.(), tree.list()]);
+  const ignored = new Set(listed?.map((path) => path.replace(/\/$/, '')));
+  const isIgnored = (path: string): boolean => path !== '' && (ignored.has(path) || isIgnored(folderOf(path)));
+  return ignored.size === 0 ? paths : paths.filter((path) => !isIgnored(path));
+}
+
 /** Tells which of the watched charts a release installs, or may if its name is unknown. */
 function concerns(
-  releases: readonly RemoteRelease[],
+  releases: readonly NamedRelease[],
   charts: readonly string[] | undefined,
   files: Files,
-): (release: RemoteRelease) => Promise<string[] | undefined> {
+): (release: NamedRelease) => Promise<string[] | undefined> {
   const watched = releases.filter(({ chart }) => charts?.includes(chart.name));
   return async ({ chart, place, related = [], quiet }) => {
     if (!charts) return quiet ? [] : undefined;
@@ -75,6 +89,7 @@ function concerns(
   };
 }
 
-function describe({ file, error }: Failure): Problem {
-  return { message: `A pin may be missed. ${error.message}`, file: error.file ?? file, line: error.line ?? 1 };
+function describe({ file, error, unread }: Failure): Problem {
+  const remedy = unread ? ' If it holds no pin, list it under `exclude` in the configuration.' : '';
+  return { message: `A pin may be missed. ${error.message}${remedy}`, file: error.file ?? file, line: error.line ?? 1 };
 }

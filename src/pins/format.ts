@@ -17,6 +17,8 @@ export interface Failure {
   file: string;
   related: readonly string[];
   error: CannotRun;
+  /** Nothing of its text is known, so it may concern any chart. */
+  unread?: boolean;
 }
 
 export interface Scan extends Reading {
@@ -26,6 +28,10 @@ export interface Scan extends Reading {
   cluster: Cluster;
   /** The files that this format claimed. */
   claimed: readonly string[];
+  /** The releases in Kubernetes objects that this format renders. */
+  findIn: (resources: readonly Resource[]) => Promise<Release[]>;
+  /** Takes the manifests that this format fills in and applies, so that they are not read again as they stand. */
+  templates: Set<string>;
 }
 
 /** One tool's way of pinning charts. */

@@ -1,3 +1,4 @@
+import type { ChartFiles } from '../chart/types.js';
 import type { Finding } from '../core/finding.js';
 
 /** One place where the repository installs a chart at a version. */
@@ -5,7 +6,7 @@ export interface Pin {
   chart: string;
   /** As written: exact, or a range. */
   version: string;
-  /** `https://…` for an index, `oci://…` for a registry; without the chart's name. */
+  /** `https://…` for an index and `oci://…` for a registry, without the chart's name; `file://path` for a local chart. */
   repository: string;
   /** Where the version is written. */
   file: string;
@@ -18,6 +19,13 @@ export interface Pin {
   namespace?: string;
   /** An OCI manifest digest, which beats the version. */
   digest?: string;
+  /** A regular expression for the tags among which a range chooses. */
+  tagFilter?: string;
+  /** What its tool tells Helm about the cluster. */
+  kubeVersion?: string;
+  apiVersions?: string[];
+  /** Reads a chart that is kept in the repository. */
+  local?: () => Promise<ChartFiles>;
   /** Reads this installation's values from wherever its tool keeps them. */
   values(): Promise<PinValues>;
 }
@@ -25,6 +33,8 @@ export interface Pin {
 export interface PinValues {
   /** Merged in the tool's order of precedence, without the chart's defaults. */
   values: Record<string, unknown>;
+  /** Values that apply only where the chart has no default. */
+  fallbacks?: Record<string, unknown>;
   /** The repository's files that they came from or would come from. */
   files: string[];
   /** What only a cluster knows, each in a few words: "Secret lb-values". */

@@ -5,11 +5,14 @@ import { parsePath, parseSetValue } from './data/set-syntax.js';
 import { hasUnknown, isWhollyUnknown, OTHER_KEYS, readable, unknownsIn } from './data/unknown.js';
 import { parseEmbedded } from './data/yaml.js';
 import { resolvePath, type Files } from './files.js';
+import { Assumptions } from './languages/template/assumptions.js';
 import type { PinValues } from './pin.js';
 
 /** Gathers one installation's values. A format adds them weakest first. */
 export class Values {
   merged: Mapping = new Map();
+  /** Values that apply only where the chart has no default. */
+  fallbacks: Mapping | undefined;
   /** The files that should exist and do not. */
   readonly missing: string[] = [];
   private readonly sources = new Set<string>();
@@ -44,16 +47,25 @@ export class Values {
 
   /** Lays a local chart's values.yaml under what has been gathered. */
   async addDefaults(folder: string): Promise<void> {
-    const gathered = this.merged;
-    this.merged = new Map();
+    const gathered = this.take();
     await this.addFile(folder, 'values.yaml', { optional: true });
     this.add(gathered);
   }
 
-  /** Keeps what Helm hands to a dependency: the values under its key, and the globals. */
-  narrow(key: string): void {
+  addUnder(layer: Mapping): void {
+    this.merged = merge(layer, this.merged);
+  }
+
+  /** Hands over what has been gathered, and starts afresh. */
+  take(): Mapping {
     const { merged } = this;
     this.merged = new Map();
+    return merged;
+  }
+
+  /** Keeps what Helm hands to a dependency: the values under its key, and the globals. */
+  narrow(key: string): void {
+    const merged = this.take();
     this.add(merged.get(key));
     this.add(new Map([...merged].filter(([name]) => name === 'global')));
   }
@@ -81,6 +93,15 @@ export class Values {
     if (file !== undefined) this.sources.add(file);
   }
 
+  /** Renders a template of values. A condition that only a cluster can decide is taken for false, and noted. */
+  assuming<T>(render: (assumptions: Assumptions) => T): T {
+    const assumptions = new Assumptions();
+    const result = render(assumptions);
+    for (const condition of assumptions.asked) this.note(`the outcome of \`${condition}\``);
+    for (const what of assumptions.defaulted) this.note(what);
+    return result;
+  }
+
   /** Names something that only a cluster knows. */
   note(what: string): void {
     this.unknown.add(readable(what));
@@ -88,7 +109,8 @@ export class Values {
 
   result(): PinValues {
     const values = toPlain(this.withoutUnknowns(this.merged, '')) as Record<string, unknown>;
-    return { values, files: [...this.sources], unknown: [...this.unknown] };
+    const fallbacks = this.fallbacks && (toPlain(this.withoutUnknowns(this.fallbacks, '')) as Record<string, unknown>);
+    return { values, ...(fallbacks && { fallbacks }), files: [...this.sources], unknown: [...this.unknown] };
   }
 
   /** The path of a file that exists. One that should and does not is noted: it may be in another repository. */

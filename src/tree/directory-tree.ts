@@ -10,14 +10,16 @@ import {
   type Dirent,
 } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
+import { CannotRun, messageOf, systemCode, unlessCannotRun } from '../core/cannot-run.js';
+import { runGit } from '../host/git.js';
+import type { Host } from '../host/host.js';
 import { insidePath } from './paths.js';
 import { leavesRepository, MAX_FILE_BYTES, readEach, SKIPPED_FOLDERS, tooLarge, type Tree } from './tree.js';
 
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'EISDIR']);
 
 // Reads are synchronous because, for many small files, the thread pool costs several times the read itself.
-export function directoryTree(directory: string): Tree {
+export function directoryTree(directory: string, host?: Host): Tree {
   if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
     throw new CannotRun('usage', `${directory} is not a directory. Name the root of a repository.`);
   }
@@ -78,10 +80,18 @@ export function directoryTree(directory: string): Tree {
   const tree: Tree = {
     directory: root,
     list: () => Promise.resolve().then(() => (listing ??= list())),
+    ignored: host && (() => ignoredIn(root, host)),
     read: (path) => Promise.resolve(path).then(read),
     readMany: (paths) => readEach(tree, paths),
   };
   return tree;
+}
+
+/** Only git knows, since a tracked file may match .gitignore. Without git, or outside a checkout, nothing is ignored. */
+async function ignoredIn(root: string, host: Host): Promise<string[]> {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const result = await unlessCannotRun(runGit(host, ['-c', 'core.fsmonitor=false', ...args], { cwd: root }));
+  return result?.exitCode === 0 ? result.stdout.toString().split('\0').filter(Boolean) : [];
 }
 
 function unreadable(path: string, error: unknown): CannotRun {

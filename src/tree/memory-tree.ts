@@ -7,6 +7,7 @@ export function memoryTree(files: Readonly<Record<string, string | Buffer>>, und
   const contents = new Map(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
   const tree: Tree = {
     directory: under?.directory,
+    ignored: under?.ignored,
     list: async () => unique([...contents.keys(), ...((await under?.list()) ?? [])]).sort(),
     read: async (path) => contents.get(insidePath(path)) ?? under?.read(path),
     async *readMany(paths) {

@@ -10,7 +10,7 @@ export function insidePath(path: string, directory = ''): string {
 }
 
 /** Tests paths against files, folders and globs. A pattern that starts with `!` takes paths out again. */
-function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
+export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
   const wanted = anyOf(patterns.filter((pattern) => !pattern.startsWith('!')));
   const unwanted = anyOf(patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)));
   return (path) => wanted(path) && !unwanted(path);

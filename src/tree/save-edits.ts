@@ -4,6 +4,7 @@ import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { CannotRun, messageOf } from '../core/cannot-run.js';
 import { unique } from '../core/values.js';
+import type { Host } from '../host/host.js';
 import { directoryTree } from './directory-tree.js';
 import { editedBytes } from './edited-bytes.js';
 import { withFileLocks } from './file-locks.js';
@@ -16,9 +17,10 @@ const MAX_ATTEMPTS = 100;
 export async function editFiles<T extends { edits: readonly FileEdit[] }>(
   directory: string,
   plan: (tree: Tree) => Promise<T>,
+  host?: Host,
 ): Promise<T> {
   for (let attempt = 1; ; attempt++) {
-    const planned = await plan(directoryTree(directory));
+    const planned = await plan(directoryTree(directory, host));
     const changed = await saveUnlessChanged(directory, planned.edits);
     if (changed === undefined) return planned;
     if (attempt === MAX_ATTEMPTS) throw changedMeanwhile(changed);

@@ -7,6 +7,8 @@ export interface Tree {
   readonly directory?: string | undefined;
   /** Every file, sorted. Links are listed, and are not walked into. */
   list(): Promise<readonly string[]>;
+  /** The files and folders, these ending in `/`, that lie in a working tree but that git would not commit. */
+  ignored?: (() => Promise<readonly string[]>) | undefined;
   /** Undefined where there is no such file. Follows links inside the repository, and refuses to leave it. */
   read(path: string): Promise<Buffer | undefined>;
   /** Many files at the least cost. One that `read` would refuse comes with the refusal instead of its bytes. */

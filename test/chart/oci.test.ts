@@ -151,3 +151,10 @@ test('in the App, a token service on a private address is out of reach', async (
   await expect(pull(registry, { version: '1.0.0' }, host)).rejects.toMatchObject({ code: 'not-allowed' });
   expect(registry.tokens.requests).toEqual([]);
 });
+
+test('a range chooses only among the tags that a filter lets through', async () => {
+  const { repository } = await hostedRegistry(['1.0.0-rc.1', '1.1.0-rc.1', '1.2.0-nightly.1', '1.3.0']);
+  const request = { repository, chart: 'app', version: '>=1.0.0-0' };
+  expect((await fetchChart(testHost(), request)).version).toBe('1.3.0');
+  expect((await fetchChart(testHost(), { ...request, tagFilter: '.*-rc.*' })).version).toBe('1.1.0-rc.1');
+});

@@ -1,5 +1,5 @@
 import { pinledger } from '../support/cli.js';
-import { scratch } from '../support/scratch.js';
+import { commit, scratch, writeFiles } from '../support/scratch.js';
 import { application, CHARTS, tollgate, yaml } from './support.js';
 
 const helm = { valuesObject: { replicas: 2 }, valueFiles: ['$fleet/gone.yaml'] };
@@ -29,4 +29,26 @@ test('prints values as YAML that helm can take', async () => {
   expect((await pinledger(directory, [...args, '--format', 'json'])).json.pins).toMatchObject([
     { line: 9, values: { replicas: 2 } },
   ]);
+});
+
+test('leaves out what git ignores and what the configuration excludes, but not a tracked file', async () => {
+  const app = (name) => yaml(application(tollgate(), name));
+  const checkout = scratch();
+  commit(checkout, { 'out/tracked.yaml': app('tracked'), 'fixtures/a.yaml': app('fixture') });
+  writeFiles(checkout, {
+    '.gitignore': 'out/\nrendered/\n*.bak.yaml\n',
+    '.github/pinledger.yml': yaml({
+      version: 1,
+      exclude: ['fixtures'],
+      ledgers: { edge: { chart: 'tollgate', source: '.', decisions: { exposure: 'gateway:Exposure' } } },
+    }),
+    'new.yaml': app('new'),
+    'old.bak.yaml': app('backup'),
+    'out/untracked.yaml': app('untracked'),
+    'rendered/deep/a.yaml': app('rendered'),
+  });
+  const found = async (...args) =>
+    (await pinledger(checkout, ['pins', ...args, '--format', 'json'])).json.pins.map((pin) => pin.environment);
+  expect(await found()).toEqual(['new', 'tracked']);
+  expect(await found('rendered')).toEqual(['rendered']);
 });

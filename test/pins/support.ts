@@ -68,3 +68,20 @@ export function application(source = tollgate(), name = 'edge') {
   const spec = { ...sources, destination: { namespace: 'gateways' } };
   return { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name }, spec };
 }
+
+export const object = (apiVersion, kind, name, spec, metadata = {}) => ({
+  apiVersion,
+  kind,
+  metadata: { name, ...metadata },
+  spec,
+});
+
+export const helmRepository = object('source.toolkit.fluxcd.io/v1', 'HelmRepository', 'example', { url: CHARTS });
+
+export function helmRelease(version = '1.0.0', more = {}, name = 'edge') {
+  const spec = { chart: 'tollgate', version, sourceRef: { kind: 'HelmRepository', name: 'example' } };
+  return object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, { chart: { spec }, ...more });
+}
+
+export const fluxSync = (path, more = {}, name = 'apps') =>
+  object('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', name, { path, ...more });

@@ -27,7 +27,7 @@ export default async function (terminal: Terminal, [dir = '.']: [string?], optio
   // In the configuration, a path starts at the repository.
   const source =
     options.source && root !== terminal.cwd ? absoluteLocation(options.source, terminal.cwd) : options.source;
-  const { report, edits } = await init(directoryTree(root), terminal.host, {
+  const { report, edits } = await init(directoryTree(root, terminal.host), terminal.host, {
     ...options,
     charts: options.chart,
     source,

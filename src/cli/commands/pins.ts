@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
+import { CONFIG_FILE } from '../../config/path.js';
+import { unlessCannotRun } from '../../core/cannot-run.js';
 import { findPins } from '../../pins/find-pins.js';
 import type { Pin } from '../../pins/pin.js';
 import { printable, renderFindings } from '../../report/text.js';
 import { directoryTree } from '../../tree/directory-tree.js';
+import type { Tree } from '../../tree/tree.js';
 import { printJson, type ExitCode, type Terminal } from '../terminal.js';
 
 interface Options {
@@ -11,9 +14,8 @@ interface Options {
 }
 
 export default async function pins(terminal: Terminal, [dir = '.']: [string?], options: Options): Promise<ExitCode> {
-  const { pins: found, findings } = await findPins(directoryTree(resolve(terminal.cwd, dir)), {
-    charts: options.chart,
-  });
+  const tree = directoryTree(resolve(terminal.cwd, dir), terminal.host);
+  const { pins: found, findings } = await findPins(tree, { charts: options.chart, exclude: await excludedIn(tree) });
   if (terminal.format === 'json') {
     const described: object[] = [];
     for (const pin of found) described.push({ ...pin, values: undefined, ...(options.values && (await pin.values())) });
@@ -24,6 +26,13 @@ export default async function pins(terminal: Terminal, [dir = '.']: [string?], o
     if (findings.length > 0) terminal.print(`\n${renderFindings(findings, terminal.colour)}`);
   }
   return findings.some(({ severity }) => severity === 'error') ? 1 : 0;
+}
+
+/** A broken configuration excludes nothing, since this command is how people find out what to write in it. */
+async function excludedIn(tree: Tree): Promise<string[] | undefined> {
+  if (!(await tree.list()).includes(CONFIG_FILE)) return undefined;
+  const { loadConfig } = await import('../../config/load.js');
+  return (await unlessCannotRun(loadConfig(tree)))?.exclude;
 }
 
 function table(found: readonly Pin[]): string {
@@ -47,9 +56,10 @@ async function withValues(found: readonly Pin[]): Promise<string> {
   const { dump } = await import('js-yaml');
   const documents: string[] = [];
   for (const pin of found) {
-    const { values, unknown } = await pin.values();
+    const { values, fallbacks, unknown } = await pin.values();
     const comments = [
       `${pin.chart} ${pin.version} for ${pin.environment} (${pin.file}:${pin.line})`,
+      ...(fallbacks ? [`Only where the chart has no default: ${JSON.stringify(fallbacks)}`] : []),
       ...unknown.map((what) => `Not in the repository: ${what}`),
     ];
     documents.push(`${comments.join('\n').replace(/^/gm, '# ')}\n${dump(values).trimEnd()}`);

@@ -1,5 +1,6 @@
 import { failedAssertions } from '../../chart/assertions.js';
 import { findController, type Controller } from '../../chart/controller.js';
+import { withoutDefaulted } from '../../chart/defaults.js';
 import { fetchChart } from '../../chart/fetch.js';
 import { renderChart } from '../../chart/render.js';
 import { sourceTags } from '../../chart/source-tags.js';
@@ -28,11 +29,11 @@ export async function install(host: Host, watch: Watch, pin: Pin): Promise<Insta
     return { pin, label: pin.version, digest: undefined, refs: [pin.version], controller: undefined, findings: [] };
   }
   return blaming(pin, async () => {
-    const [chart, { values, unknown }] = await Promise.all([fetchChart(host, pin), pin.values()]);
-    const { kubeVersion, apiVersions, container } = watch;
-    const { releaseName, namespace } = pin;
+    const [chart, { values, fallbacks, unknown }] = await Promise.all([fetchChart(host, pin), pin.values()]);
+    const { container } = watch;
+    const { releaseName, namespace, kubeVersion = watch.kubeVersion, apiVersions = watch.apiVersions } = pin;
     // The configured values only stand in for the cluster's, so they never hide one that the repository sets.
-    const layers = [watch.values, values];
+    const layers = [watch.values, ...(fallbacks ? [await withoutDefaulted(host, chart, fallbacks)] : []), values];
     const manifests = await renderChart(host, chart, {
       releaseName,
       namespace,
@@ -42,10 +43,12 @@ export async function install(host: Host, watch: Watch, pin: Pin): Promise<Insta
     }).catch((error: unknown) => Promise.reject(namingUnknownValues(error, unknown)));
     const controller = findController(manifests, { chart: chart.name, container });
     const { refs, imageTag } = sourceTags(chart, controller, { values: layers, template: watch.tag });
+    // A local chart may be edited under one version, in plain sight. What names its release is then the image.
+    const image = imageTag ?? (pin.local && chart.appVersion);
     return {
       pin,
-      label: imageTag === undefined ? chart.version : `${chart.version} (image ${imageTag})`,
-      digest: chart.digest,
+      label: image === undefined ? chart.version : `${chart.version} (image ${image})`,
+      digest: pin.local ? undefined : chart.digest,
       refs,
       controller,
       findings: [...clusterValues(watch, pin, unknown), ...brokenAssertions(watch, pin, manifests)],

@@ -23,6 +23,7 @@ export async function findPinned(tree: Tree, config: Config): Promise<PinnedChar
   const chartsOf = (watches: readonly Watch[]): string[] => unique(watches.map(({ chart }) => chart));
   const scan = await findPins(tree, {
     charts: chartsOf(config.ledgers),
+    exclude: config.exclude,
     pointed: chartsOf(config.ledgers.filter(({ pins }) => pins.length > 0)),
   });
   const complete = scan.findings.every(({ severity }) => severity !== 'error');
@@ -47,6 +48,7 @@ export async function findPinned(tree: Tree, config: Config): Promise<PinnedChar
 }
 
 /** What a pin asks for, as it is written. */
-export function pinText({ version, digest }: Pin): string {
+export function pinText({ version, digest, tagFilter }: Pin): string {
+  if (tagFilter !== undefined && digest === undefined) return `${version} matching ${tagFilter}`;
   return digest === undefined || digest === version ? version : `${version}@${digest}`;
 }

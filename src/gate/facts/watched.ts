@@ -25,9 +25,9 @@ async function watchedState(tree: Tree): Promise<object> {
     pinned
       .flatMap(({ pins }) => pins)
       .map(async (pin) => {
-        const { chart, version, repository, environment, releaseName, namespace, digest } = pin;
-        const { values, unknown } = await pin.values();
-        return { chart, version, repository, environment, releaseName, namespace, digest, values, unknown };
+        // Everything but where it is written, and the tool that it is written for.
+        const values = { ...(await pin.values()), files: undefined };
+        return { ...pin, file: undefined, line: undefined, format: undefined, values, local: await pin.local?.() };
       }),
   );
   const files = new Map<string, unknown>();

@@ -47,11 +47,11 @@ function notesOn({ pinned, complete }: PinnedCharts, outcomes: readonly LedgerOu
 
 /** The same pin where there is nothing newer to move to. A bare source tag has no repository to ask. */
 async function bump(host: Host, pin: Pin): Promise<Pin> {
-  if (pin.repository === '') return pin;
+  if (pin.repository === '' || pin.local) return pin;
   const version = await blaming(pin, () => latestVersion(host, pin));
   const current =
     satisfies(version, pin.version) || (isExactVersion(pin.version) && satisfies(version, `<=${pin.version}`));
-  return current ? pin : { ...pin, version, digest: undefined };
+  return current ? pin : { ...pin, version, digest: undefined, tagFilter: undefined };
 }
 
 async function foresee(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOutcome> {

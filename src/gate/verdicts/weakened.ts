@@ -56,6 +56,10 @@ function inSettings(before: Config, after: Config): Loosening[] {
     schedule: before.schedule !== false && after.schedule === false && 'turns the schedule off',
     kyverno:
       before.kyverno !== undefined && after.kyverno === undefined && "stops naming the cluster's Kyverno version",
+    exclude:
+      (lost(after.exclude, before.exclude).some((pattern) => !pattern.startsWith('!')) ||
+        lost(before.exclude, after.exclude).some((pattern) => pattern.startsWith('!'))) &&
+      'excludes more paths from the search for pins',
     warn: lowered.length > 0 && `lowers ${listed(lowered)} to a warning`,
   });
 }

@@ -35,6 +35,16 @@ export class Scalar {
   }
 }
 
+/** Data written out as YAML or JSON. Reading it back gives the data itself, with the places of its scalars. */
+export class Encoded extends Scalar {
+  constructor(
+    text: string,
+    readonly data: Data,
+  ) {
+    super(text);
+  }
+}
+
 export const NULL = new Scalar(null);
 
 /** Of the pieces that make up a text, the one a bump would edit: the last with a digit, or else the last. */

@@ -1,4 +1,4 @@
-import { origin, Scalar, toJson, type Data, type Primitive } from './data.js';
+import { Encoded, origin, Scalar, toJson, type Data, type Primitive } from './data.js';
 import { isUnknown } from './unknown.js';
 import { parseEmbedded } from './yaml.js';
 
@@ -21,6 +21,14 @@ export class Scale {
     this.weights.set(data, weight);
     return weight;
   }
+}
+
+export function encoded(text: string, data: Data): Scalar {
+  return data instanceof Scalar ? data.with(text) : new Encoded(text, data);
+}
+
+export function asText(data: Data): Scalar {
+  return data instanceof Encoded ? data : origin([data]).with(printed(data));
 }
 
 export function printed(data: Data | undefined): string {
@@ -52,5 +60,5 @@ export function sizeOf(data: Data): Data {
 }
 
 export function fromYaml(text: Data): Data {
-  return parseEmbedded(origin([text]).with(printed(text)));
+  return parseEmbedded(asText(text));
 }

@@ -2,7 +2,17 @@ import { dump, SCALAR_STYLE } from 'js-yaml';
 import { CannotRun } from '../../core/cannot-run.js';
 import { lineFinder, parseNodes } from '../../yaml/document.js';
 import type { CollectionNode, ScalarNode, YamlNode } from '../../yaml/nodes.js';
-import { mapScalars, NULL, Scalar, toPlain, type Data, type Locator, type Mapping, type Primitive } from './data.js';
+import {
+  Encoded,
+  mapScalars,
+  NULL,
+  Scalar,
+  toPlain,
+  type Data,
+  type Locator,
+  type Mapping,
+  type Primitive,
+} from './data.js';
 import { unknown } from './unknown.js';
 
 const WORDS = new Map<string, Primitive>([
@@ -87,6 +97,7 @@ export function parseEmbedded(holder: Scalar): Data {
 }
 
 export function embeddedDocuments(holder: Scalar): Data[] {
+  if (holder instanceof Encoded) return [holder.data];
   const locator = embeddedLocator(holder);
   const { file, line = 1 } = locator(0);
   try {

@@ -1,13 +1,24 @@
 import { at, isTrueAt, itemsAt, scalarAt, textAt, textsAt, type Data, type Scalar } from '../data/data.js';
+import { setAt } from '../data/merge.js';
+import { simplePattern } from '../data/pattern.js';
+import { parsePath } from '../data/set-syntax.js';
+import { hasUnknown } from '../data/unknown.js';
 import { resolvePath } from '../files.js';
 import type { Format } from '../format.js';
 import type { Cluster } from '../manifests/cluster.js';
 import { HELM_RELEASE, labelOf, nameOf, namespaceOf, type Resource } from '../manifests/resource.js';
 import { substitute } from '../manifests/substitute.js';
-import { remoteChart, type Release } from '../release.js';
+import { remoteChart, strangeKey, type Release } from '../release.js';
 import type { Values } from '../values.js';
 
-interface Source extends Pick<Release, 'chart' | 'problem'> {
+const RELEASE_KEYS = `chart chartRef values valuesFrom releaseName targetNamespace storageNamespace postRenderers
+  postRenderStrategy interval timeout suspend dependsOn kubeConfig serviceAccountName persistentClient maxHistory install
+  upgrade test rollback uninstall driftDetection commonMetadata waitStrategy healthCheckExprs`;
+const CHART_KEYS = `chart version sourceRef valuesFile valuesFiles ignoreMissingValuesFiles interval reconcileStrategy
+  verify suspend accessFrom`;
+const REFERENCE_KEYS = 'digest semver semverFilter tag';
+
+interface Source extends Pick<Release, 'chart' | 'problem' | 'strangeKey'> {
   valuesFiles?: string[];
 }
 
@@ -31,6 +42,7 @@ function releasesOf(resource: Resource, cluster: Cluster): Release[] {
     releaseName: textAt(spec, 'releaseName') ?? [target, nameOf(resource)].filter(Boolean).join('-'),
     namespace: target ?? namespaceOf(resource),
     problem: resource.problem ?? source.problem,
+    strangeKey: strangeKey(spec, RELEASE_KEYS) ?? source.strangeKey,
     gather: (values) => gather(values, resource, source, cluster),
   }));
 }
@@ -59,10 +71,11 @@ function templateSources(from: Resource, spec: Data | undefined, cluster: Cluste
   const name = settled(spec, 'chart')?.text;
   if (name === undefined) return [];
   const reference = at(spec, 'sourceRef');
-  const valuesFiles = textsAt(spec, 'valuesFiles');
+  const valuesFiles = [textAt(spec, 'valuesFile') ?? [], textsAt(spec, 'valuesFiles')].flat();
+  const common = { valuesFiles, strangeKey: strangeKey(spec, CHART_KEYS) };
   if (['GitRepository', 'Bucket'].includes(textAt(reference, 'kind') ?? '')) {
     const folder = resolvePath('', name.replace(/^\//, ''));
-    return folder === undefined ? [] : [{ chart: { folder }, valuesFiles }];
+    return folder === undefined ? [] : [{ chart: { folder }, ...common }];
   }
   const version = settled(spec, 'version');
   const repositories = follow(from, reference, cluster);
@@ -70,7 +83,7 @@ function templateSources(from: Resource, spec: Data | undefined, cluster: Cluste
   return repositories.map(({ data, problem }) => ({
     chart: remoteChart(settled(data, 'spec', 'url')?.text, name, version),
     problem,
-    valuesFiles,
+    ...common,
   }));
 }
 
@@ -90,7 +103,15 @@ function referredSources(from: Resource, reference: Data, cluster: Cluster): Sou
     const digest = settled(spec, 'ref', 'digest');
     const version = settled(spec, 'ref', 'semver') ?? settled(spec, 'ref', 'tag') ?? digest;
     const chart = remoteChart(undefined, settled(spec, 'url')?.text ?? '', version);
-    return [{ chart: { ...chart, digest: digest?.text ?? chart.digest }, problem: source.problem }];
+    const tagFilter = settled(spec, 'ref', 'semver') && settled(spec, 'ref', 'semverFilter')?.text;
+    const isUsable = tagFilter === undefined || (!hasUnknown(tagFilter) && simplePattern(tagFilter));
+    return [
+      {
+        chart: { ...chart, digest: digest?.text ?? chart.digest, tagFilter },
+        problem: source.problem ?? (isUsable ? undefined : 'its semverFilter is not a simple regular expression'),
+        strangeKey: strangeKey(at(spec, 'ref'), REFERENCE_KEYS),
+      },
+    ];
   });
 }
 
@@ -101,7 +122,9 @@ async function gather(values: Values, resource: Resource, source: Source, cluste
     else if (name !== 'values.yaml') values.note(`file ${name} of the chart`);
   }
 
-  const targeted: [path: string, value: Scalar][] = [];
+  // These files become the chart's defaults, so they take no part in what follows.
+  const defaults = values.take();
+  let inline = at(spec, 'values');
   for (const reference of itemsAt(spec, 'valuesFrom')) {
     const kind = textAt(reference, 'kind') ?? '';
     const name = textAt(reference, 'name') ?? '';
@@ -109,14 +132,35 @@ async function gather(values: Values, resource: Resource, source: Source, cluste
     const value = scalarAt(data, textAt(reference, 'valuesKey') ?? 'values.yaml');
     const path = textAt(reference, 'targetPath');
     values.from(value?.place?.file);
-    if (value && path !== undefined) targeted.push([path, value]);
+    if (value && path !== undefined) inline = setTarget(values, inline, path, value, isTrueAt(reference, 'literal'));
     else if (value) values.addText(value);
     else if (!data || !isTrueAt(reference, 'optional')) values.note(`${kind} ${name}${path ? ` (${path})` : ''}`);
   }
-  values.add(at(spec, 'values'));
-  for (const [path, value] of targeted) {
-    const quoted = /^(["'])(.*)\1$/s.exec(value.text)?.[2];
-    values.set(path, value.with(quoted ?? value.text), { asString: quoted !== undefined });
-  }
+  values.add(inline);
+  values.addUnder(defaults);
   if (itemsAt(spec, 'postRenderers').length > 0) values.note('the effect of postRenderers');
+}
+
+/**
+ * Flux lays the inline values over what it has, sets the path, and lays them over the result once more. So a
+ * `targetPath` beats them only inside a list or mapping that the first merge took whole, where Flux edits them in
+ * place. Returns the inline values as that leaves them.
+ */
+function setTarget(
+  values: Values,
+  inline: Data | undefined,
+  name: string,
+  value: Scalar,
+  isLiteral: boolean,
+): Data | undefined {
+  const path = parsePath(name);
+  const isShared = path.slice(1).some((_, index) => {
+    const [own, earlier] = [inline, values.merged].map((data) => at(data, ...path.slice(0, index + 1)));
+    return Array.isArray(own) || (own instanceof Map && !(earlier instanceof Map));
+  });
+  values.add(inline);
+  const quoted = /^(["'])(.*)\1$/s.exec(value.text)?.[2];
+  if (isLiteral) values.put(name, value.with(value.text));
+  else values.set(name, value.with(quoted ?? value.text), { asString: quoted !== undefined });
+  return isShared ? setAt(inline, path, at(values.merged, ...path) ?? value) : inline;
 }

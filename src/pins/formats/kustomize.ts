@@ -1,12 +1,17 @@
 import { posix } from 'node:path';
-import { at, itemsAt, mappingAt, scalarAt, textAt, textsAt, type Data } from '../data/data.js';
-import { folderOf, resolvePath } from '../files.js';
+import { itemsAt, mappingAt, scalarAt, textAt, textsAt, type Data } from '../data/data.js';
+import { mergePatch } from '../data/merge.js';
+import { folderOf, inFolder, resolvePath, type Files } from '../files.js';
 import type { Format } from '../format.js';
 import { isKustomization } from '../manifests/overlays.js';
-import { remoteChart, type Release } from '../release.js';
+import { capabilitiesIn, remoteChart, strangeKey, type Release } from '../release.js';
 import type { Values } from '../values.js';
 
 const GENERATOR = 'HelmChartInflationGenerator';
+
+const KEYS = `name version repo releaseName namespace valuesFile valuesInline valuesMerge additionalValuesFiles kubeVersion
+  apiVersions includeCRDs skipHooks skipTests nameTemplate debug devel apiVersion kind metadata chartHome configHome
+  chartRepoName helmBin helmHome extraArgs`;
 
 /** In the list that `helmCharts` replaced, which kustomize still reads. */
 const OLD_KEYS = new Map([
@@ -22,9 +27,9 @@ export const kustomize: Format = {
   claims: (path, text) => text.includes(GENERATOR) || (text.includes('helmChart') && isKustomization(path)),
   async find({ files, claimed, attempt }) {
     const releases: Release[] = [];
-    for (const file of claimed) {
+    for (const file of claimed.filter((path) => !files.isExcluded(path))) {
       for (const settings of await attempt(file, async () => (await files.documents(file)) ?? [])) {
-        releases.push(...entriesOf(settings).flatMap((entry) => releaseOf(entry, settings, file) ?? []));
+        releases.push(...entriesOf(settings).flatMap((entry) => releaseOf(entry, settings, file, files) ?? []));
       }
     }
     return releases;
@@ -39,36 +44,45 @@ function entriesOf(settings: Data): Data[] {
   return [...itemsAt(settings, 'helmCharts'), ...old];
 }
 
-function releaseOf(entry: Data, settings: Data | undefined, file: string): Release | undefined {
+function releaseOf(entry: Data, settings: Data | undefined, file: string, files: Files): Release | undefined {
   const name = scalarAt(entry, 'name');
-  const repository = textAt(entry, 'repo');
+  if (!name) return undefined;
   const folder = folderOf(file);
-  const local = resolvePath(
-    folder,
-    posix.join(
-      textAt(settings, 'helmGlobals', 'chartHome') ?? textAt(entry, 'chartHome') ?? 'charts',
-      name?.text ?? '',
-    ),
-  );
-  if (!name || (repository === undefined && local === undefined)) return undefined;
+  const repository = textAt(entry, 'repo');
+  const version = scalarAt(entry, 'version');
+  const home = textAt(settings, 'helmGlobals', 'chartHome') ?? textAt(entry, 'chartHome') ?? 'charts';
+  // Where kustomize would download it to. A chart that is there already is used as it is.
+  const path = posix.join(home, repository && version ? `${name.text}-${version.text}` : '', name.text);
+  const local = resolvePath(folder, path) ?? path;
+  const isLocal = repository === undefined || files.has(inFolder(local, 'Chart.yaml'));
   const releaseName = textAt(entry, 'releaseName');
   return {
     format: 'kustomize',
     label: [releaseName ?? name.text, folder].filter(Boolean).join(' in '),
     place: name.place ?? { file },
-    chart: repository ? remoteChart(repository, name.text, scalarAt(entry, 'version')) : { folder: local ?? '' },
+    chart: isLocal
+      ? { folder: local }
+      : remoteChart(repository.includes('://') ? repository : undefined, name.text, version),
     releaseName,
     namespace: textAt(entry, 'namespace') ?? textAt(settings, 'namespace'),
-    gather: (values) => gather(values, entry, folder),
+    ...capabilitiesIn(entry),
+    strangeKey: strangeKey(entry, KEYS),
+    gather: (values) => gather(values, entry, folder, isLocal ? local : undefined),
   };
 }
 
-async function gather(values: Values, entry: Data, folder: string): Promise<void> {
+async function gather(values: Values, entry: Data, folder: string, chart: string | undefined): Promise<void> {
   const file = textAt(entry, 'valuesFile');
-  const inline = at(entry, 'valuesInline');
-  const mode = textAt(entry, 'valuesMerge');
-  if (mode === 'merge') values.add(inline);
-  if (file !== undefined && !(mode === 'replace' && inline)) await values.addFile(folder, file);
-  if (mode !== 'merge') values.add(inline);
+  const inline = mappingAt(entry, 'valuesInline');
+  const mode = inline.size === 0 ? 'override' : (textAt(entry, 'valuesMerge') ?? 'override');
+  if (file !== undefined && mode !== 'replace') await values.addFile(folder, file);
+  // Without a file, the one that `merge` lets win is the chart's own.
+  else if (mode === 'merge' && chart !== undefined) await values.addDefaults(chart);
+
+  // Kustomize merges as it patches: a null removes the key before Helm sees it, so the chart's default comes back.
+  if (mode === 'replace') values.add(inline);
+  else if (mode !== 'merge') values.add(mergePatch(values.take(), inline));
+  else if (file === undefined && chart === undefined) values.fallbacks = inline;
+  else values.add(mergePatch(inline, values.take()));
   for (const name of textsAt(entry, 'additionalValuesFiles')) await values.addFile(folder, name);
 }

@@ -1,24 +1,25 @@
 import { itemsAt, mapping, textAt } from '../data/data.js';
 import { resolvePath } from '../files.js';
 import type { Reading } from '../format.js';
+import { overriddenSources } from './argo-source.js';
 import type { Overlays } from './overlays.js';
-import { APPLICATION, nameOf, sourcesOf, type Resource } from './resource.js';
+import { APPLICATION, nameOf, type Resource } from './resource.js';
 
 type Roots = ReadonlyMap<string, readonly Resource[]>;
 
 /** Adds what Applications make of kustomizations: a base that one installs as it is, and a folder that one patches. */
-export async function throughArgo(roots: Roots, overlays: Overlays, { attempt }: Reading): Promise<Roots> {
+export async function throughArgo(roots: Roots, overlays: Overlays, { attempt, files }: Reading): Promise<Roots> {
   const result = new Map(roots);
   const [plain, patched] = [new Set<string>(), new Set<string>()];
   for (const application of [...roots.values()].flat().filter(({ type }) => type === APPLICATION)) {
-    for (const source of sourcesOf(application.data)) {
+    for (const source of await attempt(application.origin.file, () => overriddenSources(application, files))) {
       const folder = resolvePath('', textAt(source, 'path') ?? '/');
       // Any source may be this repository, but every repository has a root.
       if (!folder || !overlays.has(folder)) continue;
       const patches = itemsAt(source, 'kustomize', 'patches');
       const components = itemsAt(source, 'kustomize', 'components');
       const changes = patches.length + components.length > 0;
-      (changes ? patched : plain).add(folder);
+      if (files.supersedes(application.origin.file, folder)) (changes ? patched : plain).add(folder);
       const name = changes ? `${folder} by ${nameOf(application)}` : folder;
       if (!changes && result.has(name)) continue;
       const built = await attempt(application.origin.file, async () =>

@@ -46,8 +46,8 @@ export class Cluster {
     return found.length === 1 ? found[0] : undefined;
   }
 
-  configMap(from: Resource, name: string): Mapping | undefined {
-    const found = this.companion(from, { type: 'ConfigMap', name });
+  configMap(from: Resource, name: string, namespace?: string): Mapping | undefined {
+    const found = this.companion(from, { type: 'ConfigMap', name, namespace });
     return found && mappingAt(found.data, 'data');
   }
 

@@ -1,7 +1,7 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import { at, itemsAt, mappingAt, NULL, textAt, type Mapping } from '../data/data.js';
 import { mergeAll } from '../data/merge.js';
-import { folderOf, resolvePath } from '../files.js';
+import { folderOf, resolvePath, type Files } from '../files.js';
 import type { Reading } from '../format.js';
 import { Cluster } from './cluster.js';
 import type { Overlays } from './overlays.js';
@@ -9,6 +9,12 @@ import { FLUX_KUSTOMIZATION, type Resource } from './resource.js';
 import { substitute } from './substitute.js';
 
 const MAX_APPLIED = 500_000;
+
+interface Repository extends Reading {
+  overlays: Overlays;
+  /** Adds the objects that some of these generate. */
+  expand: (resources: readonly Resource[]) => Promise<Resource[]>;
+}
 
 interface Applied {
   resource: Resource;
@@ -19,17 +25,18 @@ interface Applied {
 /** Replaces the roots that a Flux Kustomization applies with what it makes of them, once for each cluster. */
 export async function throughFlux(
   roots: ReadonlyMap<string, readonly Resource[]>,
-  overlays: Overlays,
-  { attempt }: Reading,
+  repository: Repository,
 ): Promise<Resource[]> {
+  const { attempt, files } = repository;
   const all = [...roots.values()].flat();
   const syncs = all.filter(({ type }) => type === FLUX_KUSTOMIZATION);
   if (syncs.length === 0) return all;
 
   const nested = new Set<Resource['origin']>();
   for (const sync of syncs) {
-    const { resources = [] } = (await attempt(sync.origin.file, async () => [await run(sync, overlays)]))[0] ?? {};
-    for (const { origin } of resources) if (origin !== sync.origin) nested.add(origin);
+    const { resources = [] } = (await attempt(sync.origin.file, async () => [await run(sync, repository)]))[0] ?? {};
+    for (const { origin } of resources)
+      if (origin !== sync.origin && files.supersedes(sync.via[0] ?? sync.origin.file, origin.file)) nested.add(origin);
   }
 
   const taken = new Set<string>();
@@ -39,9 +46,9 @@ export async function throughFlux(
   for (const sync of pending) {
     const resource = { ...sync.resource, data: substitute(sync.resource.data, inlineVariables(sync.by)) };
     for (const { parts, resources } of await attempt(resource.origin.file, async () => [
-      await run(resource, overlays),
+      await run(resource, repository),
     ])) {
-      for (const part of parts) taken.add(part);
+      for (const part of parts) if (files.supersedes(resource.via[0] ?? resource.origin.file, part)) taken.add(part);
       const children = resources.map((child) => ({ resource: child, by: sync }));
       for (const child of children) applied.push(child);
       pending.push(...children.filter((child) => child.resource.type === FLUX_KUSTOMIZATION && !isOwnAncestor(child)));
@@ -56,9 +63,12 @@ export async function throughFlux(
   return [...untouched, ...substituted(applied, cluster)];
 }
 
-async function run(sync: Resource, overlays: Overlays): Promise<{ parts: string[]; resources: Resource[] }> {
+async function run(
+  sync: Resource,
+  { overlays, files, expand }: Repository,
+): Promise<{ parts: string[]; resources: Resource[] }> {
   const spec = mappingAt(sync.data, 'spec');
-  const folder = resolvePath('', (textAt(spec, 'path') ?? '').replace(/^\//, ''));
+  const folder = appliedFolder(sync, files);
   // Any source may be this repository, but every repository has a root: there, only Flux's own source counts.
   if (folder === undefined || (folder === '' && textAt(spec, 'sourceRef', 'name') !== 'flux-system')) {
     return { parts: [], resources: [] };
@@ -70,7 +80,18 @@ async function run(sync: Resource, overlays: Overlays): Promise<{ parts: string[
   const appliesItself = sync.origin.file.startsWith(`${folder}/`) && sync.via.length <= 1;
   const via = appliesItself ? [folder] : [...(sync.via.length > 0 ? sync.via : [folderOf(sync.origin.file)]), folder];
   const resources = await overlays.apply(built.flat(), settings, folder);
-  return { parts, resources: resources.map((resource) => ({ ...resource, via })) };
+  return { parts, resources: await expand(resources.map((resource) => ({ ...resource, via }))) };
+}
+
+/** An OCI artifact or a bucket is often made of one folder, so there the path may start at any folder above. */
+function appliedFolder({ data, origin }: Resource, files: Files): string | undefined {
+  const path = resolvePath('', (textAt(data, 'spec', 'path') ?? '').replace(/^\//, ''));
+  const isArtifact = (textAt(data, 'spec', 'sourceRef', 'kind') ?? 'GitRepository') !== 'GitRepository';
+  if (!path || !isArtifact || files.under(path).length > 0) return path;
+  for (let base = folderOf(origin.file); base !== ''; base = folderOf(base)) {
+    if (files.under(`${base}/${path}`).length > 0) return `${base}/${path}`;
+  }
+  return path;
 }
 
 function isOwnAncestor({ resource, by }: Applied): boolean {

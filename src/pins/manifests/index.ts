@@ -5,19 +5,21 @@ import type { Reading } from '../format.js';
 import { throughArgo } from './argo-sync.js';
 import { throughFlux } from './flux-sync.js';
 import { isKustomization, Overlays } from './overlays.js';
+import { INPUT_PROVIDER, withResourceSets } from './resource-set.js';
 import { resourcesIn, type Resource } from './resource.js';
 
 // These spare the parser most of a repository's files.
 const KIND = /kind["']?\s*:\s*(?:[&!]\S+\s+)?["']?/.source;
-const INSTALLING = 'Application(?:Set)?|Helm(?:Release|Repository|Chart(?:Config)?)|OCIRepository|Kustomization';
+const INSTALLING =
+  'Application(?:Set)?|Helm(?:Release|Repository|Chart(?:Config)?)|OCIRepository|Kustomization|ResourceSet(?:InputProvider)?|HelmOp|(?:Cluster)?Profile|ClusterPromotion|EventTrigger';
 const INSTALLS = new RegExp(`${KIND}(?:${INSTALLING})\\b`);
 const CONCERNS_CHARTS = new RegExp(`${KIND}(?:${INSTALLING}|ConfigMap)\\b|argocd\\.argoproj\\.io/secret-type`);
-const MORE_THAN_A_CHART = /path["']?\s*:|ApplicationSet|ConfigMap|Secret|Kustomization|fluxcd|cattle|\\/;
+const MORE_THAN_A_CHART = /path["']?\s*:|ApplicationSet|ConfigMap|Secret|Kustomization|fluxcd|cattle|sveltos|\\/;
 const USES_CONFIG_MAPS = /valuesFrom|substituteFrom|replacements|fieldPaths/;
 /** Flux's object of the same name is often kept in a kustomization.yaml too. */
 const FLUX_OBJECT = /^apiVersion: *["']?kustomize\.toolkit/m;
 const KEPT_TYPE =
-  /^(?:ConfigMap|Secret)$|\.(?:toolkit\.fluxcd\.io|helm\.cattle\.io)$|^Application(?:Set)?\.argoproj\.io$/;
+  /^(?:ConfigMap|Secret)$|\.(?:toolkit\.fluxcd\.io|(?:helm|fleet)\.cattle\.io|fluxcd\.controlplane\.io|projectsveltos\.io)$|^Application(?:Set)?\.argoproj\.io$/;
 
 export function mayInstallCharts(text: string): boolean {
   return INSTALLS.test(text);
@@ -79,15 +81,19 @@ export async function readManifests(paths: readonly string[], reading: Reading):
   }
 
   const overlays = new Overlays({ objects, kustomizations, wantedNames }, files);
-  const overlayFile = new Map(overlayFiles.map((path) => [folderOf(path), path]));
   const roots = new Map<string, readonly Resource[]>();
   for (const root of overlays.roots()) {
-    const file = overlayFile.get(root) ?? root;
     const build = async (): Promise<Resource[]> =>
       (await overlays.build(root)).map((each) => ({ ...each, via: [root] }));
-    roots.set(root, objects.get(root) ?? (await attempt(file, build)));
+    roots.set(root, objects.get(root) ?? (await attempt(overlays.fileOf(root), build)));
   }
-  return throughFlux(await throughArgo(roots, overlays, reading), overlays, reading);
+  const providers = [...objects.values()].flat().filter(({ type }) => type === INPUT_PROVIDER);
+  const expand = (resources: readonly Resource[]): Promise<Resource[]> =>
+    withResourceSets(resources, providers, reading);
+  const expanded = new Map<string, Resource[]>();
+  for (const [root, resources] of await throughArgo(roots, overlays, reading))
+    expanded.set(root, await expand(resources));
+  return throughFlux(expanded, { ...reading, overlays, expand });
 }
 
 async function objectsIn(path: string, files: Files): Promise<Resource[]> {

@@ -2,7 +2,7 @@ import { CannotRun } from '../../core/cannot-run.js';
 import { Allowance } from '../allowance.js';
 import { at, itemsAt, mapping, mappingAt, Scalar, scalarAt, textAt, textsAt, type Data } from '../data/data.js';
 import { mergeAll, mergePatch, setAt } from '../data/merge.js';
-import { folderOf, resolvePath, type Files } from '../files.js';
+import { folderOf, inFolder, resolvePath, type Files } from '../files.js';
 import { generateConfigMap } from './config-maps.js';
 import { applyPatch, patchesOf, transformersOf } from './patches.js';
 import { applyReplacement } from './replacements.js';
@@ -10,6 +10,8 @@ import { nameOf, namesOf, namespaceOf, type Resource } from './resource.js';
 
 const MAX_OBJECTS = 100_000;
 const MAX_DEPTH = 100;
+const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const PRODUCTION = /(?:^|\/)(?:prod|prd|production|live)$/;
 const REMOTE = /:\/\/|^git@|^github\.com\//;
 
 export function isKustomization(path: string): boolean {
@@ -38,11 +40,30 @@ export class Overlays {
   /** The kustomizations that no other includes, and the files that none of those reaches. */
   roots(): string[] {
     const { kustomizations, objects } = this.manifests;
-    const included = new Set([...kustomizations.keys()].flatMap((folder) => this.inputsOf(folder)));
-    const tops = [...kustomizations.keys()].filter((folder) => !included.has(folder));
+    const folders = [...kustomizations.keys()].filter((folder) => !this.files.isExcluded(this.fileOf(folder)));
+    const included = new Set(
+      folders.flatMap((folder) => this.inputsOf(folder).filter((input) => this.supersedes(folder, input))),
+    );
+    const tops = folders.filter((folder) => !included.has(folder));
     const reached = new Set(tops);
-    for (const path of reached) for (const input of this.inputsOf(path)) reached.add(input);
-    return [...tops, ...[...objects.keys()].filter((file) => !reached.has(file))];
+    for (const path of reached) {
+      for (const input of this.inputsOf(path)) if (this.supersedes(path, input)) reached.add(input);
+    }
+    const loose = [...objects.keys()].filter((file) => !reached.has(file) && !this.files.isExcluded(file));
+    return [...tops, ...loose];
+  }
+
+  /** A kustomization's own file, or the path itself if that is a file of objects. */
+  fileOf(path: string): string {
+    return FILE_NAMES.map((name) => inFolder(path, name)).find((file) => this.files.has(file)) ?? path;
+  }
+
+  private supersedes(folder: string, input: string): boolean {
+    const isComponent = textAt(this.manifests.kustomizations.get(input), 'kind') === 'Component';
+    // An overlay that is made from its neighbour `prod` does not replace it.
+    const isProduction = PRODUCTION.test(input) && folderOf(input) === folderOf(folder);
+    if (isComponent || (!isProduction && this.files.supersedes(folder, input))) return true;
+    return patchesOf(this.manifests.kustomizations.get(folder), folder).some(({ path }) => path === input);
   }
 
   has(folder: string): boolean {

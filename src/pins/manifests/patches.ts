@@ -1,13 +1,11 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import { at, itemsAt, mappingAt, Scalar, scalarAt, textAt, type Data } from '../data/data.js';
 import { mergePatch, setAt } from '../data/merge.js';
+import { MAX_MATCHED_LENGTH, simplePattern } from '../data/pattern.js';
 import { embeddedDocuments } from '../data/yaml.js';
 import { resolvePath, type Files } from '../files.js';
 import { jsonPatch } from './json-patch.js';
 import { nameOf, namesOf, namespaceOf, type Resource } from './resource.js';
-
-const MAX_REPEATS = 4;
-const MAX_NAME_LENGTH = 100;
 
 interface Patch {
   target?: Data;
@@ -104,16 +102,10 @@ export function selects(target: Data | undefined, resource: Resource): boolean {
   );
 }
 
-/** Go matches in linear time and JavaScript does not, so only expressions that cannot backtrack far are run. */
 function matches(pattern: string | undefined, text: string): boolean {
   if (pattern === undefined || pattern === text) return true;
   if (/^[\w-]*$/.test(pattern)) return false;
-  const isPlain = !/\)[*+{]/.test(pattern) && pattern.split(/[*+?{(]/).length <= MAX_REPEATS + 1;
-  try {
-    if (isPlain) return new RegExp(`^(?:${pattern})$`).test(text.slice(0, MAX_NAME_LENGTH));
-  } catch {
-    // Refused below.
-  }
+  if (simplePattern(pattern)) return new RegExp(`^(?:${pattern})$`).test(text.slice(0, MAX_MATCHED_LENGTH));
   throw new CannotRun('invalid-file', `The target ${pattern} is not a simple regular expression. Simplify it.`);
 }
 

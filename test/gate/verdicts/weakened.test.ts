@@ -28,6 +28,7 @@ const messages = async (base, head) => (await weakenings(base, head)).map(({ mes
 test.each([
   [{ settings: { ledgers: { other: watch } } }, 'drops the ledger edge'],
   [{ settings: { quietBumps: 'pass' } }, 'quiet bumps'],
+  [{ settings: { exclude: ['clusters/prod'] } }, 'excludes more paths'],
   [{ settings: { schedule: false } }, 'schedule off'],
   [{ settings: { kyverno: undefined } }, 'Kyverno version'],
   [{ settings: { warn: ['unknown-rule'] } }, 'lowers unknown-rule'],

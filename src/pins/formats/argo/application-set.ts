@@ -26,7 +26,9 @@ export async function applicationSetReleases(set: Resource, scan: Scan): Promise
     const template = merge(mappingAt(spec, 'template'), mappingAt(settingsOf(generator)[1], 'template'));
     for (const parameters of await generate(generator, { scan, file: set.origin.file, goTemplate, outer: new Map() })) {
       const releases = releasesFor(set, template, { goTemplate, parameters }, scan);
-      generated.push(...releases.map((release) => ({ release, parameters })));
+      generated.push(
+        ...releases.map((release) => ({ release: { ...release, hints: [labelsOf(parameters)] }, parameters })),
+      );
     }
   }
   return [...groupBy(generated, ({ release }) => release.label).values()].flatMap(toldApart);
@@ -39,7 +41,7 @@ function releasesFor(set: Resource, template: Data, filling: Filling, { files }:
   const distinct = uniqueBy(variants, ({ result }) => (variants.length > 1 ? toJson(sourcesOf(result)) : ''));
   return distinct.flatMap(({ result, assumptions }) =>
     withGuessedPaths(result, files).flatMap(({ data, guess }) =>
-      applicationReleases({ ...set, data }).map((release) => assuming(release, assumptions, guess)),
+      applicationReleases({ ...set, data }, files).map((release) => assuming(release, assumptions, guess)),
     ),
   );
 }
@@ -74,6 +76,13 @@ function toldApart(group: readonly Generated[]): Release[] {
     const own = traits[index]?.filter((trait) => !shared.has(trait)).slice(0, 2) ?? [];
     return own.length === 0 ? release : { ...release, label: `${release.label} with ${own.join(', ')}` };
   });
+}
+
+/** A cluster's labels may hold a version, such as that of Kubernetes, which no bump of a chart changes. */
+function labelsOf(parameters: Data): string {
+  return [...mappingAt(parameters, 'metadata', 'labels')]
+    .flatMap(([key, value]) => (value instanceof Scalar && !hasUnknown(value.text) ? [`${key}=${value.text}`] : []))
+    .join(', ');
 }
 
 /** Leaves out versions, so that a bump renames nothing. */

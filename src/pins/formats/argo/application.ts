@@ -1,16 +1,25 @@
 import { posix } from 'node:path';
-import { at, isTrueAt, itemsAt, scalarAt, textAt, textsAt, type Data } from '../../data/data.js';
+import { at, isTrueAt, itemsAt, Scalar, scalarAt, textAt, textsAt, type Data } from '../../data/data.js';
 import { hasUnknown, isUnknown } from '../../data/unknown.js';
-import { resolvePath } from '../../files.js';
-import { labelOf, nameOf, sourcesOf, type Resource } from '../../manifests/resource.js';
-import { remoteChart, type Release } from '../../release.js';
+import { resolvePath, type Files } from '../../files.js';
+import { overriddenSources } from '../../manifests/argo-source.js';
+import { labelOf, nameOf, type Resource } from '../../manifests/resource.js';
+import { capabilitiesIn, remoteChart, strangeKey, type Release } from '../../release.js';
 import type { Values } from '../../values.js';
+import { buildEnvironment } from './build-environment.js';
 
-export function applicationReleases(application: Resource): Release[] {
+const SOURCE_KEYS = 'repoURL path targetRevision helm kustomize directory plugin chart ref name';
+const HELM_KEYS = `valueFiles ignoreMissingValueFiles values valuesObject parameters fileParameters releaseName namespace
+  kubeVersion apiVersions version passCredentials skipCrds skipTests skipSchemaValidation`;
+
+type Expand = (text: string) => string;
+
+export function applicationReleases(application: Resource, files: Files): Release[] {
   const { data, origin, problem } = application;
-  return sourcesOf(data).flatMap((source) => {
+  return overriddenSources(application, files).flatMap((source) => {
     const chart = chartOf(source);
     if (!chart) return [];
+    const helm = at(source, 'helm');
     const release: Release = {
       format: 'argocd',
       label: labelOf(application),
@@ -19,7 +28,10 @@ export function applicationReleases(application: Resource): Release[] {
       releaseName: textAt(source, 'helm', 'releaseName') ?? nameOf(application),
       namespace: textAt(source, 'helm', 'namespace') ?? textAt(data, 'spec', 'destination', 'namespace'),
       problem: problem ?? ('name' in chart && !chart.version ? 'it has no targetRevision' : undefined),
-      gather: (values) => gather(values, at(source, 'helm'), 'folder' in chart ? chart.folder : undefined),
+      ...capabilitiesIn(helm),
+      strangeKey: strangeKey(source, SOURCE_KEYS) ?? strangeKey(helm, HELM_KEYS),
+      gather: (values) =>
+        gather(values, helm, 'folder' in chart ? chart.folder : undefined, buildEnvironment(application, source)),
     };
     return [release, ...misnamed(release, source)];
   });
@@ -54,23 +66,40 @@ function chartOf(source: Data): Release['chart'] | undefined {
 }
 
 /** The path from the repository's root of an entry of `valueFiles`. Undefined for a file inside a remote chart. */
-export function valueFilePath(name: string, folder: string | undefined): string | undefined {
-  if (name.startsWith('$')) return name.replace(/^[^/]*\/+/, '');
+export function valueFilePath(
+  written: string,
+  folder: string | undefined,
+  expand: Expand = (text) => text,
+): string | undefined {
+  if (/^\$(?!\{|ARGOCD_)/.test(written)) return expand(written.replace(/^[^/]*\/+/, ''));
+  const name = expand(written);
   if (name.includes('://')) return name;
   if (folder === undefined) return undefined;
   return name.startsWith('/') ? name.slice(1) : posix.join(folder, name);
 }
 
-async function gather(values: Values, helm: Data | undefined, folder: string | undefined): Promise<void> {
+async function gather(
+  values: Values,
+  helm: Data | undefined,
+  folder: string | undefined,
+  expand: Expand,
+): Promise<void> {
   if (isUnknown(helm)) values.add(helm);
   const optional = isTrueAt(helm, 'ignoreMissingValueFiles');
-  for (const name of textsAt(helm, 'valueFiles')) {
-    const path = valueFilePath(name, folder);
+  const listed = textsAt(helm, 'valueFiles').map((name) => ({ name, path: valueFilePath(name, folder, expand) }));
+  const added = new Set<string>();
+  for (const { name, path } of listed) {
     if (path === undefined) {
       if (name !== 'values.yaml') values.note(`file ${name} of the chart`);
-    } else if (path.includes('*') && !hasUnknown(path)) {
-      for (const match of values.files.matching(path)) await values.addFile('', match);
-    } else await values.addFile('', path, { optional });
+      continue;
+    }
+    // Each file is applied once, and one that is listed by name keeps its own turn.
+    const matches = /[*?[]/.test(path) && !hasUnknown(path) ? values.files.matching(path) : [];
+    const unlisted = matches.filter((match) => match === path || !listed.some((other) => other.path === match));
+    for (const file of matches.length > 0 ? unlisted : [path]) {
+      if (!added.has(file)) await values.addFile('', file, { optional });
+      added.add(file);
+    }
   }
 
   const inline = at(helm, 'valuesObject') ?? at(helm, 'values');
@@ -81,12 +110,17 @@ async function gather(values: Values, helm: Data | undefined, folder: string | u
   for (const asString of [false, true]) {
     for (const parameter of itemsAt(helm, 'parameters')) {
       if (isTrueAt(parameter, 'forceString') !== asString) continue;
-      values.set(textAt(parameter, 'name'), at(parameter, 'value'), { asString });
+      const value = at(parameter, 'value');
+      values.set(
+        textAt(parameter, 'name'),
+        value instanceof Scalar && value.text.includes('$') ? value.with(expand(value.text)) : value,
+        { asString },
+      );
     }
   }
   for (const parameter of itemsAt(helm, 'fileParameters')) {
     const name = textAt(parameter, 'path') ?? '';
-    const path = valueFilePath(name, folder);
+    const path = valueFilePath(name, folder, expand);
     if (path === undefined) values.note(`file ${name} of the chart`);
     else await values.setFile(textAt(parameter, 'name'), '', path);
   }

@@ -1,4 +1,5 @@
-import { at, mapping, mappingAt, Scalar, textAt, type Data, type Mapping } from '../../data/data.js';
+import { uniqueBy } from '../../../core/values.js';
+import { at, mapping, mappingAt, Scalar, textAt, toJson, type Data, type Mapping } from '../../data/data.js';
 import { partlyKnown, unknown } from '../../data/unknown.js';
 import type { Resource } from '../../manifests/resource.js';
 import { maySelect } from '../../manifests/selector.js';
@@ -11,7 +12,11 @@ export function clusterParameters(generator: Data, secrets: readonly Resource[])
     const label = (key: string): string | undefined => textAt(data, 'metadata', 'labels', key);
     return label('argocd.argoproj.io/secret-type') === 'cluster' && maySelect(selector, label);
   });
-  if (declared.length > 0) return declared.map(({ data }) => declaredCluster(data));
+  if (declared.length > 0)
+    return uniqueBy(
+      declared.map(({ data }) => declaredCluster(data)),
+      toJson,
+    );
   return [
     mapping({
       name: unknown('cluster name'),

@@ -8,7 +8,9 @@ export const argo: Format = {
   async find(scan) {
     const releases: Release[][] = [];
     for (const resource of scan.resources) {
-      if (resource.type === APPLICATION) releases.push(applicationReleases(resource));
+      if (resource.type === APPLICATION) {
+        releases.push(await scan.attempt(resource.origin.file, () => applicationReleases(resource, scan.files)));
+      }
       if (resource.type === APPLICATION_SET) {
         releases.push(await scan.attempt(resource.origin.file, () => applicationSetReleases(resource, scan)));
       }

@@ -1,13 +1,14 @@
-import { posix } from 'node:path';
 import { unlessCannotRun } from '../../../core/cannot-run.js';
+import { unique } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
-import { hasUnknown } from '../../data/unknown.js';
 import { folderOf, inFolder, type Files } from '../../files.js';
 import type { Reading } from '../../format.js';
 import type { Resource } from '../../manifests/resource.js';
-import type { Release, RemoteRelease } from '../../release.js';
+import type { Release, NamedRelease } from '../../release.js';
 import { Values } from '../../values.js';
-import { dependenciesOf } from './dependencies.js';
+import { declaredInValues } from './declared-in-values.js';
+import { dependencyReleases } from './dependencies.js';
+import { ownRelease, withoutChartFile } from './own-release.js';
 import { installingTemplates, renderedResources } from './templates.js';
 
 const MAX_NESTED_INSTALLATIONS = 5000;
@@ -21,53 +22,69 @@ function isChartFile(path: string): boolean {
 }
 
 /**
- * Replaces each release of a local chart with what that chart installs: its dependencies, and the releases that its
- * templates declare. A chart that nothing here installs is taken with its own values.
+ * Replaces each release of a local chart with what that installs: itself, its dependencies, and the releases that
+ * its templates declare. A chart that nothing here installs is taken with its own values.
  */
 export async function throughLocalCharts(
   found: readonly Release[],
   reading: Reading,
   findIn: FindIn,
-): Promise<RemoteRelease[]> {
+): Promise<NamedRelease[]> {
   const { files, attempt } = reading;
   const nested = new Allowance(MAX_NESTED_INSTALLATIONS, 'installations of a local chart by another');
   const installed = new Set<string>();
 
-  async function expand(releases: readonly Release[], within: readonly string[]): Promise<RemoteRelease[]> {
-    const remote: RemoteRelease[] = [];
+  async function expand(releases: readonly Release[], within: readonly string[]): Promise<NamedRelease[]> {
+    const named: NamedRelease[] = [];
     for (const release of releases) {
       const { chart } = release;
-      if ('name' in chart) remote.push({ ...release, chart });
+      if ('name' in chart) named.push({ ...release, chart }, ...(await throughValues({ ...release, chart }, within)));
       else if (!files.has(inFolder(chart.folder, 'Chart.yaml'))) {
-        if (!chart.mayBeManifests) remote.push(...keptElsewhere(release, chart.folder, files));
+        if (!chart.mayBeManifests) named.push(...withoutChartFile(release, chart.folder, files));
       } else if (!within.includes(chart.folder)) {
-        for (const inner of await install(release, chart.folder, within)) remote.push(inner);
+        for (const inner of await install(release, chart.folder, within)) named.push(inner);
       }
     }
-    return remote;
+    return named;
   }
 
-  async function install(release: Release, folder: string, within: readonly string[]): Promise<RemoteRelease[]> {
+  async function throughValues(release: NamedRelease, within: readonly string[]): Promise<NamedRelease[]> {
+    const declared = await declaredInValues(release, reading);
+    if (declared.length === 0) return [];
+    // A chart that manages itself declares the same objects again.
+    const origins = declared.map(({ origin }) => `${origin.file}:${origin.line ?? 1}`).join();
+    if (within.includes(origins)) return [];
+    return attempt(release.place.file, async () => {
+      nested.spend();
+      return expand(installedBy(release, await findIn(declared)), [...within, origins]);
+    });
+  }
+
+  async function install(release: Release, folder: string, within: readonly string[]): Promise<NamedRelease[]> {
     const file = inFolder(folder, 'Chart.yaml');
-    if (release.format !== STANDALONE && !(await leavesEnvironmentOpen(release, folder, files))) installed.add(folder);
+    const isStandalone = release.format === STANDALONE;
+    const counts = !isStandalone && files.supersedes(release.place.file, file);
+    if (counts && !(await leavesEnvironmentOpen(release, folder, files))) installed.add(folder);
     const inner = await attempt(
       file,
       async () => {
         if (within.length > 0) nested.spend();
         const rendered = await renderedResources(release, folder, reading);
         return [
-          ...(await dependenciesOf(release, folder, files)),
+          ...(await dependencyReleases(release, folder, files)),
           ...(rendered.length > 0 ? await findIn(rendered) : []),
         ];
       },
       () => ['requirements.yaml', 'values.yaml'].map((name) => inFolder(folder, name)),
     );
-    return expand(inner, [...within, folder]);
+    const named = await expand(installedBy(release, inner), [...within, folder]);
+    const installer = isStandalone ? { ...release, format: 'chart', quiet: true, mayBeNamesake: true } : release;
+    return [...(await attempt(file, () => ownRelease(installer, folder, named, files))), ...named];
   }
 
   const releases = await expand(found, []);
-  const alone = new Map<string, RemoteRelease[]>();
-  const folders = files.paths.filter(isChartFile).map(folderOf);
+  const alone = new Map<string, NamedRelease[]>();
+  const folders = files.paths.filter((path) => isChartFile(path) && !files.isExcluded(path)).map(folderOf);
   // An app of apps goes first, as it may turn out to install the others.
   for (const isAppOfApps of [true, false]) {
     for (const folder of folders) {
@@ -75,15 +92,14 @@ export async function throughLocalCharts(
       alone.set(folder, await expand(standalone(folder, files), []));
     }
   }
-  return [...releases, ...[...alone].flatMap(([folder, own]) => (installed.has(folder) ? [] : own))];
+  const all = [...releases, ...[...alone].flatMap(([folder, own]) => (installed.has(folder) ? [] : own))];
+  const certain = new Set(all.filter(({ mayBeNamesake }) => !mayBeNamesake).map(({ chart }) => chart.name));
+  return all.filter(({ mayBeNamesake, chart }) => !mayBeNamesake || !certain.has(chart.name));
 }
 
-/** A chart in another git repository, or in an archive, is no pin. It is not passed over either. */
-function keptElsewhere(release: Release, path: string, files: Files): RemoteRelease[] {
-  const name = posix.basename(path.replace(/\?.*/, '')).replace(/(?:-v?\d+\.\d+\.\d+.*)?\.tgz$/, '');
-  if (path === '' || hasUnknown(path) || files.under(path).length > 0) return [];
-  const problem = `${path} is neither in a chart repository nor a folder of this one`;
-  return [{ ...release, chart: { name, repository: undefined, version: undefined }, problem, quiet: true }];
+/** Several installers may share a name, as one bootstrap Application for each cluster does. */
+function installedBy({ place, hints = [] }: Release, inner: readonly Release[]): Release[] {
+  return inner.map((release) => ({ ...release, hints: unique([...hints, place.file, ...(release.hints ?? [])]) }));
 }
 
 function environmentFiles(folder: string, files: Files): string[] {

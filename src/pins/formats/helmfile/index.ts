@@ -1,14 +1,18 @@
+import { CannotRun } from '../../../core/cannot-run.js';
 import { groupBy, unique, uniqueBy } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
-import { itemsAt, mappingAt, textAt, textsAt, toJson, type Data, type Mapping } from '../../data/data.js';
+import { at, itemsAt, mappingAt, textAt, textsAt, toJson, type Data, type Mapping } from '../../data/data.js';
 import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import type { Format } from '../../format.js';
 import type { Release } from '../../release.js';
 import { everyBranch, labelUnder, type Assumptions } from '../../languages/template/assumptions.js';
-import { settle, toReleases } from './release.js';
+import { isInstalled, settle, toReleases } from './release.js';
 import { loadStates, type State } from './state.js';
 
+const SHARED_SETTINGS = ['repositories', 'lockFilePath', 'namespace', 'kubeVersion', 'apiVersions'];
 const MAX_LOADS = 1000;
+/** Some helmfiles declare their environments only when they are asked for one. */
+const ANOTHER = 'another-environment';
 
 interface Entry {
   environment: string;
@@ -29,14 +33,17 @@ export const helmfile: Format = {
     (text.includes('releases') || text.includes('helmfile') || path.includes('helmfile')) &&
     /\.(?:ya?ml|gotmpl)$/.test(path) &&
     (/(?:^|\/)helmfile[^/]*$|(?:^|\/)helmfile\.d\/[^/]*$/.test(path) ||
-      (/^(?:releases|helmfiles):/m.test(text) && /^\s*(?:- )?(?:chart|path):/m.test(text))),
+      (/^(?:releases|helmfiles):/m.test(text) &&
+        /^\s*(?:- )?(?:chart|path|inherit|defaultInherit|bases):/m.test(text))),
 
   async find({ files, claimed, attempt }) {
     const loaded: Helmfile[] = [];
-    for (const file of claimed) {
+    for (const file of claimed.filter((path) => !files.isExcluded(path))) {
       loaded.push(...(await attempt(file, async () => [await files.reading((read) => load(file, files, read))])));
     }
-    const included = new Set(loaded.flatMap(includedFiles));
+    const included = new Set(
+      loaded.flatMap((each) => includedFiles(each).filter((path) => files.supersedes(each.file, path))),
+    );
     // Helm keeps the repositories that one helmfile adds, so another may use them without listing them.
     const everywhere = repositoriesOf(loaded.flatMap(({ states }) => states));
     const releases: Release[][] = [];
@@ -54,11 +61,15 @@ function load(file: string, files: Files, read: ReadNow): Helmfile {
       return loadStates(file, { environment, files, read, loads, assumptions });
     }).flatMap(({ result, assumptions }) => result.map((state) => ({ environment, assumptions, state })));
   const byDefault = runsIn('default');
-  const declared = byDefault.flatMap(({ state }) => [...mappingAt(state.settings, 'environments').keys()]);
+  const declared = [...byDefault, ...unlessInvalid(() => runsIn(ANOTHER))]
+    .flatMap(({ state }) => [...mappingAt(state.settings, 'environments').keys()])
+    .filter((name) => name !== ANOTHER);
   const environments = declared.length > 0 ? unique(declared) : ['default'];
   const runs = environments.flatMap((environment) => (environment === 'default' ? byDefault : runsIn(environment)));
   const entries = runs.flatMap((run) =>
-    itemsAt(run.state.settings, 'releases').map((written) => ({ ...run, release: settle(written, run.state, read) })),
+    itemsAt(run.state.settings, 'releases')
+      .map((written) => ({ ...run, release: settle(written, run.state, { files, read }) }))
+      .filter(({ release, state }) => isInstalled(release, state)),
   );
   return {
     file,
@@ -67,6 +78,15 @@ function load(file: string, files: Files, read: ReadNow): Helmfile {
     // Most releases are the same on every branch.
     entries: uniqueBy(entries, (entry) => `${entry.environment}\n${identity(entry)}`),
   };
+}
+
+function unlessInvalid<T>(work: () => T[]): T[] {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof CannotRun) return [];
+    throw error;
+  }
 }
 
 function includedFiles({ file, states }: Helmfile): string[] {
@@ -99,7 +119,7 @@ async function releasesOf(root: Helmfile, everywhere: ReadonlyMap<string, string
 
 /** Equal for a release that no environment changes. A templated values file may, so it counts as a change. */
 function identity({ environment, state, release }: Entry): string {
-  const written = toJson([release, itemsAt(state.settings, 'repositories')]);
+  const written = toJson([release, ...SHARED_SETTINGS.map((key) => at(state.settings, key) ?? [])]);
   return [state.file, textAt(release, 'version'), written, written.includes('.gotmpl') ? environment : ''].join('\n');
 }
 

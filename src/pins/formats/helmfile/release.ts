@@ -1,17 +1,21 @@
 import { posix } from 'node:path';
 import { at, itemsAt, mapping, mappingAt, mapScalars, Scalar, scalarAt, textAt, textsAt } from '../../data/data.js';
 import type { Data, Mapping } from '../../data/data.js';
+import { printed } from '../../data/functions.js';
 import { merge } from '../../data/merge.js';
-import { hasUnknown, unknown } from '../../data/unknown.js';
-import { folderOf, inFolder, resolvePath, type Files, type ReadNow } from '../../files.js';
+import { hasUnknown, isUnknown, OTHER_KEYS, unknown, unknownText } from '../../data/unknown.js';
+import { folderOf, inFolder, resolvePath, type Files } from '../../files.js';
 import { lockedVersion } from '../../lock.js';
-import { remoteChart, type Release } from '../../release.js';
+import { capabilitiesIn, remoteChart, type Release } from '../../release.js';
 import { render, templateIn } from '../../languages/template/render.js';
 import type { Values } from '../../values.js';
-import { helmfileFunctions, pathsFor, valuesFile, type State } from './state.js';
+import { strangeKeyOf } from './keys.js';
+import { pathsFor, renderOptions, valuesFile, type Reader, type State } from './state.js';
 
 const ESCAPED = /\{\{-?\s*[`"]/;
-const LISTS = ['values', 'valuesTemplate', 'secrets', 'set', 'setString', 'setTemplate'];
+const TEMPLATED =
+  'name namespace labels chart version installedTemplate conditionTemplate valuesTemplate setTemplate'.split(' ');
+const MAX_INHERITANCE = 5;
 
 export interface Surroundings {
   files: Files;
@@ -21,15 +25,20 @@ export interface Surroundings {
 }
 
 /** A release with its templates inherited and its own `{{ .Release.Name }}` filled in. */
-export function settle(written: Data, state: State, read: ReadNow): Mapping {
-  const release = inherit(mappingAt(written), state.settings, 0);
-  const options = helmfileFunctions(folderOf(state.file), read);
+export function settle(written: Data, state: State, reader: Reader): Mapping {
+  const own = itemsAt(written, 'inherit');
+  const byDefault = [at(state.settings, 'defaultInherit') ?? []]
+    .flat()
+    .filter((template) => !own.some((entry) => textAt(entry, 'template') === textAt(template)))
+    .map((template) => mapping({ template }));
+  const release = inherit(new Map(mappingAt(written)).set('inherit', [...byDefault, ...own]), state.settings, 0);
+  const options = renderOptions(folderOf(state.file), reader);
   const rendered = (scalar: Scalar): Scalar =>
     scalar.text.includes('{{') ? render(templateIn(scalar), dotOf(release, state), options).scalar() : scalar;
   // Twice, as a helmfile from before 1.0 is a template itself, and escapes these: {{`{{ .Release.Name }}`}}.
   const fillIn = (data: Data): Data =>
     mapScalars(data, (scalar) => (ESCAPED.test(scalar.text) ? rendered(rendered(scalar)) : rendered(scalar)));
-  for (const key of ['name', 'namespace', 'chart', 'version', 'installedTemplate', 'valuesTemplate', 'setTemplate']) {
+  for (const key of TEMPLATED) {
     const value = release.get(key);
     if (value) release.set(key, fillIn(value));
   }
@@ -39,37 +48,58 @@ export function settle(written: Data, state: State, read: ReadNow): Mapping {
   );
 }
 
+/** Lists are joined. Otherwise the last to set a key wins, and an empty text sets nothing. */
 function inherit(release: Mapping, settings: Mapping, depth: number): Mapping {
-  const parents = depth < 5 ? itemsAt(release, 'inherit') : [];
-  return parents.reduceRight<Mapping>((heir, entry) => {
+  const parents = (depth < MAX_INHERITANCE ? itemsAt(release, 'inherit') : []).map((entry) => {
     const parent = inherit(mappingAt(settings, 'templates', textAt(entry, 'template') ?? ''), settings, depth + 1);
     for (const key of textsAt(entry, 'except')) parent.delete(key);
-    const merged = merge(parent, heir);
-    for (const key of LISTS) merged.set(key, [...itemsAt(parent, key), ...itemsAt(heir, key)]);
-    return merged;
-  }, new Map(release));
+    return parent;
+  });
+  const merged: Mapping = new Map();
+  for (const [key, value] of [...parents, release].flatMap((layer) => [...layer])) {
+    const earlier = merged.get(key);
+    if (Array.isArray(earlier)) merged.set(key, [...earlier, ...itemsAt(value)]);
+    else if (earlier instanceof Map) merged.set(key, merge(earlier, mappingAt(value)));
+    else if (!earlier || scalarAt(value)) merged.set(key, value);
+  }
+  merged.delete('inherit');
+  return merged;
 }
 
-function dotOf(release: Mapping, { dot }: State): Mapping {
-  const [Name, Namespace, Chart, Labels] = ['name', 'namespace', 'chart', 'labels'].map((key) => release.get(key));
-  return merge(dot, mapping({ Release: { Name, Namespace, Chart, Labels } }));
+export function isInstalled(release: Mapping, { dot }: State): boolean {
+  const isOff = (data: Data | undefined): boolean => printed(data).trim() === 'false';
+  if (isOff(release.get('installedTemplate') ?? release.get('installed'))) return false;
+  const condition = textAt(release, 'conditionTemplate') ?? textAt(release, 'condition');
+  if (condition === undefined || condition === 'false') return condition === undefined;
+  // Where the mapping itself is missing, helmfile stops unless the command line supplies it.
+  const holder = at(dot, 'Values', ...condition.split('.').slice(0, -1));
+  if (!(holder instanceof Map) || !condition.endsWith('.enabled')) return true;
+  const enabled = holder.get('enabled');
+  return enabled ? isUnknown(enabled) || scalarAt(enabled)?.value === true : mappingAt(dot, 'Values').has(OTHER_KEYS);
+}
+
+function dotOf(release: Mapping, { dot, settings }: State): Mapping {
+  const [Name, Chart, ChartVersion] = ['name', 'chart', 'version'].map((key) => release.get(key));
+  const Namespace = scalarAt(settings, 'namespace') ?? release.get('namespace');
+  const Labels = merge(mappingAt(release, 'labels'), mappingAt(settings, 'commonLabels'));
+  return merge(dot, mapping({ Release: { Name, Namespace, Chart, ChartVersion, Labels } }));
 }
 
 /** The release's own chart, and those that it adds under `dependencies`. */
 export function toReleases(release: Mapping, label: string, state: State, around: Surroundings): Release[] {
+  const { settings, file } = state;
+  const folder = folderOf(file);
   const name = scalarAt(release, 'chart');
-  const isRemoved = ['installed', 'installedTemplate'].some(
-    (key) => scalarAt(release, key)?.value === false || textAt(release, key) === 'false',
-  );
-  if (!name || isRemoved) return [];
-  const folder = folderOf(state.file);
   const own: Release = {
     format: 'helmfile',
     label,
-    place: name.place ?? { file: state.file },
-    chart: chartOf(release, folder, around),
+    place: (name ?? scalarAt(release, 'name'))?.place ?? { file },
+    chart: name ? chartOf(release, folder, around) : remoteChart(undefined, unknownText('a missing chart'), undefined),
     releaseName: textAt(release, 'name'),
-    namespace: textAt(release, 'namespace') ?? textAt(state.settings, 'namespace'),
+    namespace: textAt(settings, 'namespace') ?? textAt(release, 'namespace'),
+    ...capabilitiesIn(merge(settings, release)),
+    strangeKey: strangeKeyOf(release, state),
+    related: [file],
     gather: (values) => gather(values, release, state),
   };
   const added = itemsAt(release, 'dependencies').map((dependency): Release => {
@@ -90,7 +120,7 @@ export function toReleases(release: Mapping, label: string, state: State, around
 }
 
 function chartOf(release: Mapping, folder: string, around: Surroundings): Release['chart'] {
-  const name = textAt(release, 'chart') ?? '';
+  const name = textAt(release, 'chart')?.trim() ?? '';
   const [alias = '', ...rest] = name.split('/');
   const repository = around.repositories.get(alias);
   const local = resolvePath(folder, name);
@@ -114,12 +144,16 @@ async function gather(values: Values, release: Mapping, state: State): Promise<v
       values.add(entry);
       continue;
     }
-    const paths = pathsFor(entry.text, folder, values.files);
-    if (paths.length === 0) await values.locate(folder, entry.text, optional);
+    const { files } = values;
+    const name = (textAt(release, 'valuesPathPrefix') ?? '') + entry.text;
+    const paths = pathsFor(name, folder, files);
+    if (paths.length === 0) await values.locate(folder, name, optional);
     for (const path of paths) {
       values.from(path);
-      for (const layer of await values.files.reading((read) => valuesFile(path, dotOf(release, state), read)))
-        values.add(layer);
+      const layers = await files.reading((read) =>
+        values.assuming((assumptions) => valuesFile(path, dotOf(release, state), { files, read, assumptions })),
+      );
+      for (const layer of layers) values.add(layer);
     }
   }
   for (const secret of textsAt(release, 'secrets')) values.note(`encrypted file ${secret}`);
@@ -132,6 +166,9 @@ async function gather(values: Values, release: Mapping, state: State): Promise<v
     }
   }
   for (const key of ['jsonPatches', 'strategicMergePatches', 'transformers', 'postRenderer']) {
-    if (release.has(key)) values.note(`the effect of ${key}`);
+    if (release.has(key) || at(state.settings, 'helmDefaults', key)) values.note(`the effect of ${key}`);
+  }
+  for (const argument of ['args', 'syncArgs'].flatMap((key) => textsAt(state.settings, 'helmDefaults', key))) {
+    if (/^(?:--set|--values|-f\b)/.test(argument)) values.note(`the effect of ${argument}`);
   }
 }

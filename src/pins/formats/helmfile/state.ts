@@ -1,13 +1,24 @@
 import { CannotRun } from '../../../core/cannot-run.js';
 import type { Allowance } from '../../allowance.js';
-import { at, itemsAt, mapping, mappingAt, Scalar, textAt, textsAt, type Data, type Mapping } from '../../data/data.js';
+import {
+  at,
+  itemsAt,
+  mapping,
+  mappingAt,
+  Scalar,
+  textAt,
+  textsAt,
+  toJson,
+  type Data,
+  type Mapping,
+} from '../../data/data.js';
 import { merge, mergeAll } from '../../data/merge.js';
-import { partlyKnown, unknown } from '../../data/unknown.js';
-import { fileLocator, parseDocuments } from '../../data/yaml.js';
+import { hasUnknown, isUnknown, OTHER_KEYS, partlyKnown, unknown } from '../../data/unknown.js';
+import { fileLocator } from '../../data/yaml.js';
 import { fileContent, folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import { printed } from '../../data/functions.js';
 import type { Assumptions } from '../../languages/template/assumptions.js';
-import { parseTemplate } from '../../languages/template/parse.js';
+import { parseTemplate, type Template } from '../../languages/template/parse.js';
 import { render, type RenderOptions } from '../../languages/template/render.js';
 
 const MAX_NESTING = 10;
@@ -22,12 +33,15 @@ export interface State {
   dot: Mapping;
 }
 
-export interface Run {
-  environment: string;
+export interface Reader {
   files: Files;
   read: ReadNow;
+  assumptions?: Assumptions;
+}
+
+interface Run extends Reader {
+  environment: string;
   loads: Allowance;
-  assumptions: Assumptions;
 }
 
 /** The helmfile and those it includes. */
@@ -43,18 +57,25 @@ export function loadStates(
 
   function withLayers(base: Mapping, path: string, depth: number): Mapping {
     run.loads.spend();
-    return partsOf(path, run).reduce((settings, part) => {
+    return partsOf(path, folder, run).reduce((settings, part) => {
       // Before helmfile 1.0, a part could use the environment that it defines itself.
       const first = layered(settings, part(stateOf(settings).dot), depth);
-      return layered(settings, part(stateOf(first).dot), depth);
+      const isSame = ['environments', 'values'].every((key) => toJson(at(first, key)) === toJson(at(settings, key)));
+      return isSame ? first : layered(settings, part(stateOf(first).dot), depth);
     }, base);
   }
 
   function layered(settings: Mapping, layer: Mapping, depth: number): Mapping {
     const bases = depth < MAX_NESTING ? textsAt(layer, 'bases').flatMap((name) => resolvePath(folder, name) ?? []) : [];
     const under = bases.reduce((merged, path) => withLayers(merged, path, depth + 1), settings);
-    const merged = merge(under, layer);
+    let merged = merge(under, layer);
     for (const key of APPENDED) merged.set(key, [...itemsAt(under, key), ...itemsAt(layer, key)]);
+    for (const [name, environment] of mappingAt(layer, 'environments')) {
+      const both = [at(under, 'environments', name), environment];
+      const ordered = isFallback(at(merged, 'environments', name)) ? both.toReversed() : both;
+      const lists = ['values', 'secrets'].map((key) => [key, ordered.flatMap((each) => itemsAt(each, key))] as const);
+      merged = merge(merged, mapping({ environments: new Map([[name, new Map(lists)]]) }));
+    }
     return merged;
   }
 
@@ -71,25 +92,39 @@ function dotFor(settings: Mapping, folder: string, inherited: Mapping, run: Run)
   const environment = at(settings, 'environments', run.environment);
   const dot = (values: Mapping): Mapping =>
     mapping({ Environment: { Name: run.environment, Values: values }, Values: values, StateValues: values });
-  const entries = [...itemsAt(settings, 'values'), ...itemsAt(environment, 'values')];
-  const own = entries.reduce<Mapping>(
-    (values, entry) => mergeAll([values, ...valuesIn(entry, folder, dot(merge(values, inherited)), run)]),
-    new Map(),
-  );
-  const values = merge(own, inherited);
-  return dot(itemsAt(environment, 'secrets').length > 0 ? partlyKnown(values, 'environment secret') : values);
+  const gathered = (holder: Data | undefined, under: Mapping): Mapping =>
+    itemsAt(holder, 'values').reduce<Mapping>((values, entry) => {
+      const layers = [values, ...valuesIn(entry, folder, dot(mergeAll([under, values, inherited])), run)];
+      return mergeAll(isFallback(holder) ? layers.toReversed() : layers);
+    }, new Map());
+  const defaults = gathered(settings, new Map());
+  const values = mergeAll([defaults, gathered(environment, defaults), inherited]);
+  const hasSecrets = itemsAt(environment, 'secrets').length > 0 && !values.has(OTHER_KEYS);
+  return dot(hasSecrets ? partlyKnown(values, 'environment secret') : values);
+}
+
+/** Whether the first of an environment's values files wins, instead of the last. */
+function isFallback(environment: Data | undefined): boolean {
+  return textAt(environment, 'mergeStrategy') === 'fallback';
 }
 
 /** An entry of a `values` list: a mapping, or the files that a path or a glob names. */
 function valuesIn(entry: Data, folder: string, dot: Data, run: Run): Data[] {
   if (!(entry instanceof Scalar)) return [entry];
-  return pathsFor(entry.text, folder, run.files).flatMap((path) => valuesFile(path, dot, run.read));
+  if (hasUnknown(entry.text) || /::|:\/\/|\.hcl$/.test(entry.text))
+    return [partlyKnown(new Map(), 'environment value')];
+  return pathsFor(entry.text, folder, run.files).flatMap((path) => valuesFile(path, dot, run));
 }
 
-export function valuesFile(path: string, dot: Data, read: ReadNow): Data[] {
+export function valuesFile(path: string, dot: Data, reader: Reader): Data[] {
+  const template = reader.read(path) !== undefined && path.endsWith('.gotmpl') && templateAt(path, reader.read);
+  if (!template) return reader.files.loadedDocuments(path) ?? [];
+  return render(template, dot, renderOptions(folderOf(path), reader)).documents();
+}
+
+function templateAt(path: string, read: ReadNow): Template {
   const text = read(path) ?? '';
-  if (!path.endsWith('.gotmpl')) return parseDocuments(text, path);
-  return render(parseTemplate(text, fileLocator(path, text)), dot, helmfileFunctions(folderOf(path), read)).documents();
+  return parseTemplate(text, fileLocator(path, text));
 }
 
 export function pathsFor(pattern: string, folder: string, files: Files): string[] {
@@ -98,9 +133,9 @@ export function pathsFor(pattern: string, folder: string, files: Files): string[
 }
 
 /** Each part between `---` lines is rendered by itself, with the environment that the ones before it define. */
-function partsOf(path: string, { read, assumptions }: Run): ((dot: Mapping) => Mapping)[] {
-  const text = read(path) ?? '';
-  const plain = path.endsWith('.gotmpl') ? undefined : unlessOlderTemplate(text, path);
+function partsOf(path: string, folder: string, run: Run): ((dot: Mapping) => Mapping)[] {
+  const text = run.read(path) ?? '';
+  const plain = path.endsWith('.gotmpl') ? undefined : unlessOlderTemplate(text, path, run.files);
   if (plain) return plain.map((document) => () => mappingAt(document));
   const locator = fileLocator(path, text);
   let offset = 0;
@@ -108,16 +143,16 @@ function partsOf(path: string, { read, assumptions }: Run): ((dot: Mapping) => M
     const start = offset;
     offset += part.length;
     const template = parseTemplate(part, (within) => locator(start + within));
-    const options = { ...helmfileFunctions(folderOf(path), read), assumptions };
+    const options = renderOptions(folder, run);
     return (dot) => mergeAll(render(template, withRelease(dot), options).documents());
   });
 }
 
 /** Since helmfile 1.0 only the name makes a template. An older one is not YAML, or uses what only helmfile has. */
-function unlessOlderTemplate(text: string, path: string): Data[] | undefined {
+function unlessOlderTemplate(text: string, path: string, files: Files): Data[] | undefined {
   if (/\{\{[^{}]*(?:\b(?:env|requiredEnv) "|\.Environment\.|\.StateValues\.)/.test(text)) return undefined;
   try {
-    return parseDocuments(text, path);
+    return files.loadedDocuments(path);
   } catch (error) {
     if (error instanceof CannotRun && text.includes('{{')) return undefined;
     throw error;
@@ -130,10 +165,17 @@ function withRelease(dot: Mapping): Mapping {
   return merge(dot, mapping({ Release: Object.fromEntries(fields) }));
 }
 
-export function helmfileFunctions(folder: string, read: ReadNow): RenderOptions {
+export function renderOptions(folder: string, { files, read, assumptions }: Reader): RenderOptions {
   const variable = (name: Data): Data => unknown(`environment variable ${printed(name)}`);
   const readFile = (name: Data): Scalar => fileContent(read, folder, printed(name));
+  const isFile = (name: Data): Data => (isUnknown(name) ? name : new Scalar(readFile(name).located));
+  let defined: Map<string, Template> | undefined;
   return {
-    functions: { env: variable, requiredEnv: variable, readFile, isFile: (name) => new Scalar(readFile(name).located) },
+    assumptions,
+    functions: { env: variable, requiredEnv: variable, readFile, isFile },
+    get defined() {
+      const helpers = (): string[] => pathsFor('_*.tpl', folder, files);
+      return (defined ??= new Map(helpers().flatMap((path) => [...templateAt(path, read).defined])));
+    },
   };
 }

@@ -2,15 +2,21 @@ import { posix } from 'node:path';
 import { groupBy } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
 import { mappingAt, type Mapping } from '../../data/data.js';
+import { member } from '../../data/unknown.js';
 import { folderOf, inFolder, type Files, type ReadNow } from '../../files.js';
 import type { Format, Scan } from '../../format.js';
 import { Budget } from '../../languages/hcl/evaluate.js';
 import { jsonBody } from '../../languages/hcl/json.js';
 import { literalsOf } from '../../languages/hcl/literals.js';
 import type { Block, HclParser } from '../../languages/hcl/syntax.js';
+import type { Resource } from '../../manifests/resource.js';
 import type { Release } from '../../release.js';
-import { calledFolder, helmReleases, overridden } from './module.js';
+import { contentsOf } from './blocks.js';
+import { calledFolder, INSTALLING, overridden, resourcesOf, type Instance } from './module.js';
+import { objectsOf } from './objects.js';
 import { toRelease } from './release.js';
+import { namesChart, remoteModuleReleases } from './remote-module.js';
+import { isUnit, readUnit, type Unit } from './terragrunt.js';
 
 const MAX_MODULE_CALLS = 5000;
 const CONFIGURATION = /\.(?:tf|tofu)(?:\.json)?$/;
@@ -20,18 +26,32 @@ const OVERRIDE = /(?:^|[/_])override\.[^/]*$/;
 const NOT_VARIABLES = /example|sample|backend/i;
 const SHARED = /^(?:common|globals?|shared|secrets?)\./i;
 
+/** The files of each module. */
+type Folders = ReadonlyMap<string, readonly [string, ...string[]]>;
+
 interface Workspace {
-  files: Files;
+  scan: Scan;
   parser: HclParser;
   modules: ReadonlyMap<string, readonly Block[]>;
 }
 
+/** One way in which a root module is applied. */
+interface Run {
+  root: string;
+  environment: string;
+  /** Its files of variables, weakest first. */
+  paths: readonly string[];
+  /** The Terragrunt unit that applies it. */
+  unit?: Unit;
+}
+
 export const terraform: Format = {
-  claims: (path) => CONFIGURATION.test(path) || VARIABLES.test(path),
+  claims: (path) => CONFIGURATION.test(path) || VARIABLES.test(path) || path.endsWith('.hcl'),
 
   async find(scan) {
-    const { files, claimed } = scan;
-    if (!claimed.some((path) => files.loaded(path)?.includes('helm_release'))) return [];
+    const { files, claimed, attempt } = scan;
+    const texts = claimed.map((path) => files.loaded(path) ?? '');
+    if (!texts.some((text) => INSTALLING.test(text) || namesChart(text))) return [];
     const { hcl: parser } = await import('../../languages/hcl/parser.js');
 
     const folders = groupBy(
@@ -42,35 +62,81 @@ export const terraform: Format = {
     for (const [folder, paths] of folders) {
       if (paths.some((path) => mayInstall(path, files))) modules.set(folder, await blocksOf(paths, scan, parser));
     }
-    const called = new Set(
-      [...modules].flatMap(([folder, blocks]) => blocks.map((block) => calledFolder(block, folder))),
+    const units = await unitsOf(scan, parser, folders);
+    const releases = units.map(({ module, inputs, file }) =>
+      module === undefined ? remoteModuleReleases(inputs, folderOf(file), { file }) : [],
     );
-    // A file of variables belongs to the nearest module at or above it.
-    const variableFiles = groupBy(
-      claimed.filter((path) => VARIABLES.test(path)),
-      (path) => {
-        let folder = folderOf(path);
-        while (folder !== '' && !folders.has(folder)) folder = folderOf(folder);
-        return folder;
-      },
-    );
-
-    const releases: Release[][] = [];
-    for (const [root, paths] of folders) {
-      if (!modules.has(root) || called.has(root)) continue;
-      for (const { name, paths: chosen } of environmentsOf(root, variableFiles.get(root) ?? [])) {
-        const related = [...reachedFrom(root, modules).flatMap((folder) => folders.get(folder) ?? []), ...chosen];
-        const work = (): Promise<Release[]> => releasesOf(root, name, chosen, { files, parser, modules });
-        const found = await scan.attempt(paths[0], work, () => related);
-        releases.push(found.map((release) => ({ ...release, related: [...related, ...(release.related ?? [])] })));
-      }
+    for (const run of runsOf(folders, modules, units, scan)) {
+      const sources = reachedFrom(run.root, modules).flatMap((folder) => folders.get(folder) ?? []);
+      const related = [...sources, ...run.paths, ...(run.unit?.used ?? [])];
+      const work = (): Promise<Release[]> => releasesOf(run, { scan, parser, modules });
+      const found = await attempt(run.unit?.file ?? sources[0] ?? run.root, work, () => related);
+      releases.push(found.map((release) => ({ ...release, related: [...related, ...(release.related ?? [])] })));
     }
     return releases.flat();
   },
 };
 
 function mayInstall(path: string, files: Files): boolean {
-  return /helm_release|source"?\s*[=:]\s*"\./.test(files.loaded(path) ?? '');
+  const text = files.loaded(path) ?? '';
+  return INSTALLING.test(text) || /source"?\s*[=:]\s*"\./.test(text) || (/\bmodule\b/.test(text) && namesChart(text));
+}
+
+async function unitsOf({ files, claimed, attempt }: Scan, parser: HclParser, folders: Folders): Promise<Unit[]> {
+  const units: Unit[] = [];
+  for (const file of claimed.filter((path) => isUnit(path) && !files.isExcluded(path))) {
+    // A unit that cannot be read may be of any module that it names.
+    const named = (): string[] =>
+      [...folders].flatMap(([folder, paths]) => (files.loaded(file)?.includes(posix.basename(folder)) ? paths : []));
+    units.push(...(await attempt(file, async () => [await readUnit(file, files, parser)], named)));
+  }
+  const included = new Set(units.flatMap((unit) => unit.included));
+  return units.filter(({ file }) => !included.has(file));
+}
+
+/** Each Terragrunt unit, and each environment of a module that nothing else here applies. */
+function runsOf(
+  folders: Folders,
+  modules: Workspace['modules'],
+  units: readonly Unit[],
+  { files, claimed }: Scan,
+): Run[] {
+  // A file of variables belongs to the nearest module or unit at or above it.
+  const unitFolders = new Set(units.map(({ file }) => folderOf(file)));
+  const variableFiles = groupBy(
+    claimed.filter((path) => VARIABLES.test(path) && !files.isExcluded(path)),
+    (path) => {
+      let folder = folderOf(path);
+      while (folder !== '' && !folders.has(folder) && !unitFolders.has(folder)) folder = folderOf(folder);
+      return folder;
+    },
+  );
+  const runsIn = (folder: string, root: string, unit?: Unit): Run[] =>
+    environmentsOf(folder, variableFiles.get(folder) ?? []).map(({ name, paths }) => ({
+      root,
+      environment: name,
+      paths,
+      unit,
+    }));
+
+  const uses = [
+    ...units.map(({ file, module }) => [file, module] as const),
+    ...[...modules].flatMap(([folder, blocks]) =>
+      blocks.map((block) => [block.place.file, calledFolder(block, folder)] as const),
+    ),
+  ];
+  const used = new Set(
+    uses.filter(([user, folder = '']) => files.supersedes(user, folder)).map(([, folder]) => folder),
+  );
+  const roots = [...folders].filter(
+    ([root, [path]]) => modules.has(root) && !used.has(root) && !files.isExcluded(path),
+  );
+  return [
+    ...roots.flatMap(([root]) => runsIn(root, root)),
+    ...units.flatMap((unit) =>
+      unit.module !== undefined && modules.has(unit.module) ? runsIn(folderOf(unit.file), unit.module, unit) : [],
+    ),
+  ];
 }
 
 /** A module's folder, and those of the local modules that it calls. */
@@ -117,43 +183,54 @@ function environmentsOf(root: string, paths: readonly string[]): { name: string;
 }
 
 async function releasesOf(
-  root: string,
-  environment: string,
-  paths: readonly string[],
-  workspace: Workspace,
+  { root, environment, paths, unit }: Run,
+  { scan, parser, modules }: Workspace,
 ): Promise<Release[]> {
-  const { files, parser, modules } = workspace;
-  const variables: Mapping = new Map();
+  const { files } = scan;
+  // Terragrunt passes its inputs as environment variables, which any file of variables beats.
+  const variables: Mapping = new Map(unit?.inputs);
   for (const path of paths) {
     const own = path.endsWith('.json')
       ? mappingAt((await files.documents(path))?.[0])
       : literalsOf(parser.parseFile(files.loaded(path) ?? '', path));
     for (const [name, value] of own) variables.set(name, value);
   }
-  return files.reading((readNow) => {
-    const used = new Set(paths);
+  const used = new Set([...paths, ...(unit?.used ?? [])]);
+  const found = await files.reading((readNow) => {
     const read: ReadNow = (path) => {
       used.add(path);
       return readNow(path);
     };
-    const plan = {
-      root,
-      modules,
-      parser,
-      read,
-      budget: new Budget(),
-      calls: new Allowance(MAX_MODULE_CALLS, 'calls of a module'),
-    };
-    return helmReleases(plan, root, (name) => variables.get(name))
-      .flatMap((instance) => toRelease(instance, root, files) ?? [])
-      .map((release) => ({
-        ...release,
-        label: environment === '' ? release.label : `${release.label} in ${environment}`,
-        related: [...used],
-        gather(values) {
-          for (const path of used) values.from(path);
-          return release.gather(values);
-        },
-      }));
+    const calls = new Allowance(MAX_MODULE_CALLS, 'calls of a module');
+    const plan = { root, modules, parser, read, budget: new Budget(), calls };
+    const instances = resourcesOf(plan, root, (name) => member(variables, name));
+    return instances.map((instance) => installedBy(instance, root, files));
   });
+
+  const objects = found.flatMap((each) => each.objects);
+  for (const { origin } of objects) if (used.has(origin.file)) scan.templates.add(origin.file);
+  const releases = [
+    ...found.flatMap((each) => each.releases),
+    ...(objects.length > 0 ? await scan.findIn(objects) : []),
+  ];
+  return releases.map((release) => ({
+    ...release,
+    label: environment === '' ? release.label : `${release.label} in ${environment}`,
+    related: [...used],
+    gather(values) {
+      for (const path of used) values.from(path);
+      return release.gather(values);
+    },
+  }));
+}
+
+function installedBy(instance: Instance, root: string, files: Files): { releases: Release[]; objects: Resource[] } {
+  const { address, block, scope } = instance;
+  if (block.type === 'module') {
+    const isWorthEvaluating = namesChart(files.loaded(block.place.file) ?? '');
+    const inputs = isWorthEvaluating ? contentsOf(block, scope) : [];
+    return { releases: remoteModuleReleases(inputs, address, block.place), objects: [] };
+  }
+  if (block.labels[0] !== 'helm_release') return { releases: [], objects: objectsOf(instance) };
+  return { releases: [toRelease(instance, root, files) ?? []].flat(), objects: [] };
 }

@@ -9,6 +9,18 @@ import type { Block, Expression, HclParser } from '../../languages/hcl/syntax.js
 
 const MAX_COUNT = 1000;
 
+export const INSTALLING = /\b(?:helm_release|(?:kubernetes|kubectl)_manifest|argocd_application(?:_set)?)\b/;
+
+/** Stands for the repository's place on disk, in the absolute paths that Terragrunt makes. */
+export const CHECKOUT = '/checkout';
+
+/** The path in the repository that `path` means in `folder`. */
+export function pathFrom(folder: string, path: string): string | undefined {
+  return `${path}/`.startsWith(`${CHECKOUT}/`)
+    ? resolvePath('', `.${path.slice(CHECKOUT.length)}`)
+    : resolvePath(folder, path);
+}
+
 /** One run of Terraform: a root module with one set of variables. */
 interface Plan {
   root: string;
@@ -50,18 +62,21 @@ export function overridden(blocks: readonly Block[], override: Block): Block[] {
   );
 }
 
-/** Every helm_release of a module and of the local modules that it calls. */
-export function helmReleases(plan: Plan, folder: string, inputs: Inputs, callers: readonly string[] = []): Instance[] {
+/** Every resource that may install a chart, in a module and the local modules that it calls, and each other call. */
+export function resourcesOf(plan: Plan, folder: string, inputs: Inputs, callers: readonly string[] = []): Instance[] {
   if (callers.includes(folder)) return [];
   plan.calls.spend();
   const scope = scopeOf(plan, folder, inputs);
   return (plan.modules.get(folder) ?? []).flatMap((block) => {
-    if (block.type === 'resource' && block.labels[0] === 'helm_release')
+    if (block.type === 'resource' && INSTALLING.test(block.labels[0] ?? '')) {
       return instancesOf(block, block.labels.join('.'), scope);
+    }
     const called = calledFolder(block, folder);
-    if (called === undefined) return [];
+    if (called === undefined) {
+      return block.type === 'module' ? [{ address: `module.${block.labels.join('.')}`, block, scope }] : [];
+    }
     return instancesOf(block, `module.${block.labels.join('.')}`, scope).flatMap((call) =>
-      helmReleases(plan, called, (name) => argument(call, name), [...callers, folder]).map((instance) => ({
+      resourcesOf(plan, called, (name) => argument(call, name), [...callers, folder]).map((instance) => ({
         ...instance,
         address: `${call.address}.${instance.address}`,
       })),
@@ -114,7 +129,6 @@ function scopeOf(plan: Plan, folder: string, inputs: Inputs): Scope {
     return value && withTypeDefaults(value, declared?.get('type'), scope);
   }
 
-  const file = (name: Data): Scalar => fileContent(plan.read, plan.root, printed(name));
   const scope: Scope = {
     names: new Map(),
     budget: plan.budget,
@@ -123,17 +137,26 @@ function scopeOf(plan: Plan, folder: string, inputs: Inputs): Scope {
       if (!known.has(key)) known.set(key, lookUp(root, name));
       return known.get(key);
     },
-    functions: {
-      file,
-      fileexists: (name) => (isUnknown(name) ? name : new Scalar(file(name).located)),
-      templatefile: (name, variables) =>
-        evaluate(plan.parser.parseTemplate(file(name)), {
-          ...scope,
-          names: variables instanceof Map ? variables : new Map(),
-        }),
-    },
+    functions: fileFunctions(plan, plan.root, () => scope),
   };
   return scope;
+}
+
+export function fileFunctions(
+  { read, parser }: Pick<Plan, 'read' | 'parser'>,
+  folder: string,
+  scope: () => Scope,
+): Scope['functions'] {
+  const file = (name: Data): Scalar => fileContent(read, '', pathFrom(folder, printed(name)) ?? `/${printed(name)}`);
+  return {
+    file,
+    fileexists: (name) => (isUnknown(name) ? name : new Scalar(file(name).located)),
+    templatefile: (name, variables) =>
+      evaluate(parser.parseTemplate(file(name)), {
+        ...scope(),
+        names: variables instanceof Map ? variables : new Map(),
+      }),
+  };
 }
 
 /** Fills in the defaults of `object({ version = optional(string, "1.2.3") })`. */

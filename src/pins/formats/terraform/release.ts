@@ -1,24 +1,26 @@
 import { posix } from 'node:path';
 import { CannotRun } from '../../../core/cannot-run.js';
-import { at, itemsAt, mapping, NULL, Scalar, scalarAt, textAt, type Data } from '../../data/data.js';
+import { at, itemsAt, Scalar, scalarAt, textAt, type Data } from '../../data/data.js';
 import { printed } from '../../data/functions.js';
-import { isUnknown } from '../../data/unknown.js';
-import { inFolder, resolvePath, type Files } from '../../files.js';
-import { entriesOf, evaluate, withNames, type Scope } from '../../languages/hcl/evaluate.js';
-import type { Body } from '../../languages/hcl/syntax.js';
+import { inFolder, type Files } from '../../files.js';
+import { nestedBlocks } from './blocks.js';
 import { remoteChart, type Release } from '../../release.js';
 import type { Values } from '../../values.js';
-import { argument, type Instance } from './module.js';
+import { argument, pathFrom, type Instance } from './module.js';
 
 const SETTERS = ['set', 'set_list', 'set_sensitive'];
 
 export function toRelease(instance: Instance, root: string, files: Files): Release | undefined {
   const text = (name: string): string | undefined => textAt(argument(instance, name));
-  const name = text('chart');
-  if (name === undefined) return undefined;
+  const chart = scalarAt(argument(instance, 'chart'));
+  if (!chart) return undefined;
+  const name = chart.text;
+  const version = /\.tgz$|:[^/]+$/.test(name) ? chart : scalarAt(argument(instance, 'version'));
   const repository = text('repository');
-  const local = repository?.includes('://') ? undefined : resolvePath(root, posix.join(repository ?? '', name));
-  const isLocal = /^[./]/.test(repository ?? name) || (local !== undefined && files.has(inFolder(local, 'Chart.yaml')));
+  const local = repository?.includes('://') ? undefined : pathFrom(root, posix.join(repository ?? '', name));
+  const isLocal =
+    /^[./]/.test(repository ?? name) ||
+    (local !== undefined && (files.has(local) || files.has(inFolder(local, 'Chart.yaml'))));
   // A bare name is that of a repository which someone's own Helm was told about.
   const url = repository && /[:⟦]/.test(repository) ? repository : undefined;
   const settings = settingsOf(instance);
@@ -26,7 +28,7 @@ export function toRelease(instance: Instance, root: string, files: Files): Relea
     format: 'terraform',
     label: instance.address,
     place: instance.block.place,
-    chart: isLocal ? { folder: local ?? name } : remoteChart(url, name, scalarAt(argument(instance, 'version'))),
+    chart: isLocal ? { folder: local ?? name } : remoteChart(url, name, version),
     releaseName: text('name'),
     namespace: text('namespace'),
     gather: (values) => gather(values, settings),
@@ -45,24 +47,6 @@ function settingsOf(instance: Instance): Data | CannotRun {
     if (error instanceof CannotRun) return error;
     throw error;
   }
-}
-
-/** `set { … }` and `dynamic "set" { … }`. */
-function nestedBlocks({ blocks }: Body, type: string, scope: Scope): Data[] {
-  const contents = ({ attributes }: Body, inner: Scope): Data =>
-    new Map(Array.from(attributes, ([name, value]) => [name, evaluate(value, inner) ?? NULL]));
-  return blocks.flatMap((block) => {
-    if (block.type === type) return [contents(block, scope)];
-    const [content] = block.blocks;
-    if (block.type !== 'dynamic' || block.labels[0] !== type || !content) return [];
-    const collection = evaluate(block.attributes.get('for_each'), scope);
-    if (collection && isUnknown(collection)) return [collection];
-    const iterator = block.attributes.get('iterator');
-    const name = iterator?.kind === 'variable' ? iterator.name : type;
-    return entriesOf(collection).map(([key, value]) =>
-      contents(content, withNames(scope, [[name, mapping({ key, value })]])),
-    );
-  });
 }
 
 function gather(values: Values, settings: Data | CannotRun): void {

@@ -1,7 +1,17 @@
 import { posix } from 'node:path';
 import { isNull, itemsAt, mappingAt, NULL, Scalar, toJson, type Data } from '../../data/data.js';
 import { isUnknown, isWhollyUnknown, member, OTHER_KEYS } from '../../data/unknown.js';
-import { fromYaml, onKnownText, onText, printed, printf, sizeOf, type DataFunction } from '../../data/functions.js';
+import {
+  encoded,
+  fromYaml,
+  onKnownText,
+  onText,
+  printed,
+  printf,
+  sizeOf,
+  type DataFunction,
+} from '../../data/functions.js';
+import { toYaml } from '../../data/yaml.js';
 import { functions as sprig } from '../template/functions.js';
 
 const same: DataFunction = (value) => value;
@@ -89,9 +99,10 @@ export const functions: Readonly<Record<string, DataFunction | undefined>> = {
   trimsuffix: (text, suffix) => sprig.trimSuffix?.(suffix, text),
   replace: (text, old, next) => sprig.replace?.(old, next, text),
   indent: (width, text) => onText((indented = '') => indented.trimStart())(sprig.indent?.(width, text) ?? NULL),
+  dirname: onKnownText((path = '') => posix.dirname(path)),
   basename: onKnownText((path = '') => posix.basename(path)),
 
-  yamlencode: (data) => onText((text = '') => `${text}\n`)(sprig.toYaml?.(data) ?? NULL),
+  yamlencode: (data) => encoded(toYaml(data), data),
   jsonencode: sprig.toJson,
   yamldecode: fromYaml,
   jsondecode: fromYaml,

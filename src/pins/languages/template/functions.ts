@@ -1,8 +1,18 @@
 import { posix } from 'node:path';
 import { at, isNull, itemsAt, mappingAt, NULL, origin, Scalar, toJson, type Data } from '../../data/data.js';
-import { fromYaml, onKnownText, onText, printed, printf, sizeOf, type DataFunction } from '../../data/functions.js';
+import {
+  encoded,
+  fromYaml,
+  onKnownText,
+  onText,
+  printed,
+  printf,
+  sizeOf,
+  type DataFunction,
+} from '../../data/functions.js';
 import { mergeAll } from '../../data/merge.js';
-import { hasUnknown, isUnknown, member, OTHER_KEYS } from '../../data/unknown.js';
+import { MAX_MATCHED_LENGTH, simplePattern } from '../../data/pattern.js';
+import { hasUnknown, isUnknown, member, OTHER_KEYS, unknown } from '../../data/unknown.js';
 import { toYaml } from '../../data/yaml.js';
 
 const MAX_INDENT = 1000;
@@ -40,6 +50,18 @@ function dict(...args: Data[]): Data {
 
 function filtered(data: Data, keeps: (key: string) => boolean): Data {
   return data instanceof Map ? new Map([...data].filter(([key]) => keeps(key))) : data;
+}
+
+/** Go's `Split` keeps no groups and takes a count, so only plain uses are worked out. */
+function onPattern(compute: (pattern: RegExp, text: Data) => Data): DataFunction {
+  return (pattern, text, ...count) => {
+    const isPlain = count.every((each) => printed(each) === '-1' && !printed(pattern).includes('('));
+    const compiled = isPlain && printed(text).length <= MAX_MATCHED_LENGTH && simplePattern(printed(pattern));
+    return (
+      [pattern, text].find(isUnknown) ??
+      (compiled ? compute(compiled, text) : unknown('the result of a regular expression'))
+    );
+  };
 }
 
 export const normalize = (text = ''): string =>
@@ -88,6 +110,13 @@ export const functions: Readonly<Record<string, DataFunction>> = {
   splitList: (separator, text) => (isUnknown(text) ? text : split(separator, text)),
   split: (separator, text) =>
     isUnknown(text) ? text : new Map(split(separator, text).map((part, index) => [`_${index}`, part])),
+  regexSplit: onPattern((pattern, text) =>
+    printed(text)
+      .split(pattern)
+      .map((part) => origin([text]).with(part)),
+  ),
+  regexMatch: onPattern((pattern, text) => new Scalar(pattern.test(printed(text)))),
+  regexFind: onPattern((pattern, text) => origin([text]).with(pattern.exec(printed(text))?.[0] ?? '')),
   join: (separator, list) =>
     isUnknown(list) ? list : origin(itemsAt(list)).with(itemsAt(list).map(printed).join(printed(separator))),
 
@@ -115,8 +144,8 @@ export const functions: Readonly<Record<string, DataFunction>> = {
   int: onKnownText((text = '') => parseInt(text, 10) || 0),
   normalize: onText((text = '') => (hasUnknown(text) ? text : normalize(text))),
 
-  toYaml: (data) => origin([data]).with(toYaml(data).trimEnd()),
-  toJson: (data) => origin([data]).with(toJson(data)),
+  toYaml: (data) => encoded(toYaml(data).trimEnd(), data),
+  toJson: (data) => encoded(toJson(data), data),
   fromYaml,
   fromJson: fromYaml,
   fromYamlArray: fromYaml,

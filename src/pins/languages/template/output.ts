@@ -1,8 +1,8 @@
 import { CannotRun } from '../../../core/cannot-run.js';
 import type { Place } from '../../../core/finding.js';
-import { concatenate, Scalar, type Data, type Locator } from '../../data/data.js';
+import { concatenate, Encoded, NULL, Scalar, type Data, type Locator } from '../../data/data.js';
 import { MAX_COMPUTED_LENGTH } from '../../data/functions.js';
-import { OTHER_KEYS } from '../../data/unknown.js';
+import { isWhollyUnknown, OTHER_KEYS } from '../../data/unknown.js';
 import { parseDocuments } from '../../data/yaml.js';
 
 interface Piece {
@@ -40,11 +40,20 @@ export class Output {
   }
 
   scalar(): Scalar {
+    const [first, second] = this.pieces.filter(({ text }) => text.trim() !== '');
+    if (first?.inserted instanceof Encoded && !second) return new Encoded(this.text, first.inserted.data);
     return concatenate(
       this.pieces.map(({ text, offset, inserted }) =>
         inserted?.located ? inserted : new Scalar(text, text, this.locator, offset),
       ),
     );
+  }
+
+  /** The output as one YAML value. */
+  value(): Data {
+    const whole = this.scalar();
+    const [parsed = NULL] = isWhollyUnknown(whole) ? [whole] : this.documents();
+    return parsed instanceof Scalar ? whole.with(parsed.value, parsed.text) : parsed;
   }
 
   documents(): Data[] {

@@ -35,13 +35,17 @@ export interface Template {
   locator: Locator;
 }
 
+export type Delimiters = readonly [opening: string, closing: string];
+export const BRACES: Delimiters = ['{{', '}}'];
+
 const MAX_NESTING = 100;
 const STRING = /"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\\n])+'/.source;
-const ACTION = new RegExp(`(-\\s)?(?:\\s*/\\*.*?\\*/\\s*?|((?:${STRING}|[^"\`'])*?))(\\s-)?\\}\\}`, 'sy');
+const ACTION = `(-\\s)?(?:\\s*/\\*.*?\\*/\\s*?|(?!-?\\s*/\\*)((?:${STRING}|[^"\`'])*?))(\\s-)?`;
 const TOKEN = new RegExp(`${STRING}|:=|[=|(,]|\\)[\\p{L}\\w.]*|[^\\s=|(),:"\`']+`, 'gsu');
 
 /** Parses Go's text/template language. */
-export function parseTemplate(text: string, locator: Locator): Template {
+export function parseTemplate(text: string, locator: Locator, [opening, closing] = BRACES): Template {
+  const actions = new RegExp(ACTION + closing.replace(/./g, '\\$&'), 'sy');
   const template: Template = { nodes: [], defined: new Map(), locator };
   // `chained` marks the block of an `else if`, which shares its `end` with the one around it.
   const open: { outer: Node[]; block?: Block; chained?: boolean }[] = [];
@@ -65,6 +69,7 @@ export function parseTemplate(text: string, locator: Locator): Template {
       if (!block) throw syntaxError('an else has no if', locator, offset);
       nodes = block.otherwise;
       if (rest === '') return;
+      if (!/^(?:if|with)\b/.test(rest)) throw syntaxError('only if or with may follow else', locator, offset);
       act(rest, offset);
       Object.assign(open.at(-1) ?? {}, { chained: true });
     } else if (keyword === 'end') {
@@ -82,9 +87,9 @@ export function parseTemplate(text: string, locator: Locator): Template {
   }
 
   for (let position = 0, trim = false; position < text.length;) {
-    const start = text.indexOf('{{', position);
-    ACTION.lastIndex = start + 2;
-    const action = start < 0 ? undefined : ACTION.exec(text);
+    const start = text.indexOf(opening, position);
+    actions.lastIndex = start + opening.length;
+    const action = start < 0 ? undefined : actions.exec(text);
     if (action === null) throw syntaxError('an action is not closed', locator, start);
     const before = text.slice(position, action ? start : undefined);
     const kept = trim ? before.trimStart() : before;
@@ -94,7 +99,7 @@ export function parseTemplate(text: string, locator: Locator): Template {
       offset: position + before.length - kept.length,
     });
     if (!action) break;
-    position = ACTION.lastIndex;
+    position = actions.lastIndex;
     trim = action[3] !== undefined;
     if (action[2]?.trim()) act(action[2].trim(), start);
   }
@@ -127,8 +132,12 @@ function parseTerm(token: string, locator: Locator, offset: number): Term {
   if (/^(?:[-+]?\d|true$|false$)/.test(token)) {
     return { kind: 'literal', value: new Scalar(plainValue(token), token, locator, offset) };
   }
-  if (!/^[.$]/.test(token)) return { kind: 'function', name: token };
   const [name = '', ...fields] = token.split('.');
+  if (!/^[.$]/.test(token)) {
+    const call: Term = { kind: 'function', name };
+    const pipeline = { variables: [], assigns: false, commands: [[call]], source: name };
+    return fields.length === 0 ? call : { kind: 'group', pipeline, fields };
+  }
   return { kind: 'variable', name: name || '.', fields: fields.filter(Boolean) };
 }
 

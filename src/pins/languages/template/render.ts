@@ -1,12 +1,20 @@
 import { CannotRun } from '../../../core/cannot-run.js';
-import { NULL, origin, Scalar, type Data } from '../../data/data.js';
-import { printed, Scale, type DataFunction } from '../../data/functions.js';
+import { NULL, Scalar, type Data } from '../../data/data.js';
+import { asText, printed, Scale, type DataFunction } from '../../data/functions.js';
 import { hasUnknown, isUnknown, member, unknown, unknownsIn } from '../../data/unknown.js';
 import { embeddedLocator } from '../../data/yaml.js';
 import { Assumptions } from './assumptions.js';
 import { functions, isTruthy } from './functions.js';
 import { Output, tooMuchOutput } from './output.js';
-import { parseTemplate, type Block, type Node, type Pipeline, type Template, type Term } from './parse.js';
+import {
+  parseTemplate,
+  type Block,
+  type Delimiters,
+  type Node,
+  type Pipeline,
+  type Template,
+  type Term,
+} from './parse.js';
 
 const MAX_STEPS = 200_000;
 const MAX_CALL_DEPTH = 50;
@@ -34,8 +42,8 @@ export function render(template: Template, dot: Data, options: RenderOptions = {
 }
 
 /** A template that is a string in a file. */
-export function templateIn(holder: Scalar): Template {
-  return parseTemplate(holder.text, embeddedLocator(holder));
+export function templateIn(holder: Scalar, delimiters?: Delimiters): Template {
+  return parseTemplate(holder.text, embeddedLocator(holder), delimiters);
 }
 
 class Renderer {
@@ -71,7 +79,7 @@ class Renderer {
       else if (node.kind === 'action') {
         const value = this.pipeline(node.pipeline, scope);
         if (node.pipeline.variables.length > 0) bind(node.pipeline, scope, [value]);
-        else scope.output.insert(origin([value]).with(printed(value)), node.offset);
+        else scope.output.insert(asText(value), node.offset);
       } else if (!('body' in node)) return node.kind;
       else {
         const jump = this.block(node, { ...scope, variables: new Map(scope.variables) });
@@ -130,7 +138,7 @@ class Renderer {
       case 'ternary':
         return this.decide(third, source) ? first : second;
       case 'tpl':
-        return this.run(templateIn(origin([first]).with(printed(first))), second, scope.depth + 1).scalar();
+        return this.run(templateIn(asText(first)), second, scope.depth + 1).scalar();
       case 'include':
       case 'template': {
         const called = this.main.defined.get(printed(first)) ?? this.options.defined?.get(printed(first));
