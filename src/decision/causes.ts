@@ -10,6 +10,7 @@ export const CAUSES = {
   decoded: 'text that is decoded',
   merged: 'values that a library merges',
   order: 'the order of a sorted list',
+  iteration: 'the order in which Go visits a map',
   function: 'a function as a value',
 
   // Code that is read in part.

@@ -132,6 +132,7 @@ export interface Logic {
   loops: Loop[];
   /** Its results, the error aside. The first is its answer. */
   results: TermId[];
+  answerType?: ValueType;
   /** Whether it fails, if it can. */
   fails?: TermId;
   /** What it writes or does, each with its target. They count as logic, and are no part of the outcome. */
