@@ -1,5 +1,6 @@
 import { closest } from '../../core/words.js';
 import { code, table } from '../../report/markdown-text.js';
+import { commandLines } from './command-lines.js';
 
 export type Command =
   | { name: 'check' | 'sync' | 'prove' | 'help' }
@@ -42,43 +43,14 @@ export function helpText(): string {
 }
 
 export function parseCommands(body: string): Parsed {
-  const lines = spokenLines(body).flatMap((line) => /^ {0,3}\/pinledger(?:\s+(.*))?$/is.exec(line)?.slice(1) ?? []);
+  const lines = commandLines(body);
   if (lines.length > MAX_COMMANDS)
     return { commands: [], mistakes: [`Give at most ${MAX_COMMANDS} commands at a time.`] };
-  const results = lines.map((line: string | undefined) => parseLine(line ?? 'help'));
+  const results = lines.map(parseLine);
   return {
     commands: results.filter((result) => typeof result !== 'string'),
     mistakes: results.filter((result) => typeof result === 'string'),
   };
-}
-
-/** The lines that a reader sees as the author's own words: not fenced, and not inside HTML that hides or quotes. */
-function spokenLines(body: string): string[] {
-  const spoken: string[] = [];
-  let isEnd: ((line: string) => boolean) | undefined;
-  for (const line of body.split(/\r\n?|\n/)) {
-    if (isEnd) {
-      if (isEnd(line)) isEnd = undefined;
-      continue;
-    }
-    isEnd = endOfBlockOpenedBy(line);
-    spoken.push(line.trimEnd());
-  }
-  return spoken;
-}
-
-function endOfBlockOpenedBy(line: string): ((line: string) => boolean) | undefined {
-  const fence = /^[\s*+\d.)-]*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-  if (fence) return (later) => closesFence(later, fence, line.indexOf(fence));
-  const [opening, tag] = /<!--|<(pre|code|blockquote)\b/i.exec(line.replace(/`[^`]*`/g, '')) ?? [];
-  if (!opening) return undefined;
-  const isEnd = (later: string): boolean => later.toLowerCase().includes(tag ? `</${tag.toLowerCase()}>` : '-->');
-  return isEnd(line) ? undefined : isEnd;
-}
-
-function closesFence(line: string, fence: string, indent: number): boolean {
-  const [, spaces = '', marks = ''] = /^( *)(`+|~+)\s*$/.exec(line) ?? [];
-  return marks.startsWith(fence) && spaces.length <= indent + 3;
 }
 
 function parseLine(line: string): Command | string {
@@ -101,10 +73,10 @@ function build(name: Command['name'], first: string, rest: string): Command | un
       return first ? { name, id: first, evidence: unquoted(rest) || undefined } : undefined;
     case 'unread':
     case 'plumbing':
-      return first && rest ? { name, id: first, reason: unquoted(rest) } : undefined;
+      return first && unquoted(rest) ? { name, id: first, reason: unquoted(rest) } : undefined;
     case 'excuse': {
       const [value, reason] = firstWord(rest);
-      const isGiven = [first, value, reason].every((part) => part && !PLACEHOLDER.test(part));
+      const isGiven = [first, value, unquoted(reason)].every((part) => part && !PLACEHOLDER.test(part));
       return isGiven ? { name, id: first, value, reason: unquoted(reason) } : undefined;
     }
     case 'explain':
