@@ -1,27 +1,40 @@
-import type { Watch } from '../config/load.js';
 import type { Place } from '../core/finding.js';
 import { groupBy, unique } from '../core/values.js';
-import { ledgerPath, type LedgerFile } from '../ledger/file.js';
+import { afterEdits, editLedger, isFromNewerTool, ledgerPath, type LedgerFile } from '../ledger/file.js';
 import type { Ledger } from '../ledger/schema.js';
 import { liveDecisions, liveSymbols, parseId, pathOfSymbol } from '../ledger/symbols.js';
 import type { Locate } from '../ledger/verdicts.js';
+import type { FileEdit } from '../tree/tree.js';
+import { pinText, type Pinned } from './facts/pinned.js';
 import type { LedgerSummary, Undecided } from './report.js';
 
+/** Without a `live` ledger, it describes the recorded one, and the pins as they are written. */
 export function summarise(
-  watch: Watch,
+  { watch, pins }: Pinned,
   recorded: Ledger | undefined,
   live: Ledger | undefined,
-  pinned: string[],
 ): LedgerSummary {
+  const ledger = live ?? recorded;
   return {
     name: watch.name,
     file: ledgerPath(watch.name),
     chart: watch.chart,
     recorded: Object.keys(recorded?.versions ?? {}),
-    pinned,
-    decisions: live ? liveDecisions(live).length : 0,
-    symbols: live ? unique(liveSymbols(live).map(({ id }) => id)).length : 0,
+    pinned: live ? Object.keys(live.versions) : unique(pins.map(pinText)),
+    decisions: ledger ? liveDecisions(ledger).length : 0,
+    symbols: ledger ? unique(liveSymbols(ledger).map(({ id }) => id)).length : 0,
   };
+}
+
+/** What `sync` would write, and what would then be undecided. A newer pinledger's file is left as it is. */
+export function previewSync(
+  name: string,
+  file: LedgerFile | undefined,
+  live: Ledger | undefined,
+): { edits: FileEdit[]; undecided: Undecided[] } {
+  const edits = live && !isFromNewerTool(file) ? editLedger(name, file, live) : [];
+  const synced = afterEdits(name, file, edits);
+  return { edits, undecided: synced ? undecidedIn(synced) : [] };
 }
 
 export function undecidedIn(file: LedgerFile): Undecided[] {

@@ -51,7 +51,7 @@ export async function compareRelease(
 }
 
 /** Whether each decision of a release that the ledger knows is the same as at another commit, which is accepted. */
-export async function decidesAsAt(
+export async function isEquivalentTo(
   host: Host,
   watch: Watch,
   ledger: Ledger,

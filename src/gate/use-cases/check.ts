@@ -1,18 +1,18 @@
 import { requireConfig, type Config, type Watch } from '../../config/load.js';
 import type { Finding } from '../../core/finding.js';
-import { unique } from '../../core/values.js';
 import type { Host } from '../../host/host.js';
-import { afterEdits, editLedger, isFromNewerTool, ledgerPath, readLedger, type LedgerFile } from '../../ledger/file.js';
+import { ledgerPath, readLedger, type LedgerFile } from '../../ledger/file.js';
 import type { Ledger } from '../../ledger/schema.js';
+import type { Locate } from '../../ledger/verdicts.js';
 import type { Tree } from '../../tree/tree.js';
 import { judgeLedger } from '../verdicts/judge-ledger.js';
 import { combine, type LedgerOutcome } from '../ledger-outcome.js';
-import { pinText, type Pinned } from '../facts/pinned.js';
-import { testPolicies } from '../facts/policies.js';
+import { type Pinned } from '../facts/pinned.js';
+import { testPolicies, type TestedPolicies } from '../facts/policies.js';
 import { scanRepository } from '../facts/repository.js';
 import { orCouldNotRun, type Outcome } from '../report.js';
 import { movedUpstream, stalenessAgainst, stalenessInTree, type Staleness } from '../verdicts/staleness.js';
-import { locateIn, summarise, undecidedIn } from '../summary.js';
+import { locateIn, previewSync, summarise } from '../summary.js';
 import type { Survey } from '../facts/survey.js';
 import { downgradeAfterUpgrade, isFromUpgrade, toolChanged } from '../verdicts/upgrade.js';
 
@@ -27,64 +27,67 @@ export function check(tree: Tree, host: Host, { offline = false }: CheckOptions 
     const config = await requireConfig(tree);
     const scan = await scanRepository(tree, config);
     const outcomes: LedgerOutcome[] = [];
-    for (const each of scan.pinned) outcomes.push(await checkLedger(tree, host, config, each, offline));
+    for (const pinned of scan.pinned) {
+      outcomes.push(await checkLedger(tree, host, config, await gather(tree, host, config, pinned, offline)));
+    }
     return combine(outcomes, scan);
   });
 }
 
-async function checkLedger(
-  tree: Tree,
-  host: Host,
-  config: Config,
-  pinned: Pinned,
-  offline: boolean,
-): Promise<LedgerOutcome> {
-  const { watch, pins } = pinned;
-  const file = await readLedger(tree, watch.name);
+/** What is known of one ledger. `live` is absent offline, and `file` before the first sync. */
+interface Gathered {
+  pinned: Pinned;
+  file: LedgerFile | undefined;
+  live: Survey | undefined;
+  tested: TestedPolicies;
+}
+
+async function gather(tree: Tree, host: Host, config: Config, pinned: Pinned, offline: boolean): Promise<Gathered> {
+  const file = await readLedger(tree, pinned.watch.name);
   const [live, tested] = await both(
     offline ? undefined : import('../facts/survey.js').then(({ survey }) => survey(host, pinned, file?.ledger)),
-    testPolicies(tree, host, config, watch),
+    testPolicies(tree, host, config, pinned.watch),
   );
-  const ledger = live?.ledger ?? file?.ledger;
-  const stale = file ? staleness(pinned, file, live) : [];
-  const locate = locateIn(file, live && (stale.find(({ cause }) => cause === 'bump') ?? pins[0]));
-  const judged = judge(watch, file?.ledger, live, (each) => judgeLedger(each, tested.policies, locate));
-  if (ledger && watch.prove && !tested.findings.some(({ severity }) => severity === 'error')) {
-    const { proveLedger } = await import('./prove.js');
-    judged.push(...(await proveLedger(tree, host, watch, ledger, locate)).findings);
-  }
+  return { pinned, file, live, tested };
+}
 
-  const quietBump = file && live ? await isQuietBump(host, watch, file.ledger, live, stale) : false;
-  const bumpPasses = config.quietBumps === 'pass' && (offline || quietBump);
-  const edits = live && !isFromNewerTool(file) ? editLedger(watch.name, file, live.ledger) : [];
-  const synced = afterEdits(watch.name, file, edits);
-  const versions = live ? Object.keys(live.ledger.versions) : unique(pins.map(pinText));
+async function checkLedger(tree: Tree, host: Host, config: Config, gathered: Gathered): Promise<LedgerOutcome> {
+  const { pinned, file, live, tested } = gathered;
+  const stale = file ? staleness(pinned, file, live) : [];
+  const locate = locateIn(file, live && (stale.find(({ cause }) => cause === 'bump') ?? pinned.pins[0]));
+  const quietBump = await isQuietBump(host, gathered, stale);
+  // Offline, nothing tells a quiet bump from another.
+  const bumpPasses = config.quietBumps === 'pass' && (!live || quietBump);
   return {
-    summary: { ...summarise(watch, file?.ledger, ledger, versions), tests: tested.evaluated, quietBump },
+    summary: { ...summarise(pinned, file?.ledger, live?.ledger), tests: tested.evaluated, quietBump },
     findings: [
-      ...(file ? staleFindings(watch, file.ledger, stale, bumpPasses) : [noLedger(pinned)]),
-      ...judged,
+      ...(file ? staleFindings(pinned.watch, file.ledger, stale, bumpPasses) : [noLedger(pinned)]),
+      ...ledgerFindings(gathered, locate),
+      ...(await proofFindings(tree, host, gathered, locate)),
       ...(live?.findings ?? []),
       ...tested.findings,
     ],
     changes: live?.changes ?? [],
-    undecided: synced ? undecidedIn(synced) : [],
-    edits,
+    ...previewSync(pinned.watch.name, file, live?.ledger),
   };
 }
 
 /** Judges the ledger as `sync` would write it, or offline as it is. */
-function judge(
-  watch: Watch,
-  recorded: Ledger | undefined,
-  live: Survey | undefined,
-  findingsOn: (ledger: Ledger) => Finding[],
-): Finding[] {
-  const current = live ?? (recorded && { ledger: recorded, changes: [] });
+function ledgerFindings({ pinned, file, live, tested }: Gathered, locate: Locate): Finding[] {
+  const current = live ?? (file && { ledger: file.ledger, changes: [] });
   if (!current) return [];
-  const findings = findingsOn(current.ledger);
-  if (!recorded || !toolChanged(watch, recorded)) return findings;
-  return downgradeAfterUpgrade(findings, { ledger: recorded, findings: findingsOn(recorded) }, current);
+  const findings = judgeLedger(current.ledger, tested.policies, locate);
+  if (!file || !toolChanged(pinned.watch, file.ledger)) return findings;
+  const recorded = { ledger: file.ledger, findings: judgeLedger(file.ledger, tested.policies, locate) };
+  return downgradeAfterUpgrade(findings, recorded, current);
+}
+
+async function proofFindings(tree: Tree, host: Host, gathered: Gathered, locate: Locate): Promise<Finding[]> {
+  const { pinned, file, live, tested } = gathered;
+  const ledger = (live ?? file)?.ledger;
+  if (!ledger || !pinned.watch.prove || tested.findings.some(({ severity }) => severity === 'error')) return [];
+  const { proveLedger } = await import('./prove.js');
+  return (await proveLedger(tree, host, pinned.watch, ledger, locate)).findings;
 }
 
 /** Runs the two side by side, and lets neither outlive the other's failure or change which failure is reported. */
@@ -103,15 +106,14 @@ function staleness(pinned: Pinned, file: LedgerFile, live: Survey | undefined): 
 
 async function isQuietBump(
   host: Host,
-  watch: Watch,
-  recorded: Ledger,
-  live: Survey,
+  { pinned, file, live }: Gathered,
   stale: readonly Staleness[],
 ): Promise<boolean> {
-  const moved = stale.filter(({ cause }) => !isFromUpgrade(cause, watch, recorded));
+  if (!file || !live) return false;
+  const moved = stale.filter(({ cause }) => !isFromUpgrade(cause, pinned.watch, file.ledger));
   if (moved.length === 0 || moved.some(({ cause }) => cause !== 'bump')) return false;
   const { changesNothing } = await import('../verdicts/quiet-bump.js');
-  return changesNothing(host, watch, recorded, live);
+  return changesNothing(host, pinned.watch, file.ledger, live);
 }
 
 function staleFindings(watch: Watch, recorded: Ledger, stale: readonly Staleness[], bumpPasses: boolean): Finding[] {

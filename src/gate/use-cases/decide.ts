@@ -37,6 +37,7 @@ export function decide(tree: Tree, ruling: Ruling): Promise<Outcome> {
     const matches = withId(live);
     if (matches.length === 0) return saveDrafts(ledgers, [keep(id, withId(dropped), status, ruling)]);
     checkExcuses(matches, status, ruling);
+    for (const match of matches) checkReason(match, status, ruling);
     for (const match of matches) record(match, status, ruling);
     return saveDrafts(ledgers, [`${id} is now ${status} in ${decisionsOf(matches)}.`]);
   });
@@ -77,18 +78,17 @@ function checkExcuses(matches: readonly Listed[], status: Status, { excuse = [],
   }
 }
 
+function checkReason({ id, symbol }: Listed, status: Status, ruling: Ruling): void {
+  if (status !== 'unread' && status !== 'plumbing') return;
+  // A reason that was written for another status does not justify this one.
+  if (unlessBlank(ruling.reason) ?? (symbol.status === status && unlessBlank(symbol.reason))) return;
+  const why = status === 'unread' ? 'the policy does not consult' : 'nothing depends on';
+  throw misuse(`The status ${status} needs a reason. Say why ${why} ${id}.`);
+}
+
 function record({ id, symbol }: Listed, status: Status, ruling: Ruling): void {
   const { excuse = [], evidence = symbol.evidence, policy = symbol.policy, rule = symbol.rule } = ruling;
   const given = unlessBlank(ruling.reason);
-  // A reason that was written for another status does not justify this one.
-  if (
-    (status === 'unread' || status === 'plumbing') &&
-    !(given ?? (symbol.status === status && symbol.reason?.trim()))
-  ) {
-    throw misuse(
-      `The status ${status} needs a reason. Say why ${status === 'unread' ? 'the policy does not consult' : 'nothing depends on'} ${id}.`,
-    );
-  }
   const excuses = excuse
     .filter((value) => allOf(symbol.values).includes(value))
     .map((value) => [value, given ?? ''] as const);

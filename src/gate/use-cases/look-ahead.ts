@@ -3,7 +3,7 @@ import { isExactVersion, satisfies } from '../../chart/versions.js';
 import { requireConfig } from '../../config/load.js';
 import { blaming } from '../../core/cannot-run.js';
 import type { Host } from '../../host/host.js';
-import { afterEdits, editLedger, isFromNewerTool, readLedger } from '../../ledger/file.js';
+import { readLedger } from '../../ledger/file.js';
 import type { Pin } from '../../pins/pin.js';
 import type { Tree } from '../../tree/tree.js';
 import { judgeLedger } from '../verdicts/judge-ledger.js';
@@ -12,7 +12,7 @@ import { findPinned, type Pinned, type PinnedCharts } from '../facts/pinned.js';
 import { policiesOf } from '../facts/policies.js';
 import { changesNothing } from '../verdicts/quiet-bump.js';
 import { orCouldNotRun, type Outcome } from '../report.js';
-import { locateIn, summarise, undecidedIn } from '../summary.js';
+import { locateIn, previewSync, summarise } from '../summary.js';
 import { survey } from '../facts/survey.js';
 
 /** What a bump to the newest published chart will ask for. Ledgers that are at the newest are left out. */
@@ -24,7 +24,8 @@ export function lookAhead(tree: Tree, host: Host): Promise<Outcome> {
       const [first, ...others] = pins;
       const bumped: Pinned['pins'] = [await bump(host, first)];
       for (const pin of others) bumped.push(await bump(host, pin));
-      if (bumped.some((pin) => !pins.includes(pin))) outcomes.push(await foresee(tree, host, { watch, pins: bumped }));
+      if (bumped.some((pin) => !pins.includes(pin)))
+        outcomes.push(await previewBump(tree, host, { watch, pins: bumped }));
     }
     const notes = notesOn(scan, outcomes);
     return { report: { ...combine(outcomes, scan).report, notes }, edits: [] };
@@ -54,22 +55,21 @@ async function bump(host: Host, pin: Pin): Promise<Pin> {
   return current ? pin : { ...pin, version, digest: undefined, tagFilter: undefined };
 }
 
-async function foresee(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOutcome> {
+async function previewBump(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOutcome> {
   const { watch, pins } = pinned;
   const file = await readLedger(tree, watch.name);
   const live = await survey(host, pinned, file?.ledger);
   const { ledger, changes, findings } = live;
-  const synced = afterEdits(watch.name, file, isFromNewerTool(file) ? [] : editLedger(watch.name, file, ledger));
   const locate = locateIn(file, pins[0]);
   const policies = await policiesOf(tree, host, watch);
   return {
     summary: {
-      ...summarise(watch, file?.ledger, ledger, Object.keys(ledger.versions)),
+      ...summarise(pinned, file?.ledger, ledger),
       quietBump: file !== undefined && (await changesNothing(host, watch, file.ledger, live)),
     },
     findings: [...judgeLedger(ledger, policies, locate), ...findings],
     changes,
-    undecided: synced ? undecidedIn(synced) : [],
+    undecided: previewSync(watch.name, file, ledger).undecided,
     edits: [],
   };
 }

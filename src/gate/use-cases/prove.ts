@@ -49,25 +49,7 @@ export async function proveLedger(
   ledger: Ledger,
   locate: Locate,
 ): Promise<{ findings: Finding[]; proofs: Proof[] }> {
-  const inputs = uniqueBy(
-    readSymbols(ledger).flatMap((each) => {
-      const {
-        id,
-        symbol: { policy, rule },
-      } = each;
-      const place = locate(pathOfSymbol(each, 'status'));
-      return evidenceOf(each).map((text) => ({
-        id,
-        kind: parseId(id).kind,
-        text,
-        policy,
-        rule,
-        values: allOf(each.symbol.values),
-        place,
-      }));
-    }),
-    ({ id, text, policy, rule }) => JSON.stringify([id, text, policy, rule]),
-  );
+  const inputs = inputsToProve(ledger, locate);
   const untested = { code: 'untested-input', severity: 'error', ledger: watch.name } as const;
   if (inputs.length === 0) {
     const message = `No symbol of ${watch.name} is marked read, so there is nothing to prove. Decide which ones the policy reads.`;
@@ -81,11 +63,8 @@ export async function proveLedger(
   for (const [index, { id, text, place }] of inputs.entries()) {
     const { result, failingRows = [], why = '' } = results[index] ?? {};
     if (result === 'proved') {
-      proofs.push({
-        ledger: watch.name,
-        id,
-        rows: failingRows.map(({ file, line, resource, policy }) => ({ file, line, name: resource ?? policy })),
-      });
+      const rows = failingRows.map(({ file, line, resource, policy }) => ({ file, line, name: resource ?? policy }));
+      proofs.push({ ledger: watch.name, id, rows });
       continue;
     }
     const message =
@@ -95,4 +74,23 @@ export async function proveLedger(
     findings.push({ ...untested, symbol: id, message, ...place });
   }
   return { findings, proofs };
+}
+
+/** One for each piece of evidence of each `read` symbol. */
+function inputsToProve(ledger: Ledger, locate: Locate) {
+  const inputs = readSymbols(ledger).flatMap((each) => {
+    const { id, symbol } = each;
+    const { policy, rule } = symbol;
+    const place = locate(pathOfSymbol(each, 'status'));
+    return evidenceOf(each).map((text) => ({
+      id,
+      kind: parseId(id).kind,
+      text,
+      policy,
+      rule,
+      values: allOf(symbol.values),
+      place,
+    }));
+  });
+  return uniqueBy(inputs, ({ id, text, policy, rule }) => JSON.stringify([id, text, policy, rule]));
 }

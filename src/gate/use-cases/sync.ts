@@ -27,7 +27,7 @@ async function syncLedger(tree: Tree, host: Host, pinned: Pinned): Promise<Ledge
   const edits = editLedger(watch.name, file, ledger);
   const synced = afterEdits(watch.name, file, edits);
   return {
-    summary: summarise(watch, file?.ledger, ledger, Object.keys(ledger.versions)),
+    summary: summarise(pinned, file?.ledger, ledger),
     findings: [...openQuestions(ledger, locateIn(synced)), ...findings],
     changes,
     undecided: synced ? undecidedIn(synced) : [],

@@ -8,7 +8,7 @@ import { liveDecisions, liveSymbols } from '../../ledger/symbols.js';
 import { textFor } from '../../ledger/varying.js';
 import { versionRunBy } from '../../ledger/versions.js';
 import type { Pin } from '../../pins/pin.js';
-import { decidesAsAt } from '../facts/compare.js';
+import { isEquivalentTo } from '../facts/compare.js';
 import type { Release } from '../facts/releases.js';
 import type { Survey } from '../facts/survey.js';
 
@@ -29,7 +29,7 @@ export async function changesNothing(host: Host, watch: Watch, recorded: Ledger,
     if (!environments.every((environment) => keepsValues(recorded, ledger, environment))) return false;
     for (const commit of new Set(environments.map(({ was }) => versionRunBy(recorded, was)?.commit))) {
       if (commit === release.commit) continue;
-      if (commit === undefined || !(await decidesAsAt(host, watch, recorded, release, commit))) return false;
+      if (commit === undefined || !(await isEquivalentTo(host, watch, recorded, release, commit))) return false;
     }
   }
   return true;

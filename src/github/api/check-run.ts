@@ -103,8 +103,8 @@ export async function postVerdict({ client, at }: Repo, commit: string, verdict:
   await client.rest.checks.create({ ...at, name, head_sha: commit, status: 'completed', ...verdict });
 }
 
-/** The one check run that a job owes, whichever attempt at the job opened it. */
-export interface OwedCheck {
+/** The one check run of a job, whichever attempt at the job opened it. */
+export interface JobCheck {
   /** An earlier attempt, or another delivery of the same event, has completed it. */
   isDone: boolean;
   isOpen: boolean;
@@ -116,7 +116,7 @@ export interface OwedCheck {
   complete(verdict: Verdict): Promise<void>;
 }
 
-export async function owedCheck(session: Session, commit: string, identity: CheckIdentity): Promise<OwedCheck> {
+export async function findJobCheck(session: Session, commit: string, identity: CheckIdentity): Promise<JobCheck> {
   const { client, at } = session;
   const runsByPull = groupBy(await runsOn(session, commit), (run) => identityOf(run)?.pull);
   const runs: CheckRun[] = runsByPull.get(identity.pull) ?? [];

@@ -59,17 +59,17 @@ export function cloneOf({ id, url }: Pick<Repo, 'id' | 'url'>, host: Host): Clon
   const store = { host, url: `${url}.git`, gitDir };
   return {
     exists: () => existsSync(gitDir),
-    treeAt: (commit) => holding(store, [commit], () => gitTrees(host, gitDir)(commit)),
+    treeAt: (commit) => withFetched(store, [commit], () => gitTrees(host, gitDir)(commit)),
     compare(base, head) {
-      if (typeof base === 'string') return holding(store, [base, head], () => compare(store, base, head));
+      if (typeof base === 'string') return withFetched(store, [base, head], () => compare(store, base, head));
       const tip = `+refs/heads/${base.branch}:${BASE_REF}`;
-      return holding(store, [tip, head], async () => compare(store, await git(store, 'rev-parse', BASE_REF), head));
+      return withFetched(store, [tip, head], async () => compare(store, await git(store, 'rev-parse', BASE_REF), head));
     },
   };
 }
 
 /** Fetches `commits`, then does `work`. A copy that a kill or a full disk has damaged is made again. */
-async function holding<T>(store: Store, commits: string[], work: () => Promise<T>): Promise<T> {
+async function withFetched<T>(store: Store, commits: string[], work: () => Promise<T>): Promise<T> {
   const attempt = async (): Promise<T> => {
     const isNew = !existsSync(join(store.gitDir, 'refs', 'seen'));
     if (isNew) await gitOutput(store.host, ['init', '--quiet', '--bare', '--template=', store.gitDir]);

@@ -13,7 +13,7 @@ import type { Command } from './parse-commands.js';
 import type { Comparison } from '../api/clone.js';
 import { comparePull, hostFor, type Pull } from '../api/pull.js';
 import { hasWriteAccess } from '../api/repo.js';
-import { applyAgain, mattersIn, rulingsBetween } from './rulings.js';
+import { applyAgain, reviewItemsIn, rulingsBetween } from './rulings.js';
 import type { Session } from '../api/session.js';
 import { findStatusComment } from '../jobs/status-comment.js';
 
@@ -101,11 +101,11 @@ async function applyCommands(
 ): Promise<Ruling[] | string> {
   const rulings: Ruling[] = [];
   for (const command of commands) {
-    const before = await mattersIn(draft.tree());
+    const before = await reviewItemsIn(draft.tree());
     const outcome = await useCaseFor(command, draft.tree());
     if (outcome?.report.conclusion === 'error') return errorsOf(outcome.report);
     draft.apply(outcome?.edits ?? []);
-    rulings.push(...rulingsBetween(before, await mattersIn(draft.tree()), by));
+    rulings.push(...rulingsBetween(before, await reviewItemsIn(draft.tree()), by));
   }
   const acceptsUnseen = rulings.some(({ symbol, on }) => !symbol && (shown[on] ?? Infinity) > at);
   return acceptsUnseen ? UNSEEN : rulings;

@@ -24,22 +24,22 @@ export async function followComment(job: JobOf<'comment'>, session: Session): Pr
 
   const pull = await readPull(session, job.pull);
   // Others can edit a comment, and it would still bear its author's name.
-  const objection = job.digest === undefined || job.digest === sha256(thread.body) ? objectionTo(parsed, pull) : EDITED;
+  const refused = job.digest === undefined || job.digest === sha256(thread.body) ? whyRefused(parsed, pull) : EDITED;
   if (!(await thread.isAnswered())) {
     await thread.react('eyes');
-    const answers = objection ? [refusal(objection)] : await answersTo(parsed.commands, thread, pull, session);
+    const answers = refused ? [refusal(refused)] : await answersTo(parsed.commands, thread, pull, session);
     const texts = answers.flatMap((answer) => answer.text ?? []);
     if (texts.length > 0) await thread.reply(asManyAsFit(texts, MAX_REPLY_BYTES, (some) => some.join('\n\n---\n\n')));
     await thread.react(answers.some(({ isRefusal }) => isRefusal) ? 'confused' : '+1');
   }
 
-  if (objection || !parsed.commands.some(({ name }) => name === 'check')) return [];
+  if (refused || !parsed.commands.some(({ name }) => name === 'check')) return [];
   const { version, installation, delivery, repository } = job;
   const check = { kind: 'check-pull', pull: pull.number, head: pull.head, rerun: thread.name } as const;
   return [{ version, installation, delivery, repository, ...check }];
 }
 
-function objectionTo({ mistakes }: Parsed, pull: Pull): string | undefined {
+function whyRefused({ mistakes }: Parsed, pull: Pull): string | undefined {
   if (!pull.isOpen) return 'This pull request is closed.';
   const list = (some: readonly string[]): string => some.map((mistake) => item('-', mistake)).join('\n');
   return asManyAsFit(mistakes, MAX_REPLY_BYTES / 2, list) || undefined;
@@ -58,12 +58,13 @@ async function answersTo(
   // Anyone may ask, so a question that is repeated is answered once.
   for (const command of new Map(commands.map((each) => [JSON.stringify(each), each])).values()) {
     if (command.name === 'help') answers.push({ text: helpText() });
-    if (command.name === 'explain' || command.name === 'prove') answers.push(await inquire(command, pull, session));
+    if (command.name === 'explain' || command.name === 'prove')
+      answers.push(await answerQuestion(command, pull, session));
   }
   return answers;
 }
 
-async function inquire(command: Command, pull: Pull, session: Session): Promise<Answer> {
+async function answerQuestion(command: Command, pull: Pull, session: Session): Promise<Answer> {
   const comparison = await comparePull(session, pull);
   const host = await hostFor(session, pull, comparison);
   try {

@@ -12,7 +12,7 @@ import { digestOf } from '../api/marks.js';
 import type { Ruling } from './memory.js';
 
 /** Something that a command can settle: a symbol's status, or without `id`, a change that waits for an `accept`. */
-interface Matter {
+interface ReviewItem {
   ledger: string;
   decision: string;
   id?: string;
@@ -20,29 +20,29 @@ interface Matter {
   digest: string;
 }
 
-/** Every matter in the ledgers of a tree. */
-export async function mattersIn(tree: Tree): Promise<Matter[]> {
-  const matters: Matter[] = [];
+/** Every item in the ledgers of a tree. */
+export async function reviewItemsIn(tree: Tree): Promise<ReviewItem[]> {
+  const items: ReviewItem[] = [];
   for (const { name } of (await loadConfig(tree))?.ledgers ?? []) {
     const file = await readLedger(tree, name);
-    if (file) matters.push(...symbolMatters(name, file.ledger), ...reviewMatters(name, file.ledger));
+    if (file) items.push(...symbolItems(name, file.ledger), ...changeItems(name, file.ledger));
   }
-  return matters;
+  return items;
 }
 
-/** A symbol is the same while its standing and what the controller does with it are, whichever version it is in. */
-function symbolMatters(name: string, ledger: Ledger): Matter[] {
+/** A symbol is the same while what people wrote of it and what the controller does with it are, whichever version it is in. */
+function symbolItems(name: string, ledger: Ledger): ReviewItem[] {
   return [...liveSymbols(ledger), ...droppedSymbols(ledger)].map(({ decision, id, symbol }) => {
     const facts = [symbol.object, symbol.default].map((fact) => allOf(fact).toSorted());
-    const standing = [symbol.status, symbol.reason, symbol.evidence, symbol.excused];
-    if (symbol.retired) standing.push(symbol.keptBecause);
-    const digest = digestOf([name, decision, id, standing, facts, symbol.values]);
+    const written = [symbol.status, symbol.reason, symbol.evidence, symbol.excused];
+    if (symbol.retired) written.push(symbol.keptBecause);
+    const digest = digestOf([name, decision, id, written, facts, symbol.values]);
     return { ledger: name, decision, id, symbol, digest };
   });
 }
 
 /** A change is the same only between the very same upstream commits, and with the very same values. */
-function reviewMatters(name: string, ledger: Ledger): Matter[] {
+function changeItems(name: string, ledger: Ledger): ReviewItem[] {
   return liveDecisions(ledger).flatMap(([decision, record]) => {
     const waiting = pendingReview(ledger, record);
     const digest = digestOf([name, decision, record.entry, waiting, record.unreviewed]);
@@ -50,8 +50,8 @@ function reviewMatters(name: string, ledger: Ledger): Matter[] {
   });
 }
 
-/** What `by` settled, read off the matters before and after a command. */
-export function rulingsBetween(before: readonly Matter[], after: readonly Matter[], by: string): Ruling[] {
+/** What `by` settled, read off the items before and after a command. */
+export function rulingsBetween(before: readonly ReviewItem[], after: readonly ReviewItem[], by: string): Ruling[] {
   return before.flatMap(({ ledger, decision, id, digest }): Ruling[] => {
     const now = after.find((other) => other.ledger === ledger && other.decision === decision && other.id === id);
     if (now?.digest === digest) return [];
@@ -64,7 +64,7 @@ export function rulingsBetween(before: readonly Matter[], after: readonly Matter
   });
 }
 
-/** Applies to a synced draft the rulings whose matter is the same, and whose authors still have write access. */
+/** Applies to a synced draft the rulings whose item is the same, and whose authors still have write access. */
 export async function applyAgain(
   draft: Draft,
   rulings: readonly Ruling[],
@@ -74,7 +74,7 @@ export async function applyAgain(
   const access = new Map<string, boolean>();
   for (const ruling of rulings) {
     const { by, on } = ruling;
-    if (!(await mattersIn(draft.tree())).some(({ digest }) => digest === on)) continue;
+    if (!(await reviewItemsIn(draft.tree())).some(({ digest }) => digest === on)) continue;
     access.set(by, access.get(by) ?? (await hasWriteAccess(by)));
     if (!access.get(by)) continue;
     const before = digestOf(draft.edits());

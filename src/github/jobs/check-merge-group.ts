@@ -1,5 +1,5 @@
 import { isUnconfigured } from './check-pull.js';
-import { owedCheck, UNCONFIGURED, UNTOUCHED, verdictOf, type OwedCheck } from '../api/check-run.js';
+import { findJobCheck, UNCONFIGURED, UNTOUCHED, verdictOf, type JobCheck } from '../api/check-run.js';
 import type { JobOf } from './job.js';
 import { isWatched, judge, unlessOutage } from './judge.js';
 import { linksAt } from '../api/repo.js';
@@ -7,7 +7,7 @@ import type { Session } from '../api/session.js';
 
 /** Judges the combined tree, since two pull requests that pass alone may fail together. */
 export async function checkMergeGroup(job: JobOf<'check-merge-group'>, session: Session): Promise<void> {
-  const check = await checkOwedForGroup(job, session);
+  const check = await findGroupCheck(job, session);
   if (check.isDone) return;
   if (await isUnconfigured(session, [job.head, job.base])) return check.complete(UNCONFIGURED);
   const comparison = await session.clone.compare(job.base, job.head);
@@ -19,9 +19,6 @@ export async function checkMergeGroup(job: JobOf<'check-merge-group'>, session: 
   await check.complete(verdictOf(outcome, { controls: 'terminal', linkTo: linksAt(session, job.head) }));
 }
 
-export function checkOwedForGroup(
-  { head, base, rerun }: JobOf<'check-merge-group'>,
-  session: Session,
-): Promise<OwedCheck> {
-  return owedCheck(session, head, { base, rerun });
+export function findGroupCheck({ head, base, rerun }: JobOf<'check-merge-group'>, session: Session): Promise<JobCheck> {
+  return findJobCheck(session, head, { base, rerun });
 }

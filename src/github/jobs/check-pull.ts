@@ -3,8 +3,8 @@ import type { Outcome } from '../../gate/report.js';
 import { heading, renderOutcome, type View } from '../../report/markdown.js';
 import { paragraphs } from '../../report/markdown-text.js';
 import { withEdits } from '../../tree/memory-tree.js';
-import { failsElsewhere, owedCheck, SUPERSEDED, UNCONFIGURED, UNTOUCHED, verdictOf } from '../api/check-run.js';
-import type { OwedCheck, Verdict } from '../api/check-run.js';
+import { failsElsewhere, findJobCheck, SUPERSEDED, UNCONFIGURED, UNTOUCHED, verdictOf } from '../api/check-run.js';
+import type { JobCheck, Verdict } from '../api/check-run.js';
 import type { Comparison } from '../api/clone.js';
 import { commitToPull, isBehind, lacksRulings } from '../commands/commit.js';
 import { draftOn } from '../commands/draft.js';
@@ -15,7 +15,7 @@ import { digestOf } from '../api/marks.js';
 import type { Memory } from '../commands/memory.js';
 import { comparePull, controlsOf, hostFor, readPull, type Pull } from '../api/pull.js';
 import { configTree, hasWriteAccess, tryAgain } from '../api/repo.js';
-import { applyAgain, mattersIn } from '../commands/rulings.js';
+import { applyAgain, reviewItemsIn } from '../commands/rulings.js';
 import type { Session } from '../api/session.js';
 import { findStatusComment, type StatusComment } from './status-comment.js';
 import { viewOf, withBranchLines } from './on-branch.js';
@@ -29,15 +29,21 @@ export async function checkPull(job: JobOf<'check-pull'>, session: Session): Pro
   if (!isCurrent && job.updatedAt && Date.parse(pull.updatedAt) < Date.parse(job.updatedAt)) {
     throw tryAgain('GitHub’s API has not caught up with its webhook.');
   }
-  const check = await checkOwedFor(job, session, pull);
+  const check = await findPullCheck(job, session, pull);
   if (check.isDone) return;
   // The check is completed last, so a job that finds it done has nothing else left to do.
-  if (isCurrent) await check.complete(await unlessMasking(await examine(session, pull, check), pull, check, session));
+  if (isCurrent)
+    await check.complete(await unlessFailingElsewhere(await examine(session, pull, check), pull, check, session));
   else if (check.isOpen) await check.complete(SUPERSEDED);
 }
 
 /** GitHub keeps one result for a commit, so a pass against a laxer base would turn another pull request green. */
-async function unlessMasking(verdict: Verdict, pull: Pull, check: OwedCheck, session: Session): Promise<Verdict> {
+async function unlessFailingElsewhere(
+  verdict: Verdict,
+  pull: Pull,
+  check: JobCheck,
+  session: Session,
+): Promise<Verdict> {
   if (verdict.conclusion === 'failure') return verdict;
   for (const number of check.failedFor) {
     const other = await readPull(session, number);
@@ -46,8 +52,8 @@ async function unlessMasking(verdict: Verdict, pull: Pull, check: OwedCheck, ses
   return verdict;
 }
 
-export function checkOwedFor(job: JobOf<'check-pull'>, session: Session, pull: Pull): Promise<OwedCheck> {
-  return owedCheck(session, job.head, { pull: job.pull, base: digestOf(pull.baseBranch), rerun: job.rerun });
+export function findPullCheck(job: JobOf<'check-pull'>, session: Session, pull: Pull): Promise<JobCheck> {
+  return findJobCheck(session, job.head, { pull: job.pull, base: digestOf(pull.baseBranch), rerun: job.rerun });
 }
 
 /** An App is often installed on a whole organisation, most of which it has no reason to download. */
@@ -57,7 +63,7 @@ export async function isUnconfigured(session: Session, refs: readonly string[]):
   return true;
 }
 
-async function examine(session: Session, pull: Pull, check: OwedCheck): Promise<Verdict> {
+async function examine(session: Session, pull: Pull, check: JobCheck): Promise<Verdict> {
   // Whoever posted a comment had a clone. Looking for one otherwise would spend a call on most first checks.
   const mayHaveCommented = pull.hasComments && session.clone.exists();
   if (await isUnconfigured(session, [pull.head, pull.baseBranch])) return UNCONFIGURED;
@@ -115,9 +121,9 @@ async function showOutcome(
 ): Promise<void> {
   const { report, edits } = outcome;
   if (report.conclusion === 'pass' && !comment.exists) return;
-  const matters = (await unlessCannotRun(mattersIn(withEdits(merged, edits)))) ?? [];
+  const items = (await unlessCannotRun(reviewItemsIn(withEdits(merged, edits)))) ?? [];
   const now = Math.floor(Date.now() / 1000);
-  const toReview = report.conclusion === 'error' ? [] : matters.filter(({ id }) => id === undefined);
+  const toReview = report.conclusion === 'error' ? [] : items.filter(({ id }) => id === undefined);
   const shown = Object.fromEntries(toReview.map(({ digest }) => [digest, comment.memory.shown[digest] ?? now]));
   const text = paragraphs(heading(report), renderOutcome(outcome, view), report.conclusion === 'fail' && FOOTER);
   await comment.write({ text, memory: { ...comment.memory, shown } });

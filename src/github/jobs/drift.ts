@@ -1,3 +1,4 @@
+import type { RestEndpointMethodTypes } from '@octokit/rest';
 import type { Outcome } from '../../gate/report.js';
 import { driftNotice } from '../../report/markdown-scheduled.js';
 import { editedBytes } from '../../tree/edited-bytes.js';
@@ -14,6 +15,10 @@ export interface DefaultBranch {
 
 const BRANCH = 'pinledger/refresh';
 
+type ListedPull = RestEndpointMethodTypes['pulls']['list']['response']['data'][number];
+type BranchCommit =
+  RestEndpointMethodTypes['repos']['compareCommitsWithBasehead']['response']['data']['commits'][number];
+
 /** Keeps one pull request with the ledger change that the default branch needs, and none where it needs none. */
 export async function keepDriftPull(repo: Repo, login: string, base: DefaultBranch, outcome: Outcome): Promise<void> {
   const { client, at } = repo;
@@ -21,33 +26,50 @@ export async function keepDriftPull(repo: Repo, login: string, base: DefaultBran
   const open = pulls.find(({ state }) => state === 'open');
   if (!open && outcome.edits.length === 0) return;
 
-  const basehead = `${base.name}...${BRANCH}`;
-  const commits = (await unless([404], client.rest.repos.compareCommitsWithBasehead({ ...at, basehead })))?.data
-    .commits;
-  const isTakenOver = open && (open.user?.login !== login || commits?.some(({ author }) => author?.login !== login));
-  if (isTakenOver) return;
+  const commits = await commitsOnBranch(repo, base);
+  if (open && isTakenOver(open, commits, login)) return;
   if (open && outcome.edits.length === 0) {
     const body = marked('drift', 'settled', 'The ledger no longer needs this change.');
     await client.rest.pulls.update({ ...at, pull_number: open.number, state: 'closed', body });
     return;
   }
-
   const digest = digestOf(outcome.edits);
-  const [latest] = pulls;
-  const wasDeclined = !open && latest && !latest.merged_at && markOn(latest, 'drift', login) === digest;
-  if (wasDeclined) return;
+  if (!open && wasDeclined(pulls[0], digest, login)) return;
 
   const { title, body: text } = driftNotice(outcome.report);
-  const request = `drift-${digest}`;
-  if (!commits?.some(({ commit }) => requestsIn(commit.message).includes(request))) {
-    const sha = await commitOn(repo, base.commit, outcome.edits, `${title}\n\n${trailerFor(request)}`);
-    if (commits) await client.rest.git.updateRef({ ...at, ref: `heads/${BRANCH}`, sha, force: true });
-    else await client.rest.git.createRef({ ...at, ref: `refs/heads/${BRANCH}`, sha });
-  }
+  await pushOnce(repo, base, commits, { title, edits: outcome.edits, request: `drift-${digest}` });
   const body = marked('drift', digest, text);
   if (!open) await client.rest.pulls.create({ ...at, head: BRANCH, base: base.name, title, body });
   else if (markOn(open, 'drift', login) !== digest)
     await client.rest.pulls.update({ ...at, pull_number: open.number, body });
+}
+
+/** Undefined where there is no such branch. */
+async function commitsOnBranch({ client, at }: Repo, base: DefaultBranch): Promise<BranchCommit[] | undefined> {
+  const basehead = `${base.name}...${BRANCH}`;
+  return (await unless([404], client.rest.repos.compareCommitsWithBasehead({ ...at, basehead })))?.data.commits;
+}
+
+function isTakenOver({ user }: ListedPull, commits: readonly BranchCommit[] | undefined, login: string): boolean {
+  return user?.login !== login || (commits ?? []).some(({ author }) => author?.login !== login);
+}
+
+function wasDeclined(latest: ListedPull | undefined, digest: string, login: string): boolean {
+  return latest !== undefined && !latest.merged_at && markOn(latest, 'drift', login) === digest;
+}
+
+/** Makes the branch one commit on top of the base, unless it has that commit already. */
+async function pushOnce(
+  repo: Repo,
+  base: DefaultBranch,
+  commits: readonly BranchCommit[] | undefined,
+  { title, edits, request }: { title: string; edits: FileEdit[]; request: string },
+): Promise<void> {
+  if (commits?.some(({ commit }) => requestsIn(commit.message).includes(request))) return;
+  const { client, at } = repo;
+  const sha = await commitOn(repo, base.commit, edits, `${title}\n\n${trailerFor(request)}`);
+  if (commits) await client.rest.git.updateRef({ ...at, ref: `heads/${BRANCH}`, sha, force: true });
+  else await client.rest.git.createRef({ ...at, ref: `refs/heads/${BRANCH}`, sha });
 }
 
 /** Made off any branch, so that the branch moves once: were it reset first, GitHub would close the pull request. */

@@ -1,8 +1,8 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import { couldNotRun } from '../../gate/report.js';
 import { identityOf } from '../api/check-identity.js';
-import { checkMergeGroup, checkOwedForGroup } from './check-merge-group.js';
-import { checkOwedFor, checkPull } from './check-pull.js';
+import { checkMergeGroup, findGroupCheck } from './check-merge-group.js';
+import { findPullCheck, checkPull } from './check-pull.js';
 import { runsOn, verdictOf } from '../api/check-run.js';
 import { followButton, followComment, giveUpOnCommand } from '../commands/follow.js';
 import type { JobContext } from '../api/context.js';
@@ -69,8 +69,8 @@ async function giveUpOnCheck(
 ): Promise<void> {
   const isPull = job.kind === 'check-pull';
   const check = isPull
-    ? await checkOwedFor(job, session, await readPull(session, job.pull))
-    : await checkOwedForGroup(job, session);
+    ? await findPullCheck(job, session, await readPull(session, job.pull))
+    : await findGroupCheck(job, session);
   const report = couldNotRun(new CannotRun('tool-failed', cause));
   if (!check.isDone)
     await check.complete(verdictOf({ report, edits: [] }, { controls: isPull ? 'patch' : 'terminal' }));
