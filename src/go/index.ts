@@ -15,6 +15,7 @@ export {
   textOf,
   type Cell,
   type Position,
+  type Repetition,
   type Shape,
   type Value,
   type ValueOf,

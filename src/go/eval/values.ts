@@ -21,6 +21,15 @@ export interface Entry {
   guard: Value;
 }
 
+/** The rounds after the first of a loop whose length is not known. One generic round stands for them all. */
+export interface Repetition {
+  id: number;
+  /** The loop in whose rounds it runs. */
+  parent?: Repetition;
+  /** Whether the generic round is the last. */
+  exit(): Value;
+}
+
 export type Op = Operator | 'call' | 'method' | 'field' | 'unknown';
 
 type SourceKind = 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
@@ -31,6 +40,10 @@ export type Shape =
   | { kind: 'choice'; when: Value; then: Value; otherwise: Value }
   /** A term of the decision language. `name` is that of a function, a method, a field or a cause. */
   | { kind: 'operation'; op: Op; name: string; args: Value[]; site?: Site; next?: () => Value }
+  /** The number of the generic round. After the loop, that of the round that ended it. */
+  | { kind: 'round'; loop: Repetition }
+  /** What a place holds at the start of that round. `next` may refer back to this value. */
+  | { kind: 'carried'; loop: Repetition; initial(): Value; next(): Value }
   /** No value at all: a path that cannot be taken. */
   | { kind: 'never' }
   /** An error that is not nil. `reason` is what the Kubernetes API would call it. */
@@ -79,9 +92,11 @@ export type Shape =
 export type Value = Shape & { id: number };
 export type ValueOf<K extends Value['kind']> = Value & { kind: K };
 
+const OPAQUE = ['operation', 'input', 'source', 'external', 'round', 'carried'] as const;
+
 /** Whether nothing is known of a value's insides. */
-export function isOpaque(value: Value): value is ValueOf<'operation' | 'input' | 'source' | 'external'> {
-  return ['operation', 'input', 'source', 'external'].includes(value.kind);
+export function isOpaque(value: Value): value is ValueOf<(typeof OPAQUE)[number]> {
+  return OPAQUE.some((kind) => kind === value.kind);
 }
 
 export function isOp(value: Value | undefined, ...ops: Op[]): boolean {
