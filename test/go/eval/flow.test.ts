@@ -1,4 +1,4 @@
-import { deciding, get, inputsOf, keys } from './controller.js';
+import { deciding, get, inputsOf, keys } from '../../derive/controller.js';
 
 describe('calls', () => {
   test.each([

@@ -1,4 +1,4 @@
-import { BY_MODE, deciding, edited, inputsOf, QUIET } from './controller.js';
+import { BY_MODE, deciding, edited, inputsOf, QUIET } from '../derive/controller.js';
 
 test.each([
   [

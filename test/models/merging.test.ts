@@ -1,4 +1,4 @@
-import { deciding, edited, inputsOf, QUIET } from './controller.js';
+import { deciding, edited, inputsOf, QUIET } from '../derive/controller.js';
 
 const OPTIONS = `type Inner struct { Mode *string; Other string }
 type base struct { Class string }

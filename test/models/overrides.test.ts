@@ -1,4 +1,4 @@
-import { deciding, edited, inputsOf, QUIET } from './controller.js';
+import { deciding, edited, inputsOf, QUIET } from '../derive/controller.js';
 
 const GATES = `const G featuregate.Feature = "G"
 var gates = featuregate.NewFeatureGate()`;

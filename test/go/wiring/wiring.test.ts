@@ -1,4 +1,4 @@
-import { deciding, inputsOf } from './controller.js';
+import { deciding, inputsOf } from '../../derive/controller.js';
 
 /** A controller that decides by its field `mode`, which `main` sets up. */
 function wired(main, rest = '') {

@@ -1,4 +1,4 @@
-import { edited, inputsOf, QUIET } from './controller.js';
+import { edited, inputsOf, QUIET } from '../../derive/controller.js';
 
 const PARSERS = `type ConfigMap struct { api.ObjectMeta \`json:"metadata"\`; Data map[string]string \`json:"data"\` }
 type Config struct { Mode, Other string }
