@@ -94,12 +94,12 @@ export class Values {
   }
 
   /** Renders a template of values. A condition that only a cluster can decide is taken for false, and noted. */
-  assuming<T>(render: (assumptions: Assumptions) => T): T {
+  assuming(render: (assumptions: Assumptions) => Data[]): Data[] {
     const assumptions = new Assumptions();
-    const result = render(assumptions);
+    const layers = render(assumptions);
     for (const condition of assumptions.asked) this.note(`the outcome of \`${condition}\``);
     for (const what of assumptions.defaulted) this.note(what);
-    return result;
+    return assumptions.asked.size > 0 ? layers.map(withoutBlanks) : layers;
   }
 
   /** Names something that only a cluster knows. */
@@ -147,6 +147,14 @@ export class Values {
       const kept = this.withoutUnknowns(value, key === OTHER_KEYS ? path : path === '' ? key : `${path}.${key}`);
       if (kept) known.set(key, kept);
     }
-    return known;
+    // What stands for a whole block may as well be a list.
+    return path !== '' && data.size === 1 && data.has(OTHER_KEYS) ? undefined : known;
   }
+}
+
+/** A key whose lines were all passed over would otherwise be a null, and delete the chart's default. */
+function withoutBlanks(data: Data): Data {
+  if (!(data instanceof Map)) return data;
+  const filled = [...data].filter(([, value]) => !(value instanceof Scalar && isNull(value) && value.text === ''));
+  return new Map(filled.map(([key, value]) => [key, withoutBlanks(value)]));
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { at, isTrueAt, itemsAt, mappingAt, mapScalars, scalarAt, textAt, textsAt } from '../data/data.js';
+import { at, isTrueAt, itemsAt, mappingAt, mapScalars, NULL, scalarAt, textAt, textsAt } from '../data/data.js';
 import type { Data, Scalar } from '../data/data.js';
 import { partlyKnown, unknown } from '../data/unknown.js';
 import { folderOf, resolvePath } from '../files.js';
@@ -112,12 +112,13 @@ function preprocess(values: Values, layers: readonly (Data | undefined)[]): void
       ? unknown(`cluster label ${scalar.text.slice(CLUSTER_LABEL.length)}`)
       : scalar,
   );
-  values.assuming((assumptions) => {
-    values.add(renderData(written, dot, { assumptions }, DELIMITERS));
-    for (const [key, template] of layers.flatMap((helm) => [...mappingAt(helm, 'templateValues')])) {
-      const text = scalarAt(template);
-      const value = text && render(templateIn(text, DELIMITERS), dot, { assumptions }).value();
-      if (value) values.merged = new Map(values.merged).set(key, value);
-    }
+  const templates = layers.flatMap((helm) => [...mappingAt(helm, 'templateValues')]);
+  const [rendered] = values.assuming((assumptions) => {
+    const whole = templates.map(([key, text]) => {
+      const template = templateIn(scalarAt(text) ?? NULL, DELIMITERS);
+      return [key, render(template, dot, { assumptions }).value()] as const;
+    });
+    return [new Map([...mappingAt(renderData(written, dot, { assumptions }, DELIMITERS)), ...whole])];
   });
+  values.add(rendered);
 }

@@ -61,7 +61,7 @@ function releaseOf(entry: Data, profile: Resource, cluster: Cluster, assumptions
 function gather(values: Values, entry: Data, profile: Resource, cluster: Cluster): void {
   const add = (text: Data): void => {
     if (!(text instanceof Scalar)) return;
-    values.add(values.assuming((assumptions) => render(templateIn(text), DOT, { assumptions }).documents()[0]));
+    values.add(values.assuming((assumptions) => render(templateIn(text), DOT, { assumptions }).documents())[0]);
   };
   add(at(entry, 'values') ?? NULL);
   for (const reference of itemsAt(entry, 'valuesFrom')) {

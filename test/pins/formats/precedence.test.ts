@@ -131,6 +131,12 @@ describe('helmfile', () => {
     expect(pin).toMatchObject({ file: 'boot/edge.yaml', written: 'tag: 1.0.0' });
   });
 
+  test("another tool's list of releases is not taken for one", async () => {
+    expect(
+      await versions({ 'releases.yaml': { releases: [{ id: 'edge', chart: 'tollgate' }, { id: 'tollgate' }] } }),
+    ).toEqual({});
+  });
+
   test('a release with no chart is a finding', async () => {
     await onlyFinding({ 'helmfile.yaml': { releases: [{ name: 'tollgate', inherit: [{ template: 'remote' }] }] } });
   });
@@ -139,8 +145,9 @@ describe('helmfile', () => {
     const pin = await onlyPin({
       'helmfile.yaml.gotmpl': `environments: { prod: { values: ['{{ requiredEnv "DIR" }}/a.yaml'] } }\n---\nreleases:
         - { name: a, chart: oci://r.example.com/tollgate, values: [a.gotmpl], installed: {{ .Values | get "on" false }} }`,
-      'a.gotmpl': '{{ if .Values.ha }}replicas: 3{{ end }}',
+      'a.gotmpl': 'image:\n{{ if .Values.ha }}  tag: 3{{ end }}\nargs:\n  {{ .Values.arguments | toYaml }}\ngone: null',
     });
-    expect(pin.unknown).toEqual(['the outcome of `.Values.ha`']);
+    expect(pin.unknown).toEqual(['the outcome of `.Values.ha`', 'environment value arguments (args)']);
+    expect(pin.values).toEqual({ gone: null });
   });
 });

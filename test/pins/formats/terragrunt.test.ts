@@ -47,6 +47,20 @@ describe('Terragrunt', () => {
     ]);
   });
 
+  test("a unit's own files lie over its module's", async () => {
+    const pin = await onlyPin({
+      'modules/edge/main.tf': 'resource "helm_release" "a" {\nchart = "./gate"\nvalues = [file("values.yaml")]\n}',
+      'modules/edge/values.yaml': 'from: module',
+      'live/a/terragrunt.hcl': unit('{}'),
+      'live/a/values.yaml': 'from: unit',
+      'live/a/gate/Chart.yaml': { name: 'gate', dependencies: [{ name: 'tollgate', repository: CHARTS }] },
+    });
+    expect(pin).toMatchObject({
+      environment: 'helm_release.a in live/a',
+      files: expect.arrayContaining(['live/a/values.yaml']),
+    });
+  });
+
   test.each([
     ['a unit that sets nothing has the default', { 'live/a/terragrunt.hcl': unit('{}') }, '0.9.0'],
     ['a module beside the unit', { 'modules/edge/terragrunt.hcl': 'inputs = { chart_version = "1.0.0" }' }, '1.0.0'],

@@ -69,14 +69,18 @@ function load(file: string, files: Files, read: ReadNow): Helmfile {
   const entries = runs.flatMap((run) =>
     itemsAt(run.state.settings, 'releases')
       .map((written) => ({ ...run, release: settle(written, run.state, { files, read }) }))
-      .filter(({ release, state }) => isInstalled(release, state)),
+      // Helmfile demands a name. Without one, this is some other tool's list of releases.
+      .filter(({ release, state }) => release.has('name') && isInstalled(release, state)),
   );
   return {
     file,
     environments,
     states: runs.map(({ state }) => state),
-    // Most releases are the same on every branch.
-    entries: uniqueBy(entries, (entry) => `${entry.environment}\n${identity(entry)}`),
+    // Most releases are the same on every branch, but for when and whether they are installed.
+    entries: uniqueBy(entries, (entry) => {
+      const release = new Map([...entry.release].filter(([key]) => key !== 'needs' && key !== 'installed'));
+      return `${entry.environment}\n${identity({ ...entry, release })}`;
+    }),
   };
 }
 

@@ -8,11 +8,11 @@ import type { Format, Scan } from '../../format.js';
 import { Budget } from '../../languages/hcl/evaluate.js';
 import { jsonBody } from '../../languages/hcl/json.js';
 import { literalsOf } from '../../languages/hcl/literals.js';
-import type { Block, HclParser } from '../../languages/hcl/syntax.js';
+import type { Block, Body, HclParser } from '../../languages/hcl/syntax.js';
 import type { Resource } from '../../manifests/resource.js';
 import type { Release } from '../../release.js';
 import { contentsOf } from './blocks.js';
-import { calledFolder, INSTALLING, overridden, resourcesOf, type Instance } from './module.js';
+import { calledFolder, INSTALLING, overridden, pathFrom, resourcesOf, type Instance, type Locate } from './module.js';
 import { objectsOf } from './objects.js';
 import { toRelease } from './release.js';
 import { namesChart, remoteModuleReleases } from './remote-module.js';
@@ -84,11 +84,18 @@ function mayInstall(path: string, files: Files): boolean {
 
 async function unitsOf({ files, claimed, attempt }: Scan, parser: HclParser, folders: Folders): Promise<Unit[]> {
   const units: Unit[] = [];
+  // Most units include the same few files.
+  const bodies = new Map<string, Body>();
+  const parseFile = (text: string, file: string): Body => {
+    const body = bodies.get(file) ?? parser.parseFile(text, file);
+    bodies.set(file, body);
+    return body;
+  };
   for (const file of claimed.filter((path) => isUnit(path) && !files.isExcluded(path))) {
     // A unit that cannot be read may be of any module that it names.
     const named = (): string[] =>
       [...folders].flatMap(([folder, paths]) => (files.loaded(file)?.includes(posix.basename(folder)) ? paths : []));
-    units.push(...(await attempt(file, async () => [await readUnit(file, files, parser)], named)));
+    units.push(...(await attempt(file, async () => [await readUnit(file, files, { ...parser, parseFile })], named)));
   }
   const included = new Set(units.flatMap((unit) => unit.included));
   return units.filter(({ file }) => !included.has(file));
@@ -196,15 +203,22 @@ async function releasesOf(
     for (const [name, value] of own) variables.set(name, value);
   }
   const used = new Set([...paths, ...(unit?.used ?? [])]);
+  // Terragrunt copies a unit's own files over its module.
+  const locate: Locate = (path) => {
+    const own = unit && pathFrom(folderOf(unit.file), path);
+    return own && !path.startsWith('..') && (files.has(own) || files.under(own).length > 0)
+      ? own
+      : pathFrom(root, path);
+  };
   const found = await files.reading((readNow) => {
     const read: ReadNow = (path) => {
       used.add(path);
       return readNow(path);
     };
     const calls = new Allowance(MAX_MODULE_CALLS, 'calls of a module');
-    const plan = { root, modules, parser, read, budget: new Budget(), calls };
+    const plan = { root, locate, modules, parser, read, budget: new Budget(), calls };
     const instances = resourcesOf(plan, root, (name) => member(variables, name));
-    return instances.map((instance) => installedBy(instance, root, files));
+    return instances.map((instance) => installedBy(instance, locate, files));
   });
 
   const objects = found.flatMap((each) => each.objects);
@@ -224,7 +238,7 @@ async function releasesOf(
   }));
 }
 
-function installedBy(instance: Instance, root: string, files: Files): { releases: Release[]; objects: Resource[] } {
+function installedBy(instance: Instance, locate: Locate, files: Files): { releases: Release[]; objects: Resource[] } {
   const { address, block, scope } = instance;
   if (block.type === 'module') {
     const isWorthEvaluating = namesChart(files.loaded(block.place.file) ?? '');
@@ -232,5 +246,5 @@ function installedBy(instance: Instance, root: string, files: Files): { releases
     return { releases: remoteModuleReleases(inputs, address, block.place), objects: [] };
   }
   if (block.labels[0] !== 'helm_release') return { releases: [], objects: objectsOf(instance) };
-  return { releases: [toRelease(instance, root, files) ?? []].flat(), objects: [] };
+  return { releases: [toRelease(instance, locate, files) ?? []].flat(), objects: [] };
 }

@@ -21,9 +21,13 @@ export function pathFrom(folder: string, path: string): string | undefined {
     : resolvePath(folder, path);
 }
 
+/** The path in the repository that a path in an expression means. */
+export type Locate = (path: string) => string | undefined;
+
 /** One run of Terraform: a root module with one set of variables. */
 interface Plan {
   root: string;
+  locate: Locate;
   /** The blocks of each folder. */
   modules: ReadonlyMap<string, readonly Block[]>;
   parser: HclParser;
@@ -137,17 +141,17 @@ function scopeOf(plan: Plan, folder: string, inputs: Inputs): Scope {
       if (!known.has(key)) known.set(key, lookUp(root, name));
       return known.get(key);
     },
-    functions: fileFunctions(plan, plan.root, () => scope),
+    functions: fileFunctions(plan, plan.locate, () => scope),
   };
   return scope;
 }
 
 export function fileFunctions(
   { read, parser }: Pick<Plan, 'read' | 'parser'>,
-  folder: string,
+  locate: Locate,
   scope: () => Scope,
 ): Scope['functions'] {
-  const file = (name: Data): Scalar => fileContent(read, '', pathFrom(folder, printed(name)) ?? `/${printed(name)}`);
+  const file = (name: Data): Scalar => fileContent(read, '', locate(printed(name)) ?? `/${printed(name)}`);
   return {
     file,
     fileexists: (name) => (isUnknown(name) ? name : new Scalar(file(name).located)),

@@ -6,18 +6,18 @@ import { inFolder, type Files } from '../../files.js';
 import { nestedBlocks } from './blocks.js';
 import { remoteChart, type Release } from '../../release.js';
 import type { Values } from '../../values.js';
-import { argument, pathFrom, type Instance } from './module.js';
+import { argument, type Instance, type Locate } from './module.js';
 
 const SETTERS = ['set', 'set_list', 'set_sensitive'];
 
-export function toRelease(instance: Instance, root: string, files: Files): Release | undefined {
+export function toRelease(instance: Instance, locate: Locate, files: Files): Release | undefined {
   const text = (name: string): string | undefined => textAt(argument(instance, name));
   const chart = scalarAt(argument(instance, 'chart'));
   if (!chart) return undefined;
   const name = chart.text;
   const version = /\.tgz$|:[^/]+$/.test(name) ? chart : scalarAt(argument(instance, 'version'));
   const repository = text('repository');
-  const local = repository?.includes('://') ? undefined : pathFrom(root, posix.join(repository ?? '', name));
+  const local = repository?.includes('://') ? undefined : locate(posix.join(repository ?? '', name));
   const isLocal =
     /^[./]/.test(repository ?? name) ||
     (local !== undefined && (files.has(local) || files.has(inFolder(local, 'Chart.yaml'))));

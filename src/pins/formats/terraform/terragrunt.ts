@@ -83,7 +83,14 @@ function load(file: string, unit: string, loading: Loading): Mapping {
       if (!known.has(name)) known.set(name, evaluate(locals.get(name), scope));
       return known.get(name);
     },
-    functions: { ...fileFunctions(loading, unit, () => scope), ...functionsFor(unit, parentFolder, loading) },
+    functions: {
+      ...fileFunctions(
+        loading,
+        (path) => pathFrom(unit, path),
+        () => scope,
+      ),
+      ...functionsFor(unit, parentFolder, loading),
+    },
   };
 
   const layers = blocksOf(body, 'include').map(({ attributes, labels }) => {

@@ -57,17 +57,24 @@ export class Output {
   }
 
   documents(): Data[] {
-    // An unknown that fills a line stands for keys that cannot be listed. Padding keeps the offsets true.
-    const text = this.text.replace(/^([ \t]*)(⟦[^⟦⟧]*⟧)(?=[ \t]*\r?$)/gm, (line, indent: string, what: string) =>
-      what.length > 8 ? `${indent}${OTHER_KEYS}: ${what.slice(0, -5)}⟧` : ' '.repeat(line.length),
+    // An unknown that fills a line stands for keys that cannot be listed.
+    const key = `${OTHER_KEYS}: `;
+    const keyEnds: number[] = [];
+    const text = this.text.replace(
+      /^([ \t]*)(⟦[^⟦⟧]*⟧)(?=[ \t]*\r?$)/gm,
+      (_, indent: string, what: string, offset: number) => {
+        keyEnds.push(offset + indent.length + (keyEnds.length + 1) * key.length);
+        return indent + key + what;
+      },
     );
-    const { file } = this.locator(0);
+    const placeOf = (offset: number): Place =>
+      this.placeOf(offset - keyEnds.filter((end) => end <= offset).length * key.length);
     try {
-      return parseDocuments(text, file, (offset) => this.placeOf(offset));
+      return parseDocuments(text, this.locator(0).file, placeOf);
     } catch (error) {
       if (!(error instanceof CannotRun)) throw error;
       const offset = text.split('\n', (error.line ?? 1) - 1).reduce((sum, line) => sum + line.length + 1, 0);
-      throw new CannotRun(error.code, `Once rendered, ${error.message}`, this.placeOf(offset));
+      throw new CannotRun(error.code, `Once rendered, ${error.message}`, placeOf(offset));
     }
   }
 
