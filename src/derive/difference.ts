@@ -42,7 +42,8 @@ function logicChanges(before: Analysis, after: Analysis, isExplained: boolean): 
   const pairs = paired(before.parts, after.parts);
   const edited = pairs.filter(([was, is]) => was?.wholeDigest !== is?.wholeDigest);
   const deciding = edited.filter(([was, is]) => was?.usedDigest !== is?.usedDigest);
-  const blamed = isExplained || deciding.some(([was, is]) => was && is) ? deciding : edited;
+  const isLaid = deciding.some(([was, is]) => (was && is) ?? (was ?? is)?.wiring !== undefined);
+  const blamed = isExplained || isLaid ? deciding : edited;
   // A constant that merely comes or goes shows in the function that uses it.
   const candidates = blamed.filter(([was, is]) => (was && is) ?? (was ?? is)?.text.startsWith('func'));
   const telling = candidates.filter((pair) => !onlyCarries(pair));

@@ -150,6 +150,7 @@ export class Naming {
     const node = this.slicer.nodes[index];
     if (node?.op === 'constant') return [String(node.value ?? '')];
     if (node?.op === 'if') return [...new Set(node.args.slice(1).flatMap((arg) => this.spellings(arg)))];
+    if (node?.op === 'among') return [...new Set(node.args.flatMap((arg) => this.spellings(arg)))];
     if (node?.op === 'concat') {
       const joined = node.args.reduce(
         (starts, arg) => {
@@ -163,10 +164,9 @@ export class Naming {
       return joined.map((text) => text.replace(/\*+/g, '*'));
     }
     const [value] = this.slicer.origins[index] ?? [];
-    // State that is fed by settings which are whole keys holds one of them.
-    const fed =
-      value?.kind === 'input' && value.role === 'state' && value.via?.kind === 'operation' ? value.via.args : [];
-    const keys = fed.flatMap((setting) => defaultOf(setting) ?? []).filter((text) => WHOLE_KEY.test(text));
+    // State that is fed by settings or constants which are whole keys holds one of them.
+    const fed = value?.kind === 'input' && value.role === 'state' ? this.spellings(node?.args[0]) : [];
+    const keys = fed.filter((text) => WHOLE_KEY.test(text));
     return keys.length > 0 ? keys : [(value && this.defaultAnywhere(value)) || '*'];
   }
 

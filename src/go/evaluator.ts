@@ -12,7 +12,7 @@ import { Objects } from './eval/objects.js';
 import { operate } from './eval/operators.js';
 import { Places } from './eval/places.js';
 import { SliceAliases } from './eval/slice-aliases.js';
-import { instantiated } from './eval/type-arguments.js';
+import { instantiated, numberFits } from './eval/type-arguments.js';
 import { argsOf, isOpaque, type Frame, type Position, type Value } from './eval/values.js';
 import type { Exit, Expr, ExprOf } from './ir/ir.js';
 import type { Typing } from './ir/typing.js';
@@ -21,6 +21,7 @@ import { looseDigestOf } from './syntax/digest.js';
 import type { Declaration, Site } from './syntax/file.js';
 import { literalFits, sameNamed, type Types } from './types/types.js';
 import { Origins } from './wiring/origins.js';
+import { registered } from './wiring/registries.js';
 import { Stores } from './wiring/stores.js';
 
 /** The code that an evaluation went through. */
@@ -55,6 +56,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   /** How many expressions have been evaluated under each function that the entry calls. */
   readonly effort = new Map<Declaration, number>();
   private isRecording = true;
+  private pending: [Expr, Frame][] | undefined;
   private wiringDepth = 0;
   private current: [Expr, Frame] | undefined;
 
@@ -72,11 +74,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   }
 
   value(expr: Expr, frame: Frame): Value {
-    if (this.isRecording) {
-      const { declaration } = frame.routine;
-      if (!frame.isWiring) this.deciding.add(declaration);
-      this.used.set(declaration, (this.used.get(declaration) ?? new Set<Expr>()).add(expr));
-    }
+    if (this.isRecording) this.record(expr, frame);
     if (expr.kind === 'constant') return this.graph.constant(expr.value);
     return remember(frame.values, expr, () => this.budget.nested(() => this.located(expr, frame)), this.graph.never);
   }
@@ -102,6 +100,17 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
     }
   }
 
+  tentatively<T>(work: () => T): { value: T; keep(): void } {
+    const outer = this.pending;
+    const pending: [Expr, Frame][] = [];
+    this.pending = pending;
+    try {
+      return { value: work(), keep: () => pending.forEach((each) => this.record(...each)) };
+    } finally {
+      this.pending = outer;
+    }
+  }
+
   asWritten(declaration: Declaration): Value {
     const named = this.typing
       .lowered(declaration)
@@ -117,6 +126,16 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
 
   site({ at }: { at: number }, frame: Frame): Site {
     return { file: frame.routine.declaration.file, offset: at };
+  }
+
+  private record(expr: Expr, frame: Frame): void {
+    if (this.pending) {
+      this.pending.push([expr, frame]);
+      return;
+    }
+    const { declaration } = frame.routine;
+    if (!frame.isWiring) this.deciding.add(declaration);
+    this.used.set(declaration, (this.used.get(declaration) ?? new Set<Expr>()).add(expr));
   }
 
   private located(expr: Expr, frame: Frame): Value {
@@ -231,6 +250,8 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
     if (modelled && expr.kind === 'index') return modelled;
     const isTable = modelled && 'element' in shape && shape.element.kind === 'basic';
     if (isTable) return this.graph.unknown('wired', modelled);
+    const entry = expr.kind === 'index' ? registered(this, expr, position) : undefined;
+    if (entry) return entry;
     const content = this.memory.content(this.value(expr.base, frame), position);
     const read = (collection: Value, wanted: Value): Value => {
       const isOwnKey = argsOf(wanted, 'key')[0] === collection;
@@ -250,11 +271,15 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
     const { graph } = this;
     const wanted = instantiated(this.typing, expr.type(), frame);
     return graph.map(this.value(expr.base, frame), (leaf) => {
-      const fits = leaf.kind === 'constant' ? literalFits(leaf.value, wanted) : undefined;
+      const fits =
+        leaf.kind === 'constant'
+          ? (literalFits(leaf.value, wanted) ?? numberFits(this.typing, expr.base, frame, wanted))
+          : undefined;
       if (fits !== undefined && expr.kind === 'is') return graph.constant(fits);
       const actual = this.objects.typeOf(leaf);
-      const isDecidable = !isOpaque(leaf) && actual && this.types.shape(wanted).kind === 'struct';
-      if (isDecidable && !sameNamed(actual, wanted)) return expr.kind === 'is' ? graph.false : graph.nil;
+      const isKnown = leaf.kind === 'failure' || (!isOpaque(leaf) && actual !== undefined);
+      const isDecidable = isKnown && this.types.shape(wanted).kind === 'struct';
+      if (isDecidable && !(actual && sameNamed(actual, wanted))) return expr.kind === 'is' ? graph.false : graph.nil;
       if (expr.kind === 'assert') return isOpaque(leaf) ? this.origins.asserted(leaf, wanted) : leaf;
       if (isDecidable || leaf === graph.nil) return graph.constant(leaf !== graph.nil);
       return graph.unknown('type', leaf, graph.constant(this.types.nameOf(wanted)));

@@ -41,6 +41,7 @@ export { isExported, Syntax } from './syntax/syntax.js';
 export { fieldsOf, localType, receiverType, selectMember } from './types/members.js';
 export { likelyName, ModuleNeeded, Program, type Member } from './types/program.js';
 export {
+  isAnonymous,
   isContext,
   isError,
   pointee,

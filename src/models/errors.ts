@@ -3,7 +3,6 @@ import { once } from '../core/memo.js';
 import {
   isError,
   isOpaque,
-  localType,
   pointee,
   sameNamed,
   selectMember,
@@ -15,7 +14,7 @@ import {
   type Type,
   type Value,
 } from '../go/index.js';
-import { callName, yielding } from './call.js';
+import { argument, callName, yielding } from './call.js';
 import { API_ERRORS, MAKES_ERROR, WRAPS_ERROR } from './library.js';
 
 const LONGEST_CHAIN = 6;
@@ -27,7 +26,10 @@ export function errorModel(engine: Engine, call: Call): Outcome | undefined {
   const arg = (index: number): Value => call.args[index]?.value() ?? graph.nil;
   const model = (value: () => Value): Outcome => yielding(engine, once(value));
   const some = (test: Test): Value => someInChain(engine, call, arg(0), test);
-  const isOwn = (error: Value): boolean => localType(objects.typeOf(error) ?? UNKNOWN) !== undefined;
+  const isOwn = (error: Value): boolean => {
+    const type = pointee(objects.typeOf(error) ?? UNKNOWN);
+    return type.kind === 'named' && type.declaration !== undefined;
+  };
   const mayEqual = (error: Value): boolean =>
     error.kind === 'struct' || objects.selection(error, 'Is')?.kind === 'method';
   const hasReason = (reason: string): Value =>
@@ -46,11 +48,7 @@ export function errorModel(engine: Engine, call: Call): Outcome | undefined {
   if (MAKES_ERROR.test(name)) return model(() => failure(engine, call));
   if (WRAPS_ERROR.test(name))
     return model(() => graph.choose(graph.equal(arg(0), graph.nil), graph.nil, failure(engine, call)));
-  if (name === 'errors.Join' && !call.step.spread) {
-    const isNone = (): Value =>
-      call.args.reduce((all, _, at) => graph.and(all, graph.equal(arg(at), graph.nil)), graph.true);
-    return model(() => graph.choose(isNone(), graph.nil, failure(engine, call)));
-  }
+  if (name === 'errors.Joined') return model(() => joined(engine, argument(engine, call, 0)));
   if (API_ERRORS.test(call.path) && /^Is./.test(call.name)) return model(() => hasReason(call.name.slice(2)));
   const ignored = /^client\.Ignore(\w+)$/.exec(name)?.[1];
   if (ignored !== undefined) return model(() => graph.choose(hasReason(ignored), graph.nil, arg(0)));
@@ -117,6 +115,14 @@ function causesOf({ graph, objects, calls }: Engine, call: Call, error: Value): 
   if (unwrap?.kind !== 'method') return [];
   const method = graph.make({ kind: 'method', name: 'Unwrap', receiver: error, type: unwrap.owner });
   return calls.callBack(call, method, () => graph.nil).map((frame) => calls.returned(frame, 0));
+}
+
+function joined({ graph, collections }: Engine, errors: Value): Value {
+  const causes = (): Value[] =>
+    collections.visited(errors).map(({ item, guard }) => graph.choose(guard, item.value(), graph.nil));
+  const wordingOf = (leaf: Value): Value => (leaf.kind === 'failure' ? leaf.wording() : leaf);
+  const wording = (): Value => graph.concat(causes().map((cause) => graph.map(cause, wordingOf)));
+  return graph.make({ kind: 'failure', causes, wording });
 }
 
 function failure({ graph, types }: Engine, { path, name, args }: Call): Value {

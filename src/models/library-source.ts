@@ -1,4 +1,5 @@
 // Libraries modelled in Go. Each function does as much as a decision can depend on, and is analysed like any other.
+import { AGGREGATES } from './aggregates.js';
 
 const SLICES = `
 func Contains(s []any, v any) bool { for _, e := range s { if e == v { return true } }; return false }
@@ -106,6 +107,7 @@ func (b *${name}) String() string { return b.text }
 }
 
 export const LIBRARY_SOURCE: Readonly<Record<string, string>> = {
+  ...AGGREGATES,
   slices: SLICES,
   maps: MAPS + KEYS_AS_ITERATORS,
   'golang.org/x/exp/slices': SLICES,

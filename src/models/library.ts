@@ -41,6 +41,13 @@ export const OBSERVER_TYPE =
 /** Clients of anything outside the process, and caches of what they fetch. */
 export const CLIENT_PACKAGE =
   /client|sdk|cloud|^google\.golang\.org\/(?:api|grpc)|listers?\b|informers?\b|\/cache$|^database\/sql|^net\/http$|controller-runtime$/;
+export const CONTROLLER_RUNTIME = /^sigs\.k8s\.io\/controller-runtime(?:\/|$)/;
+/** Which argument of a controller-runtime client's method takes the answer. */
+export const ANSWER_AT: ReadonlyMap<string, number> = new Map([
+  ['Get', 2],
+  ['List', 1],
+]);
+export const OPTIONS_TYPE = /(?:Options?|Opts)$/;
 export const GENERATED_CLIENT = /\/(?:listers|clientset|informers)\/./;
 export const FETCHES =
   /^(?:Get|List|Describe|Fetch|Look[uU]p|Find|Load|Read|Query|Resolve|Search|Discover|ByIndex|Do|Head)(?![a-z])/;

@@ -3,6 +3,7 @@ import {
   fieldsOf,
   isContext,
   isError,
+  leavesOf,
   likelyName,
   pointee,
   receiverType,
@@ -16,9 +17,19 @@ import {
   type Value,
   type Write,
 } from '../go/index.js';
-import { dataArguments, hintOf, pointerArguments, yielding } from './call.js';
+import { dataArguments, hintOf, yielding } from './call.js';
 import type { Inputs } from './inputs.js';
-import { BARE_VERB, CLIENT_PACKAGE, FETCHES, GENERATED_CLIENT, OBSERVER_PACKAGE, OUTSIDE_FUNCTION } from './library.js';
+import {
+  ANSWER_AT,
+  BARE_VERB,
+  CLIENT_PACKAGE,
+  CONTROLLER_RUNTIME,
+  FETCHES,
+  GENERATED_CLIENT,
+  OBSERVER_PACKAGE,
+  OPTIONS_TYPE,
+  OUTSIDE_FUNCTION,
+} from './library.js';
 
 const READS_KEYS = /^(?:Get)?(?:Annotations|Labels)$/;
 const DEEPEST_FETCH = 5;
@@ -55,7 +66,7 @@ export class Lookups {
   outcome(call: Call): Outcome {
     const { engine, inputs } = this;
     const { graph } = engine;
-    const fills = FETCHES.test(call.name);
+    const target = targetOf(call);
     const kind = this.kindOf(call);
     const name = lookupName(call, kind);
     const args = (): Value[] => dataArguments(engine, call);
@@ -63,18 +74,14 @@ export class Lookups {
       graph.make({ kind: 'source', source: 'lookup', name, site: call.site, args, isDirect: !call.declaration }),
     );
     const answer = yielding(engine, lookup);
-    const isListed =
-      !call.declaration &&
-      kind !== '' &&
-      call.args.every((arg) => arg.type().kind !== 'pointer') &&
-      /client-go|listers|clientset/.test(call.path);
+    const isListed = !call.declaration && kind !== '' && !target && /client-go|listers|clientset/.test(call.path);
     const fill = (pointer: Value): Write[] => {
       const type = engine.objects.typeOf(pointer) ?? UNKNOWN;
       return pointer.kind === 'pointer' ? [{ pointer, value: () => inputs.root(type, 0, lookup()) ?? lookup() }] : [];
     };
     return {
       result: (index) => (index === 0 && isListed ? inputs.object(kind, lookup()) : answer.result(index)),
-      writes: () => (fills ? pointerArguments(call).slice(-1).flatMap(fill) : []),
+      writes: () => (target && FETCHES.test(call.name) ? leavesOf(target.value()).flatMap(fill) : []),
     };
   }
 
@@ -99,8 +106,10 @@ export class Lookups {
   }
 
   /** The kind of thing that a call asks for, from its result, the pointer it fills or the client it goes through. */
-  private kindOf({ declaration, args, receiver }: Call): string {
-    const filled = args.map((arg) => arg.type()).findLast((type) => type.kind === 'pointer');
+  private kindOf(call: Call): string {
+    const { declaration, receiver } = call;
+    const given = targetOf(call)?.type();
+    const filled = given?.kind === 'pointer' ? given : undefined;
     const type = (declaration && this.results(declaration)[0]) ?? filled;
     const held = type && 'element' in type ? pointee(type.element) : type;
     if (held?.kind === 'named') return held.name.replace(/List$/, '');
@@ -166,6 +175,13 @@ export class Lookups {
       ({ kind, file }) => kind === 'func' && file.pkg.origin === 'local' && !OBSERVER_PACKAGE.test(file.pkg.importPath),
     );
   }
+}
+
+/** The argument that a client writes its answer into. Options may be given by pointer too, and come after it. */
+function targetOf({ path, name, args, declaration }: Call): Call['args'][number] | undefined {
+  const index = !declaration && CONTROLLER_RUNTIME.test(path) ? ANSWER_AT.get(name) : undefined;
+  const known = index === undefined ? undefined : args[index];
+  return known ?? args.findLast((arg) => arg.type().kind === 'pointer' && !OPTIONS_TYPE.test(hintOf(arg.type())));
 }
 
 function lookupName({ name, receiver, path }: Call, kind: string): string {

@@ -33,6 +33,8 @@ export interface Engine {
   site(code: { at: number }, frame: Frame): Site;
   /** Does work that is not to count as part of the decision's code. */
   aside<T>(work: () => T): T;
+  /** Does work that counts as part of the decision's code only if it is kept. */
+  tentatively<T>(work: () => T): { value: T; keep(): void };
   /** Stands for code whose meaning is not worked out, so that any edit of it, or of what it names, counts. */
   asWritten(declaration: Declaration): Value;
 
@@ -81,6 +83,8 @@ export interface Engine {
     /** The frames of the wiring in which a region runs. */
     framesOf(region: Region): Frame[];
     global(declaration: Declaration): Cell;
+    /** A pointer to any struct of a type: each field is whatever the source ever puts there. */
+    instance(type: Type): Value | undefined;
   };
   readonly stores: {
     /** A field of any struct of a type. */

@@ -183,7 +183,8 @@ export class Graph {
   }
 
   equal(first: Value, second: Value): Value {
-    const isSwapped = first.kind === 'constant' || (second.kind === 'choice' && first.kind !== 'choice');
+    const leads = second.kind === 'choice' || (isOp(second, 'key') && !isOp(first, 'key'));
+    const isSwapped = first.kind === 'constant' || (leads && first.kind !== 'choice');
     const [left, right] = isSwapped ? [second, first] : [first, second];
     return this.share(`${left.id}=${right.id}`, () => this.compare(left, right));
   }

@@ -43,7 +43,6 @@ export interface Machine extends Engine {
     argumentAt(step: CallStep, frame: Frame, routine: Routine, index: number): Value;
   };
   readonly origins: Engine['origins'] & {
-    instance(type: Type): Value | undefined;
     wiredField(holder: Value, name: string, read: () => Value, forDecision: boolean): Value;
   };
   readonly stores: Engine['stores'] & {

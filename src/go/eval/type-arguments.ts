@@ -1,6 +1,6 @@
 import type { Expr } from '../ir/ir.js';
 import type { Typing } from '../ir/typing.js';
-import type { Type } from '../types/types.js';
+import { basic, sameNamed, UNKNOWN, type Type } from '../types/types.js';
 import type { Frame } from './values.js';
 
 /** A type as it is in one frame: a type parameter is the argument that the call spells out for it. */
@@ -11,4 +11,43 @@ export function instantiated(typing: Typing, type: Type, frame: Frame): Type {
   const keysOf = (expr: Expr): Expr[] => (expr.kind === 'index' ? [...keysOf(expr.base), expr.key] : []);
   const given = frame.call && typing.typeArgument(keysOf(frame.call.callee)[type.parameter]);
   return given && frame.from ? instantiated(typing, given, frame.from.frame) : type;
+}
+
+const NUMBER = /^(?:u?int(?:16|64)?|int8|uint32|float(?:32|64))$/;
+const FLOAT_LITERAL = /^[\d_]*[.eE]/;
+
+/** Whether a number in an interface has a type. Its value does not say, so it is followed to where it is written. */
+export function numberFits(typing: Typing, expr: Expr, frame: Frame, wanted: Type): boolean | undefined {
+  const actual = writtenType(typing, expr, frame);
+  const isNumber = (type: Type): boolean =>
+    type.kind === 'basic' ? NUMBER.test(type.name) : type.kind === 'named' && type.path === 'time';
+  if (!isNumber(actual) || !isNumber(wanted)) return undefined;
+  return actual.kind === 'basic' && wanted.kind === 'basic' ? actual.name === wanted.name : sameNamed(actual, wanted);
+}
+
+function writtenType(typing: Typing, expr: Expr, frame: Frame): Type {
+  const { declaration } = frame.routine;
+  if (expr.kind === 'constant')
+    return basic(FLOAT_LITERAL.test(declaration.file.text.slice(expr.at, expr.at + 40)) ? 'float64' : 'int');
+  if (expr.kind === 'parameter') {
+    const { call, from, routine } = frame;
+    const callee = call && typing.uninstantiated(call.callee);
+    // A type argument that is spelt out converts a literal.
+    const isInferred = callee?.kind === 'global' && callee === call?.callee && !routine.variadic;
+    const given = isInferred && typing.declarationOf(callee) === declaration ? call.args[expr.index] : undefined;
+    return given && from ? writtenType(typing, given, from.frame) : UNKNOWN;
+  }
+  if (expr.kind === 'local') {
+    const { variable } = expr;
+    const declared = variable.type?.() ?? UNKNOWN;
+    if (declared.kind === 'basic' || declared.kind === 'named') return declared;
+    return variable.assigned || variable.shared
+      ? UNKNOWN
+      : writtenType(typing, variable.initial, frame.owner(variable));
+  }
+  const converted = expr.kind === 'result' ? typing.denoted(expr.call.callee) : undefined;
+  const [operand] = expr.kind === 'result' ? expr.call.args : [];
+  const isBoxed = converted?.kind === 'interface' || (converted?.kind === 'basic' && converted.name === 'any');
+  if (isBoxed && operand) return writtenType(typing, operand, frame);
+  return converted ?? UNKNOWN;
 }

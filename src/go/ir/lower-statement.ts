@@ -1,16 +1,14 @@
 import { declarationsIn } from '../syntax/file.js';
 import type { Syntax } from '../syntax/syntax.js';
-import { isError, UNKNOWN } from '../types/types.js';
+import { UNKNOWN } from '../types/types.js';
 import { constant, type Builder } from './builder.js';
-import type { Expr, Variable } from './ir.js';
+import { halting, isFailure, type Surroundings } from './exits.js';
+import { nameOf, type Expr, type Variable } from './ir.js';
 import { Jumps } from './jumps.js';
 import type { ExpressionLowerer } from './lower-expression.js';
 import { lowerLoop } from './lower-loop.js';
 import { lowerSwitch } from './lower-switch.js';
 import type { Statements, Target } from './statements.js';
-
-const NEVER_RETURNS = /^(?:panic|os\.Exit|[\w.()]+\.(?:Fatal|Panic)(?:f|ln)?|k?g?log\.Exit(?:f|ln)?)$/;
-const MAKES_ERROR = /^(?:[\w.]*[eE]rr\w*$|fmt\.Errorf|\w*errors\.)/;
 
 /** Lowers the statements of one function. */
 export class StatementLowerer implements Statements {
@@ -19,7 +17,7 @@ export class StatementLowerer implements Statements {
   private readonly deferred: (() => void)[] = [];
   private readonly lowerings: Readonly<Record<string, (syntax: Syntax, label?: string) => void>> = {
     block: (syntax) => this.builder.scoped(() => this.contents(syntax)),
-    expression_statement: ({ children }) => this.effect(children[0]),
+    expression_statement: ({ children }) => this.expression(children[0]),
     go_statement: ({ children }) => this.effect(children[0]),
     defer_statement: ({ children }) => this.defer(children[0]),
     short_var_declaration: (syntax) => this.assignment(syntax),
@@ -46,6 +44,8 @@ export class StatementLowerer implements Statements {
   constructor(
     readonly builder: Builder,
     readonly expressions: ExpressionLowerer,
+    private readonly around: Surroundings,
+    private readonly returnsError: boolean,
   ) {
     this.jumps = new Jumps(builder);
   }
@@ -102,9 +102,24 @@ export class StatementLowerer implements Statements {
   }
 
   private effect(syntax: Syntax | undefined): void {
-    if (syntax?.type !== 'call_expression') this.expressions.expr(syntax);
-    else if (NEVER_RETURNS.test(syntax.get('function')?.text ?? '')) this.panic(syntax.start);
-    else this.expressions.call(this.expressions.prepareCall(syntax), true);
+    if (syntax?.type === 'call_expression') this.expressions.call(this.expressions.prepareCall(syntax), true);
+    else this.expressions.expr(syntax);
+  }
+
+  /** An expression that stands as a statement, and so may be a call that does not come back. */
+  private expression(syntax: Syntax | undefined): void {
+    if (syntax?.type !== 'call_expression') {
+      this.expressions.expr(syntax);
+      return;
+    }
+    const call = this.expressions.prepareCall(syntax);
+    const { callee, at } = call;
+    const halts = halting(this.around, callee);
+    if (halts === 'always') this.panic(at);
+    else this.expressions.call(call, true);
+    if (halts !== 'perhaps') return;
+    const why = 'whether it ends the program is not known';
+    this.builder.branch({ kind: 'unknown', name: nameOf(callee), why, at }, () => this.panic(at));
   }
 
   private panic(at: number): void {
@@ -188,13 +203,14 @@ export class StatementLowerer implements Statements {
   private return(list: readonly Syntax[], at: number): void {
     const { builder } = this;
     const { results } = builder.routine;
-    this.expressions.values(list, results.length).forEach((value, index) => {
+    const values = this.expressions.values(list, results.length);
+    const error = builder.block === this.targets[0]?.scope.body ? undefined : values.at(-1);
+    const fails =
+      error !== undefined && this.returnsError && isFailure(this.around, builder.lowered, error, builder.block);
+    values.forEach((value, index) => {
       const result = results[index];
       if (result) builder.set(builder.load(result, at), value);
     });
-    const isConditional = builder.block !== this.targets[0]?.scope.body;
-    const fails =
-      isConditional && MAKES_ERROR.test(list.at(-1)?.text ?? '') && isError(results.at(-1)?.type?.() ?? UNKNOWN);
     this.jump('return', undefined, at, fails);
   }
 

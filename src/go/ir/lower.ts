@@ -2,19 +2,20 @@ import type { Declaration } from '../syntax/file.js';
 import type { Syntax } from '../syntax/syntax.js';
 import { parametersIn, UNKNOWN, type Type, type Types } from '../types/types.js';
 import { Builder, newRoutine } from './builder.js';
+import type { Surroundings } from './exits.js';
 import type { Expr, Lowered, Variable } from './ir.js';
 import { ExpressionLowerer } from './lower-expression.js';
 import { StatementLowerer } from './lower-statement.js';
 
 /** Lowers a function, or the initial value of a package-level variable or constant. */
-export function lower(types: Types, declaration: Declaration): Lowered {
+export function lower(types: Types, declaration: Declaration, around: Surroundings): Lowered {
   const builder = new Builder(types, declaration);
   const expressions: ExpressionLowerer = new ExpressionLowerer(builder, (syntax) => {
     const routine = newRoutine(declaration, builder.point);
-    builder.within(routine.body, () => lowerFunction(builder, expressions, syntax));
+    builder.within(routine.body, () => lowerFunction(builder, expressions, around, syntax));
     return routine;
   });
-  if (declaration.kind === 'func') lowerFunction(builder, expressions, declaration.syntax);
+  if (declaration.kind === 'func') lowerFunction(builder, expressions, around, declaration.syntax);
   else lowerValue(builder, expressions, declaration);
   if (declaration.errorAt !== undefined) builder.routine.flaw = { why: 'it does not parse', at: declaration.errorAt };
   return builder.lowered;
@@ -29,7 +30,7 @@ function lowerValue(builder: Builder, expressions: ExpressionLowerer, { spec, in
   builder.routine.results.push(builder.declare('_', initial ?? zero, type));
 }
 
-function lowerFunction(builder: Builder, expressions: ExpressionLowerer, syntax: Syntax): void {
+function lowerFunction(builder: Builder, expressions: ExpressionLowerer, around: Surroundings, syntax: Syntax): void {
   const { routine } = builder;
   const at = syntax.start;
   const typeParameters = syntax.list('type_parameters').flatMap((each) => each.all('name'));
@@ -50,6 +51,7 @@ function lowerFunction(builder: Builder, expressions: ExpressionLowerer, syntax:
   routine.parameters = declareAll('parameters', (index) => ({ kind: 'parameter', index, at }));
   routine.results = declareAll('result', (_, type) => ({ kind: 'zero', type, at }));
   const body = syntax.get('body');
+  const returnsError = parametersIn(syntax.get('result')).at(-1)?.type?.text === 'error';
   if (!body) routine.flaw = { why: 'it has no body in Go', at };
-  else new StatementLowerer(builder, expressions).functionBody(body);
+  else new StatementLowerer(builder, expressions, around, returnsError).functionBody(body);
 }

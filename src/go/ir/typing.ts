@@ -10,6 +10,7 @@ import {
   type Type,
   type Types,
 } from '../types/types.js';
+import type { Surroundings } from './exits.js';
 import { nameOf, type CallStep, type Expr, type ExprOf, type Lowered, type Variable } from './ir.js';
 import { lower } from './lower.js';
 
@@ -20,8 +21,9 @@ const COMPARISON = /^(?:[=!<>]=|[<>!]|&&|\|\|)$/;
 const NEVER_REDECLARED = new Set(['len', 'append', 'make', 'panic', 'any']);
 
 /** The static types of expressions, as far as the source itself tells them. Nothing is fetched for this. */
-export class Typing {
+export class Typing implements Surroundings {
   private readonly lowerings = new Map<Declaration, Lowered>();
+  private readonly underWay = new Set<Declaration>();
   private readonly known = new Map<Expr, Type>();
   private readonly selections = new Map<Expr, Selection | undefined>();
 
@@ -29,8 +31,18 @@ export class Typing {
 
   lowered(declaration: Declaration): Lowered {
     let lowered = this.lowerings.get(declaration);
-    if (!lowered) this.lowerings.set(declaration, (lowered = lower(this.types, declaration)));
+    if (lowered) return lowered;
+    this.underWay.add(declaration);
+    try {
+      this.lowerings.set(declaration, (lowered = lower(this.types, declaration, this)));
+    } finally {
+      this.underWay.delete(declaration);
+    }
     return lowered;
+  }
+
+  finished(declaration: Declaration): Lowered | undefined {
+    return this.underWay.has(declaration) ? undefined : this.lowered(declaration);
   }
 
   declarationOf({ member, qualified }: ExprOf<'global'>): Declaration | undefined {
@@ -88,7 +100,7 @@ export class Typing {
 
   ofDeclaration(declaration: Declaration): Type {
     if (declaration.kind === 'func') return this.types.resolve(declaration.syntax, { file: declaration.file });
-    const [value] = declaration.kind === 'type' ? [] : this.lowered(declaration).routine.results;
+    const [value] = declaration.kind === 'type' ? [] : (this.finished(declaration)?.routine.results ?? []);
     return value ? this.ofVariable(value) : UNKNOWN;
   }
 

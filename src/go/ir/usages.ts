@@ -4,7 +4,7 @@ import type { Section } from '../syntax/outline.js';
 import { isExported } from '../syntax/syntax.js';
 import { localType, receiverType, satisfies } from '../types/members.js';
 import { isProduct, type Match } from '../types/program.js';
-import { sameNamed, type Type } from '../types/types.js';
+import { isAnonymous, sameNamed, type Type } from '../types/types.js';
 import { nameOf, rootOf, type CallStep, type Expr, type ExprOf, type Lowered, type Point, type SetStep } from './ir.js';
 import type { Typing } from './typing.js';
 
@@ -85,7 +85,7 @@ export class Usages {
   literalsOf(type: Type, field: string): ExprOf<'composite'>[] {
     const named = localType(type);
     if (!named) return [];
-    const name = this.typing.types.nameOf(named);
+    const name = isAnonymous(named) ? 'struct' : named.name;
     const found = [
       ...this.near(named.declaration, name, `\\b${name}(?:\\[[^\\n{]*\\])?\\{`),
       ...this.near(named.declaration, `${field}:`, `\\b${field}:`, isExported(field)),
@@ -192,8 +192,15 @@ export class Usages {
 
   private lowered(matches: Match[]): Lowered[] {
     return this.parsed(matches)
-      .filter(({ kind, name }) => (kind === 'func' || kind === 'var') && !FOR_TESTS.test(name))
+      .filter((each) => (each.kind === 'func' || each.kind === 'var') && !this.isForTests(each))
       .map((each) => this.typing.lowered(each));
+  }
+
+  /** It is named for tests, and no other code mentions it. */
+  private isForTests({ name }: Declaration): boolean {
+    if (!FOR_TESTS.test(name)) return false;
+    const uses = this.typing.types.program.search(name, new RegExp(`^(?:(?!//).)*\\b${name}\\b`, 'm'));
+    return uses.every(({ section }) => FOR_TESTS.test(section.name ?? ''));
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Declaration } from '../syntax/file.js';
-import { pointee, type Field, type NamedType, type Type, type Types } from './types.js';
+import { pointee, sameNamed, UNKNOWN, type Field, type NamedType, type Type, type Types } from './types.js';
 
 /** What `x.name` selects, and the embedded fields that lead to it. */
 export type Selection = { through: Field[]; owner: Type } & (
@@ -11,6 +11,7 @@ export type Selection = { through: Field[]; owner: Type } & (
 );
 
 const DEEPEST_EMBEDDING = 8;
+const BASIC_ALIASES: Readonly<Record<string, string>> = { byte: 'uint8', rune: 'int32' };
 
 export function selectMember(types: Types, type: Type, name: string): Selection | undefined {
   let level = [{ through: [] as Field[], owner: pointee(type) }];
@@ -61,14 +62,44 @@ export function localType(type: Type): (NamedType & { declaration: Declaration }
   return { ...named, declaration: named.declaration };
 }
 
-/** Compares method names only. */
+/** Whether a type may have the methods of an interface. What is not read of either is taken to fit. */
 export function satisfies(types: Types, type: Type, wanted: Type, depth = 0): boolean {
   const shape = types.shape(wanted);
   if (shape.kind !== 'interface' || depth > DEEPEST_EMBEDDING) return true;
+  const fits = ([name, signature]: [string, () => Type]): boolean =>
+    mayBeIdentical(signatureOf(types, selectMember(types, type, name)), signature());
   return (
     [...shape.methods.keys()].every((name) => selectMember(types, type, name) !== undefined) &&
+    [...shape.methods].every(fits) &&
     shape.embeds.every((each) => satisfies(types, type, each, depth + 1))
   );
+}
+
+function signatureOf(types: Types, selection: Selection | undefined): Type {
+  if (selection?.kind === 'abstract') return selection.type();
+  if (selection?.kind !== 'method') return UNKNOWN;
+  const { syntax, file } = selection.declaration;
+  return file.pkg.origin === 'model' ? UNKNOWN : types.resolve(syntax, { file });
+}
+
+function mayBeIdentical(first: Type, second: Type): boolean {
+  const allMayBe = (some: Type[], others: Type[]): boolean =>
+    some.length === others.length && some.every((each, index) => mayBeIdentical(each, others[index] ?? UNKNOWN));
+  if (first.kind === 'unknown' || second.kind === 'unknown') return true;
+  // A name in another module may be an alias, though not of a type of this source.
+  if (isUnread(first) || isUnread(second))
+    return [first, second].every((each) => each.kind !== 'basic' && !localType(each));
+  if (first.kind === 'named' || second.kind === 'named') return first.kind === second.kind && sameNamed(first, second);
+  if (first.kind === 'basic' && second.kind === 'basic')
+    return (BASIC_ALIASES[first.name] ?? first.name) === (BASIC_ALIASES[second.name] ?? second.name);
+  if (first.kind === 'func' && second.kind === 'func')
+    return allMayBe(first.parameters(), second.parameters()) && allMayBe(first.results(), second.results());
+  if (first.kind !== second.kind) return false;
+  return 'element' in first && 'element' in second ? mayBeIdentical(first.element, second.element) : true;
+}
+
+function isUnread(type: Type): boolean {
+  return type.kind === 'named' && !localType(type);
 }
 
 /** The type that a method is declared on. */

@@ -1,4 +1,5 @@
 import type { Declaration, GoFile } from '../syntax/file.js';
+import { digestOf } from '../syntax/digest.js';
 import { unquote, type Syntax } from '../syntax/syntax.js';
 import type { Member, Program } from './program.js';
 
@@ -21,7 +22,7 @@ export type Type =
   | { kind: 'basic'; name: string }
   | { kind: 'pointer' | 'slice' | 'chan'; element: Type; isArray?: boolean }
   | { kind: 'map'; key: Type; element: Type }
-  | { kind: 'func'; results(): Type[] }
+  | { kind: 'func'; parameters(): Type[]; results(): Type[] }
   | { kind: 'struct'; fields: Field[] }
   | { kind: 'interface'; methods: Map<string, () => Type>; embeds: Type[] }
   /** Whatever a package that is not read gives back; `hint` is the name it was reached by. */
@@ -37,6 +38,9 @@ interface TypeScope {
 
 export const UNKNOWN: Type = { kind: 'unknown' };
 
+const ANONYMOUS = 'struct@';
+/** `name` in `name struct{`, `name: &struct{` or `name := []struct{`. */
+const HOLDER = /(\w+)\s*(?::=?|=)?\s*(?:[&*]|\[\w*\]|map\[[\w.]+\]|(?:new|make)\()*$/;
 const BASIC = /^(?:string|bool|byte|rune|error|uintptr|u?int(?:8|16|32|64)?|float(?:32|64)|complex(?:64|128))$/;
 
 export function basic(name: string): Type {
@@ -49,6 +53,17 @@ export function isBasicName(name: string): boolean {
 
 export function pointee(type: Type): Type {
   return type.kind === 'pointer' ? pointee(type.element) : type;
+}
+
+export function isAnonymous(type: Type): type is NamedType & { name: `${typeof ANONYMOUS}${string}` } {
+  return type.kind === 'named' && type.name.startsWith(ANONYMOUS);
+}
+
+/** An anonymous struct goes by the field or the variable that it is written for. */
+function holderName({ file, syntax }: Declaration): string {
+  const line = file.text.slice(file.text.lastIndexOf('\n', syntax.start) + 1, syntax.start);
+  const name = HOLDER.exec(line)?.[1];
+  return name === undefined || name === 'return' ? 'anonymous' : name;
 }
 
 export function isError(type: Type): boolean {
@@ -122,10 +137,7 @@ export class Types {
       case 'func_literal':
       case 'function_declaration':
       case 'method_declaration':
-        return {
-          kind: 'func',
-          results: () => parametersIn(syntax.get('result')).map((each) => this.resolve(each.type, scope)),
-        };
+        return this.signature(syntax, scope);
       case 'struct_type':
         return this.anonymous(syntax, scope);
       case 'interface_type':
@@ -174,7 +186,8 @@ export class Types {
   /** A short name, without the package. */
   nameOf(type: Type): string {
     if ('element' in type) return this.nameOf(type.element);
-    return 'name' in type ? type.name.replace(/@.*/, '') : type.kind === 'foreign' ? type.hint : type.kind;
+    if (isAnonymous(type) && type.declaration) return holderName(type.declaration);
+    return 'name' in type ? type.name : type.kind === 'foreign' ? type.hint : type.kind;
   }
 
   private unqualified(name: string, { file, names }: TypeScope): Type {
@@ -192,10 +205,18 @@ export class Types {
     return declaration.kind === 'type' ? this.declared(declaration) : UNKNOWN;
   }
 
-  /** A struct type without a name gets one, since stores to a field are looked for by its type. */
+  private signature(syntax: Syntax, scope: TypeScope): Type {
+    const listed = (role: string) => (): Type[] =>
+      parametersIn(syntax.get(role)).map(({ type, variadic }) =>
+        variadic ? { kind: 'slice', element: this.resolve(type, scope) } : this.resolve(type, scope),
+      );
+    return { kind: 'func', parameters: listed('parameters'), results: listed('result') };
+  }
+
+  /** A struct type without a name gets one, since stores to a field are looked for by its type. Alike ones are one type. */
   private anonymous(syntax: Syntax, scope: TypeScope): Type {
     const { file } = scope;
-    const name = `struct@${file.path}:${syntax.start}`;
+    const name = `${ANONYMOUS}${digestOf(syntax)}`;
     const declaration: Declaration = { kind: 'type', name, file, syntax, spec: syntax, index: 0, iota: 0 };
     this.shapes.set(declaration, this.struct(syntax, scope));
     return this.declared(declaration);

@@ -2,7 +2,7 @@
 import type { Engine } from '../eval/engine.js';
 import type { Position, Value } from '../eval/values.js';
 import { pathTo, type Exit, type Point, type Routine } from '../ir/ir.js';
-import type { Declaration } from '../syntax/file.js';
+import { shortName, type Declaration } from '../syntax/file.js';
 import { isSettled } from './widening.js';
 
 const MOST_GUARDED_CALLS = 4;
@@ -18,7 +18,7 @@ interface Search {
 const EFFECT: Search = {
   depth: 0,
   countsReturns: ({ isLiteral, results, declaration }) =>
-    !isLiteral && results.length === 0 && declaration.name !== 'main',
+    !isLiteral && results.length === 0 && shortName(declaration) !== 'main',
 };
 
 export function whenReached(engine: Engine, position: Position): Value {
@@ -35,13 +35,16 @@ export function whenCalled(engine: Engine, declaration: Declaration): Value | un
 export function whenPicked(engine: Engine, positions: readonly (Position | undefined)[]): Value[] {
   const { graph } = engine;
   const search = { depth: 0, countsReturns: () => true };
-  const all = positions.map((position) => (position ? guardsAt(engine, position, search) : []));
-  return all.map((own) => {
+  const tried = positions.map((position) =>
+    engine.tentatively(() => (position ? guardsAt(engine, position, search) : [])),
+  );
+  const all = tried.map(({ value }) => value);
+  return tried.map((attempt) => {
+    const own = attempt.value;
     const rivals = all.filter((other) => own.some((guard) => other.includes(graph.not(guard))));
-    return allOf(
-      engine,
-      own.filter((guard) => rivals.some((other) => !other.includes(guard))),
-    );
+    const picking = own.filter((guard) => rivals.some((other) => !other.includes(guard)));
+    if (picking.length > 0) attempt.keep();
+    return allOf(engine, picking);
   });
 }
 
@@ -63,7 +66,7 @@ function guardsAt(engine: Engine, { frame, point }: Position, search: Search): V
 
 function guardsOfCalls(engine: Engine, declaration: Declaration, search: Search): Value[] | undefined {
   const { usages, graph, origins } = engine;
-  if (declaration.kind !== 'func' || /^(?:main|init)$/.test(declaration.name)) return [];
+  if (declaration.kind !== 'func' || /^(?:main|init)$/.test(shortName(declaration))) return [];
   const calls = usages.callsOf(declaration);
   if (calls.length > MOST_GUARDED_CALLS) return [];
   const ways = calls.flatMap(({ before: point }) =>
