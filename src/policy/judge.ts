@@ -81,7 +81,9 @@ function verdictFor({ suite, answers }: Hearing, question: Question, index: numb
   const { asWritten, generation } = testimony;
   const foundEqual = expectation.comparesObject && asWritten.some(isRuleResult) && generation?.made !== false;
   if (verdict.failure || !foundEqual) return verdict;
-  const made = answers.made(index).filter((object) => generation ?? idOf(object) === resource.id);
+  // An object that a patch has renamed could be any resource's.
+  const isOthers = (id: string): boolean => id !== resource.id && answers.resources.includes(id);
+  const made = answers.made(index).filter((object) => generation ?? !isOthers(idOf(object)));
   return { ...verdict, failure: faultIn(suite, expectation, made) };
 }
 

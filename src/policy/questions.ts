@@ -85,12 +85,18 @@ export async function testToRun(suite: Suite, name: string, id: string, version:
 
 /** Objects with the names of the expected ones and nothing else. They differ from what is made, so that is logged. */
 function decoys(suite: Suite, question: Question, path: string, mark: string): object[] {
-  const wanted = generates(question) ? undefined : question.subject.name?.split('/').at(-1);
-  return expectedObjects(suite, path).flatMap((object) => {
-    const [apiVersion, kind] = ['apiVersion', 'kind'].map((key) => stringAt(object, key));
-    const [namespace, name] = ['namespace', 'name'].map((key) => stringAt(object, 'metadata', key));
-    return (wanted ?? name) === name ? { apiVersion, kind, metadata: { namespace, name }, [NOTHING]: mark } : [];
-  });
+  const nameOf = (object: unknown): string | undefined => stringAt(object, 'metadata', 'name');
+  const all = expectedObjects(suite, path);
+  // One file often serves hundreds of rows. A patch may rename its object, though.
+  const own = generates(question)
+    ? []
+    : all.filter((each) => nameOf(each) === question.subject.name?.split('/').at(-1));
+  return (own.length > 0 ? own : all).map((object) => ({
+    apiVersion: stringAt(object, 'apiVersion'),
+    kind: stringAt(object, 'kind'),
+    metadata: { namespace: stringAt(object, 'metadata', 'namespace'), name: nameOf(object) },
+    [NOTHING]: mark,
+  }));
 }
 
 /** What the log shows to have been made, for the test that was given `id`. */

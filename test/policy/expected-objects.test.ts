@@ -75,6 +75,19 @@ testInOneRun({
   ],
   'a patch that adds only an empty rule': [patching([fence({})]), [UNMET(6)], /`spec.ingress`/],
   'a patch whose empty rule is expected': [patching([{ ...fence({ ingress: [{}] }), status: {} }]), []],
+  'a patch that renames its object': [
+    {
+      ...patching([object('NetworkPolicy', 'gate', { apiVersion: NETWORKING, spec: { priority: 1 } })]),
+      policies: [
+        clusterPolicy('owner', {
+          name: 'has-owner',
+          match: matching('NetworkPolicy'),
+          mutate: { patchesJson6902: '[{"op": "replace", "path": "/metadata/name", "value": "gate"}]' },
+        }),
+      ],
+    },
+    [],
+  ],
   'a MutatingPolicy that adds only an empty value': [
     {
       policies: [
