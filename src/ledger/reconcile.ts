@@ -131,9 +131,10 @@ function reconcileSymbol(
       value: found.some((each) => each.version === version) ? settings.get(id) : undefined,
     })),
   );
-  const { status = 'undecided', reason, evidence, policy, rule, excused, keptBecause } = previous ?? {};
+  // `keptBecause` ends here: the reason for outlasting one drop does not excuse the next.
+  const { status = 'undecided', reason, evidence, policy, rule, excused } = previous ?? {};
   return {
-    ...{ status, reason, evidence, policy, rule, excused, keptBecause },
+    ...{ status, reason, evidence, policy, rule, excused },
     only: found.length < derived.length ? found.map(({ version }) => version.label) : undefined,
     object: fact((symbol) => symbol.object),
     why: fact((symbol) => symbol.why),

@@ -15,16 +15,16 @@ export function liveDecisions(ledger: Ledger): [string, LedgerDecision][] {
 }
 
 export function liveSymbols(ledger: Ledger): Listed[] {
-  return allSymbols(ledger).filter(({ symbol }) => !symbol.retired);
+  return symbolsIn(liveDecisions(ledger)).filter(({ symbol }) => !symbol.retired);
 }
 
-/** Those that are marked `read`, and that no pinned version consults. */
+/** Those that are marked `read`, and that no pinned version consults. Retiring their decision mends no policy. */
 export function droppedSymbols(ledger: Ledger): Listed[] {
-  return allSymbols(ledger).filter(({ symbol }) => symbol.retired && symbol.status === 'read');
+  return symbolsIn(Object.entries(ledger.decisions)).filter(({ symbol }) => symbol.retired && symbol.status === 'read');
 }
 
-function allSymbols(ledger: Ledger): Listed[] {
-  return liveDecisions(ledger).flatMap(([decision, { symbols }]) =>
+function symbolsIn(decisions: readonly [string, LedgerDecision][]): Listed[] {
+  return decisions.flatMap(([decision, { symbols }]) =>
     Object.entries(symbols).map(([id, symbol]) => ({ decision, id, symbol })),
   );
 }

@@ -26,9 +26,13 @@ export function mentionsIn(policy: Policy, evidence: Evidence): { site: Site; sp
 }
 
 export function evidenceFinder(policy: Policy, { text, policy: name, rule }: Evidence): (site: Site) => Span[] {
-  if (name !== undefined && name !== policy.name && name !== policy.file) return () => [];
+  if (name !== undefined && !isCalled(policy, name)) return () => [];
   const spansIn = mentionFinder(text, sitesOf(policy));
   return (site) => (rule === undefined || rule === site.rule ? spansIn(site) : []);
+}
+
+export function isCalled(policy: Policy, nameOrFile: string): boolean {
+  return nameOrFile === policy.name || nameOrFile === policy.file;
 }
 
 function placeOf({ file, rendered, document }: Policy, { path, text }: Site, { start }: Span): Place {

@@ -4,7 +4,7 @@ import { unique } from '../../core/values.js';
 import { listed, quoted } from '../../core/words.js';
 import { afterEdits, editLedger, ledgerPath, readLedger, type LedgerFile } from '../../ledger/file.js';
 import type { Ledger } from '../../ledger/schema.js';
-import { liveDecisions } from '../../ledger/symbols.js';
+import { droppedSymbols, liveDecisions } from '../../ledger/symbols.js';
 import type { Tree } from '../../tree/tree.js';
 import { reportOf, type Outcome } from '../report.js';
 import { undecidedIn } from '../summary.js';
@@ -40,7 +40,10 @@ export async function openLedgers(tree: Tree, scope: Scope = {}): Promise<{ conf
   mustBeAmong(
     'decision',
     scope.decision,
-    ledgers.flatMap(({ draft }) => liveDecisions(draft).map(([name]) => name)),
+    ledgers.flatMap(({ draft }) => [
+      ...liveDecisions(draft).map(([name]) => name),
+      ...droppedSymbols(draft).map(({ decision }) => decision),
+    ]),
   );
   return { config, ledgers };
 }

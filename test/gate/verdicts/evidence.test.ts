@@ -55,3 +55,25 @@ test.each([
   Object.assign(symbolsOf(ledger), { [KEY]: { status: 'read', retired: true }, ...others });
   expect(droppedInputFindings(ledger, policies).map(({ code }) => code)).toEqual(codes);
 });
+
+test.each([
+  ['its policy was renamed', FLAG, { value: 'private', policy: 'former' }, 1],
+  ['its rule was renamed', FLAG, { value: 'private', policy: 'owners', rule: 'former' }, 1],
+  ['its evidence was reworded', KEY, { evidence: 'variables.former' }, 1],
+  ['another policy reads the key', KEY, { policy: 'other' }, 1],
+  ['another policy only has the same word', FLAG, { value: 'private', policy: 'other' }, 0],
+])('a dropped input where %s', (_, id, symbol, count) => {
+  const other = policiesIn(
+    parseYaml('{ apiVersion: kyverno.io/v1, kind: Policy, metadata: { name: other } }', 'o.yaml'),
+  );
+  const ledger = reviewed(undefined, version('1.0'));
+  symbolsOf(ledger)[id] = { status: 'read', retired: true, ...symbol };
+  expect(droppedInputFindings(ledger, [...policies, ...other])).toHaveLength(count);
+});
+
+test('a dropped input outlasts its decision', () => {
+  const ledger = reviewed(undefined, version('1.0'));
+  symbolsOf(ledger)[KEY] = { status: 'read', retired: true };
+  ledger.decisions.exposure.retired = true;
+  expect(droppedInputFindings(ledger, policies)).toMatchObject([{ file: 'owners.yaml', line: 9 }]);
+});
