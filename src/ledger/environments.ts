@@ -12,17 +12,29 @@ export interface PinnedEnvironment {
 export type RecordedAs = (environment: string) => string[];
 
 /**
- * A name that the ledger lacks is a rename of the most similar name that is no longer pinned. Where all are still
- * pinned, the environment is new, and might stand in for any of them.
+ * A name that the ledger lacks is a rename of the most similar name that is no longer pinned. Where there is none to
+ * spare, the environment is new, and might stand in for any of them.
  */
 export function matchEnvironments(ledger: Ledger, pinned: readonly PinnedEnvironment[]): RecordedAs {
   const recorded = environmentsIn(ledger);
   const files = new Map(pinned.map(({ environment, file }) => [environment, file]));
   const gone = recorded.filter((name) => !files.has(name));
+  const claims = [...files]
+    .filter(([environment]) => !recorded.includes(environment))
+    .flatMap(([environment, file]) => {
+      // A name holds its pin's folder only while it needs that to be unique.
+      const name = `${environment} ${file}`;
+      const match = mostSimilar(name, gone);
+      // `prod-us` beside `prod` is no new name for a `staging` that went.
+      return gone.length > 0 && match.shared === mostSimilar(name, recorded).shared ? [{ environment, ...match }] : [];
+    });
+  const renames = claims.filter(({ names, shared }) => {
+    const rivals = claims.filter((other) => other.shared >= shared && other.names.every((n) => names.includes(n)));
+    return rivals.length <= names.length;
+  });
   return (environment) => {
     if (recorded.length === 0 || recorded.includes(environment)) return [environment];
-    // A name holds its pin's folder only while it needs that to be unique.
-    return gone.length > 0 ? mostSimilar(`${environment} ${files.get(environment) ?? ''}`, gone) : recorded;
+    return renames.find((each) => each.environment === environment)?.names ?? recorded;
   };
 }
 
@@ -30,22 +42,29 @@ export function matchEnvironments(ledger: Ledger, pinned: readonly PinnedEnviron
 function environmentsIn(ledger: Ledger): string[] {
   return unique([
     ...Object.values(ledger.versions).flatMap(({ environments = [] }) => environments),
-    ...liveSymbols(ledger).flatMap(({ symbol }) => environmentsOf(symbol)),
+    ...liveSymbols(ledger).flatMap(({ symbol }) => [
+      ...environmentsOf(symbol),
+      ...Object.values(symbol.rollbackValues ?? {}).flatMap(namesIn),
+    ]),
   ]);
 }
 
 export function environmentsOf({ value, acceptedValues }: LedgerSymbol): string[] {
-  return unique([value, acceptedValues].flatMap((fact) => (isRecord(fact) ? Object.keys(fact) : [])));
+  return unique([value, acceptedValues].flatMap(namesIn));
+}
+
+function namesIn(fact: unknown): string[] {
+  return isRecord(fact) ? Object.keys(fact) : [];
 }
 
 /** Those that share the most words with `name`, and of them the ones that have no other word. */
-function mostSimilar(name: string, candidates: readonly string[]): string[] {
+function mostSimilar(name: string, candidates: readonly string[]): { names: string[]; shared: number } {
   const words = new Set(wordsOf(name));
   const shared = (candidate: string): number => wordsOf(candidate).filter((word) => words.has(word)).length;
   const most = Math.max(...candidates.map(shared));
   const best = candidates.filter((candidate) => shared(candidate) === most);
   const whole = best.filter((candidate) => wordsOf(candidate).length === most);
-  return whole.length > 0 ? whole : best;
+  return { names: whole.length > 0 ? whole : best, shared: most };
 }
 
 function wordsOf(name: string): string[] {

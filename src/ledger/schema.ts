@@ -36,9 +36,9 @@ export const symbolSchema = z.strictObject({
   value: varying(z.string()).optional().describe('Its value as rendered, by environment where they differ'),
   acceptedValues: varying(texts).optional().describe('The last reviewed value, while another waits for `accept`'),
   rollbackValues: z
-    .record(z.string(), z.string())
+    .record(z.string(), varying(texts))
     .optional()
-    .describe('By version, the value that was given up with it'),
+    .describe('By version, the value that each environment gave up with it'),
 });
 
 const changeSchema = z.strictObject({

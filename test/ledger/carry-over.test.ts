@@ -17,9 +17,9 @@ class Model {
     version: '1.0',
     value: id === 0 ? 'b' : 'a',
     reviewed: id === 0 ? 'b' : 'a',
+    givenUp: new Map(),
   }));
   accepted = new Set([commitOf(1)]);
-  givenUp = new Map();
 
   at(label) {
     return this.environments.filter((each) => each.version === label);
@@ -27,18 +27,21 @@ class Model {
 
   valueOf(label) {
     const [first, ...others] = this.at(label).flatMap(({ value, reviewed }) => [value, reviewed]);
-    if (first === undefined) return this.givenUp.get(label);
     return others.every((other) => other === first) ? first : undefined;
+  }
+
+  brings(environment, version, value) {
+    if (version === environment.version || !this.accepted.has(commitOf(version[0]))) return false;
+    return value === this.valueOf(version) || value === environment.givenUp.get(version);
   }
 
   change(index, { version, value }) {
     const environment = this.environments[index];
-    const left = { version: environment.version, value: this.valueOf(environment.version) };
-    const isPromotionOrRollback = version !== left.version && this.accepted.has(commitOf(version[0]));
-    if (isPromotionOrRollback && value === this.valueOf(version)) environment.reviewed = value;
+    const { givenUp, ...left } = environment;
+    if (this.brings(environment, version, value)) environment.reviewed = value;
     Object.assign(environment, { version, value });
-    this.givenUp.delete(version);
-    if (this.at(left.version).length === 0 && left.value !== value) this.givenUp.set(left.version, left.value);
+    if (left.value === left.reviewed && left.value !== value) givenUp.set(left.version, left.value);
+    givenUp.delete(version);
   }
 
   accept() {

@@ -1,5 +1,6 @@
 import { acceptDecision } from '../../src/ledger/accept.js';
 import { reconcile } from '../../src/ledger/reconcile.js';
+import { driftsOf } from '../../src/ledger/value-drift.js';
 import { asked, commitOf, ENTRY, FLAG, KEY, reviewed, symbolsOf, synced, version } from '../support/ledger.js';
 
 const changed = { unreviewed: { since: commitOf(1), changes: [] } };
@@ -79,6 +80,26 @@ describe('with two environments', () => {
     const renamed = [version('1.0', { production: 'private' }), version('2.0', { canary: 'public' })];
     expect(asked(synced(apart('2.0'), ...renamed))).toEqual([]);
   });
+
+  test('only the one that gave a value up can roll back to it', () => {
+    const ledger = reviewed(apart('2.0'), version('1.0'), version('3.0', { staging: 'private' }));
+    const rollback = [version('1.0'), version('2.0', { staging: 'public' })];
+    const promotion = [version('2.0', { production: 'public' }), version('3.0', { staging: 'private' })];
+    expect(asked(synced(ledger, ...rollback))).toEqual([]);
+    expect(asked(synced(ledger, ...promotion))).toEqual(['value-drift']);
+  });
+
+  test.each([
+    [{ prod: 'private', 'eu-stage': 'public' }, []],
+    [{ prod: 'private', 'eu-staging-1': 'public', 'eu-edge': 'private' }, ['eu-edge']],
+    [{ prod: 'private', stage: 'public', live: 'public' }, ['stage', 'live']],
+    [{ prod: 'private', 'prod-us': 'public' }, ['prod-us']],
+    [{ 'eu-stage': 'public', 'eu-production': 'public' }, ['all']],
+  ])('a name that went is handed to one that came, at most: %j', (values, waiting) => {
+    const ledger = reviewed(undefined, version('1.0', { prod: 'private', 'eu-staging': 'public' }));
+    const drifts = driftsOf(symbolsOf(synced(ledger, version('1.0', values)))[FLAG]);
+    expect(drifts.map(({ environment = 'all' }) => environment)).toEqual(waiting);
+  });
 });
 
 test('a value that was deleted by hand is not accepted by the next sync', () => {
@@ -103,4 +124,12 @@ test.each([
   expect(asked(ledger)).toEqual(codes);
   expect(asked(synced(ledger, version('1.0', { production: value })))).toEqual(codes);
   expect(asked(synced(ledger, version('1.0', { production: 'public' })))).toEqual(['value-drift']);
+});
+
+test('the reason for keeping a dropped input ends when the input returns', () => {
+  const without = version('2.0', undefined, { symbols: { [KEY]: undefined } });
+  const dropped = reviewed(reviewed(undefined, version('1.0')), without);
+  symbolsOf(dropped)[KEY].keptBecause = 'We roll back next week.';
+  expect(symbolsOf(synced(dropped, without))[KEY].keptBecause).toBeDefined();
+  expect(symbolsOf(synced(synced(dropped, version('1.0')), without))[KEY].keptBecause).toBeUndefined();
 });
