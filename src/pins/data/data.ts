@@ -45,6 +45,16 @@ export class Encoded extends Scalar {
   }
 }
 
+/** What a template wrote. Its parts may be owed to different places, which matters when it is read back as data. */
+export class Rendered extends Scalar {
+  constructor(
+    whole: Scalar,
+    readonly within: Locator,
+  ) {
+    super(whole.value, whole.text, () => whole.place ?? within(0));
+  }
+}
+
 export const NULL = new Scalar(null);
 
 /** Of the pieces that make up a text, the one a bump would edit: the last with a digit, or else the last. */

@@ -1,4 +1,4 @@
-import { Encoded, origin, Scalar, toJson, type Data, type Primitive } from './data.js';
+import { Encoded, Rendered, origin, Scalar, toJson, type Data, type Primitive } from './data.js';
 import { isUnknown } from './unknown.js';
 import { parseEmbedded } from './yaml.js';
 
@@ -28,7 +28,7 @@ export function encoded(text: string, data: Data): Scalar {
 }
 
 export function asText(data: Data): Scalar {
-  return data instanceof Encoded ? data : origin([data]).with(printed(data));
+  return data instanceof Encoded || data instanceof Rendered ? data : origin([data]).with(printed(data));
 }
 
 export function printed(data: Data | undefined): string {

@@ -6,6 +6,7 @@ import {
   Encoded,
   mapScalars,
   NULL,
+  Rendered,
   Scalar,
   toPlain,
   type Data,
@@ -113,6 +114,7 @@ export function embeddedDocuments(holder: Scalar): Data[] {
 
 /** Places offsets within a string that is itself somewhere in a file. */
 export function embeddedLocator(holder: Scalar): Locator {
+  if (holder instanceof Rendered) return holder.within;
   const lineAt = lineFinder(holder.text);
   return (offset) => {
     const { file, line = 1 } = holder.place ?? { file: 'a generated text' };

@@ -182,6 +182,40 @@ describe('an ApplicationSet', () => {
     ]);
   });
 
+  test('takes no environment from a file that it lists for all', async () => {
+    const valueFiles = ['default', '{{ .metadata.labels.env }}'].map((name) => `$fleet/envs/${name}/values.yaml`);
+    const helm = { valueFiles, ignoreMissingValueFiles: true };
+    const found = await versions({
+      'set.yaml': applicationSet([{ clusters: {} }], [tollgate({ helm }), GIT], { name: 'edge' }),
+      'envs/default/values.yaml': { a: 1 },
+      'envs/prod/values.yaml': { a: 2 },
+    });
+    expect(Object.keys(found)).toEqual(['edge', 'edge for prod']);
+  });
+
+  test('lends its name to a template without one', async () => {
+    expect(await versions({ 'set.yaml': applicationSet([list({})], tollgate(), { name: '' }) })).toEqual({
+      set: '1.0.0',
+    });
+  });
+
+  test('is a finding where it patches what may pin the chart', async () => {
+    const files = (kind) => {
+      const patches = [{ target: { kind }, patch: '[{ op: add, path: /spec/source/targetRevision, value: 2.0.0 }]' }];
+      return {
+        'set.yaml': applicationSet([list({ name: 'edge' })], {
+          ...GIT,
+          path: 'apps/{{ .name }}',
+          kustomize: { patches },
+        }),
+        'apps/edge/kustomization.yaml': { resources: ['app.yaml'] },
+        'apps/edge/app.yaml': application(),
+      };
+    };
+    expect(await onlyFinding(files('Application'))).toMatchObject({ file: 'set.yaml' });
+    expect(await onlyPin(files('Deployment'))).toMatchObject({ version: '1.0.0' });
+  });
+
   test('leaves out and names the values that only a cluster knows', async () => {
     const helm = {
       values: 'region: {{ .metadata.labels.region }}\nsize: {{ .metadata.labels.size | default "small" }}\nreplicas: 2',

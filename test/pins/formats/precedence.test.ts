@@ -131,6 +131,16 @@ describe('helmfile', () => {
     expect(pin).toMatchObject({ file: 'boot/edge.yaml', written: 'tag: 1.0.0' });
   });
 
+  test('a version keeps its line when rendered text is read back', async () => {
+    const field = (key) => `{{ (fromYaml (tpl (readFile "release.gotmpl") .)).${key} }}`;
+    const pin = await onlyPin({
+      'helmfile.yaml': { releases: [{ name: 'edge', chart: field('chart'), version: field('version') }] },
+      'release.gotmpl': '{{- $a := fromYaml (readFile "a.yaml") -}}\nchart: {{ $a.url }}\nversion: {{ $a.tag }}',
+      'a.yaml': { tag: '1.0.0', url: 'oci://r.example.com/tollgate' },
+    });
+    expect(pin).toMatchObject({ file: 'a.yaml', written: 'tag: 1.0.0' });
+  });
+
   test("another tool's list of releases is not taken for one", async () => {
     expect(
       await versions({ 'releases.yaml': { releases: [{ id: 'edge', chart: 'tollgate' }, { id: 'tollgate' }] } }),

@@ -47,6 +47,14 @@ describe('Terragrunt', () => {
     ]);
   });
 
+  test('a generated release of the chart is a finding', async () => {
+    const files = (chart) => ({
+      'live/terragrunt.hcl': `generate "a" {\ncontents = <<EOF\nresource "helm_release" "a" { chart = "${chart}" }\nEOF\n}\n`,
+    });
+    expect(await onlyFinding(files('tollgate'))).toMatchObject({ file: 'live/terragrunt.hcl' });
+    expect(await versions(files('another'))).toEqual({});
+  });
+
   test("a unit's own files lie over its module's", async () => {
     const pin = await onlyPin({
       'modules/edge/main.tf': 'resource "helm_release" "a" {\nchart = "./gate"\nvalues = [file("values.yaml")]\n}',

@@ -4,7 +4,7 @@ import { merge, mergePatch } from '../../data/merge.js';
 import { hasUnknown } from '../../data/unknown.js';
 import { parseEmbedded } from '../../data/yaml.js';
 import type { Scan } from '../../format.js';
-import { sourcesOf, type Resource } from '../../manifests/resource.js';
+import { nameOf, sourcesOf, type Resource } from '../../manifests/resource.js';
 import type { Release } from '../../release.js';
 import { everyBranch, labelUnder, type Assumptions } from '../../languages/template/assumptions.js';
 import { render, templateIn } from '../../languages/template/render.js';
@@ -12,6 +12,7 @@ import { applicationReleases } from './application.js';
 import { fill, type Filling } from './fill.js';
 import { generate, settingsOf } from './generators.js';
 import { withGuessedPaths } from './guess-paths.js';
+import { refusePatches } from './template-patches.js';
 
 interface Generated {
   release: Release;
@@ -25,7 +26,7 @@ export async function applicationSetReleases(set: Resource, scan: Scan): Promise
   for (const generator of itemsAt(spec, 'generators')) {
     const template = merge(mappingAt(spec, 'template'), mappingAt(settingsOf(generator)[1], 'template'));
     for (const parameters of await generate(generator, { scan, file: set.origin.file, goTemplate, outer: new Map() })) {
-      const releases = releasesFor(set, template, { goTemplate, parameters }, scan);
+      const releases = await releasesFor(set, template, { goTemplate, parameters }, scan);
       generated.push(
         ...releases.map((release) => ({ release: { ...release, hints: [labelsOf(parameters)] }, parameters })),
       );
@@ -34,14 +35,18 @@ export async function applicationSetReleases(set: Resource, scan: Scan): Promise
   return [...groupBy(generated, ({ release }) => release.label).values()].flatMap(toldApart);
 }
 
-function releasesFor(set: Resource, template: Data, filling: Filling, { files }: Scan): Release[] {
+async function releasesFor(set: Resource, template: Data, filling: Filling, scan: Scan): Promise<Release[]> {
+  const { files } = scan;
   const patch = scalarAt(set.data, 'spec', 'templatePatch');
   const variants = everyBranch((assumptions) => application(template, patch, { ...filling, assumptions }));
+  for (const { result } of variants) await refusePatches({ ...set, data: result }, scan);
   // A condition that changes only the sync policy, say, makes no other installation.
   const distinct = uniqueBy(variants, ({ result }) => (variants.length > 1 ? toJson(sourcesOf(result)) : ''));
   return distinct.flatMap(({ result, assumptions }) =>
     withGuessedPaths(result, files).flatMap(({ data, guess }) =>
-      applicationReleases({ ...set, data }, files).map((release) => assuming(release, assumptions, guess)),
+      applicationReleases({ ...set, data }, files, nameOf({ data }) || nameOf(set)).map((release) =>
+        assuming(release, assumptions, guess),
+      ),
     ),
   );
 }

@@ -14,7 +14,7 @@ const HELM_KEYS = `valueFiles ignoreMissingValueFiles values valuesObject parame
 
 type Expand = (text: string) => string;
 
-export function applicationReleases(application: Resource, files: Files): Release[] {
+export function applicationReleases(application: Resource, files: Files, name = nameOf(application)): Release[] {
   const { data, origin, problem } = application;
   return overriddenSources(application, files).flatMap((source) => {
     const chart = chartOf(source);
@@ -22,7 +22,7 @@ export function applicationReleases(application: Resource, files: Files): Releas
     const helm = at(source, 'helm');
     const release: Release = {
       format: 'argocd',
-      label: labelOf(application),
+      label: labelOf(application, name),
       place: origin,
       chart,
       releaseName: textAt(source, 'helm', 'releaseName') ?? nameOf(application),

@@ -13,11 +13,13 @@ type Fit = [what: string, value: string][];
 /** `clusters/{{name}}/values.yaml` names no file, but the files that it fits tell which clusters there are. */
 export function withGuessedPaths(application: Data, files: Files): { data: Data; guess?: string }[] {
   const data = withBasePath(application, files);
-  const guesses = distinct(unknownPaths(data).flatMap((pattern) => fits(pattern, files))).map((fit) => ({
+  const mayHaveNoFile = sourcesOf(data).some((source) => isTrueAt(source, 'helm', 'ignoreMissingValueFiles'));
+  // `envs/default/values.yaml`, listed for all, fits `envs/{{env}}/values.yaml` too, but is no environment.
+  const shared = mayHaveNoFile ? pathsOf(data) : [];
+  const guesses = distinct(unknownPaths(data).flatMap((pattern) => fits(pattern, files, shared))).map((fit) => ({
     data: bound(data, fit),
     guess: fit.map(([, value]) => value).join('/'),
   }));
-  const mayHaveNoFile = sourcesOf(data).some((source) => isTrueAt(source, 'helm', 'ignoreMissingValueFiles'));
   return guesses.length === 0 || mayHaveNoFile ? [{ data }, ...guesses] : guesses;
 }
 
@@ -35,19 +37,23 @@ function withBasePath(application: Data, files: Files): Data {
 }
 
 function unknownPaths(application: Data): string[] {
-  return sourcesOf(application)
-    .flatMap((source) => {
-      const folder = textAt(source, 'chart') === undefined ? textAt(source, 'path') : undefined;
-      const valueFiles = textsAt(source, 'helm', 'valueFiles').flatMap((name) => valueFilePath(name, folder) ?? []);
-      return folder === undefined ? valueFiles : [`${folder}/Chart.yaml`, ...valueFiles];
-    })
-    .filter(hasUnknown);
+  return pathsOf(application).filter(hasUnknown);
 }
 
-function fits(pattern: string, files: Files): Fit[] {
+function pathsOf(application: Data): string[] {
+  return sourcesOf(application).flatMap((source) => {
+    const folder = textAt(source, 'chart') === undefined ? textAt(source, 'path') : undefined;
+    const valueFiles = textsAt(source, 'helm', 'valueFiles').flatMap((name) => valueFilePath(name, folder) ?? []);
+    return folder === undefined ? valueFiles : [`${folder}/Chart.yaml`, ...valueFiles];
+  });
+}
+
+function fits(pattern: string, files: Files, except: readonly string[]): Fit[] {
   const base = folderOf(splitAtUnknowns(pattern)[0] ?? '');
   // Too much would fit a path whose first folder is unknown.
-  return base === '' ? [] : matches(pattern, files.under(base), '([^/]+)');
+  if (base === '') return [];
+  const candidates = files.under(base).filter((path) => !except.includes(path));
+  return matches(pattern, candidates, '([^/]+)');
 }
 
 function matches(pattern: string, paths: readonly string[], firstUnknown: string): Fit[] {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { CannotRun } from '../../../core/cannot-run.js';
 import { groupBy } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
 import { mappingAt, type Mapping } from '../../data/data.js';
@@ -62,6 +63,7 @@ export const terraform: Format = {
     for (const [folder, paths] of folders) {
       if (paths.some((path) => mayInstall(path, files))) modules.set(folder, await blocksOf(paths, scan, parser));
     }
+    await refuseGenerated(scan);
     const units = await unitsOf(scan, parser, folders);
     const releases = units.map(({ module, inputs, file }) =>
       module === undefined ? remoteModuleReleases(inputs, folderOf(file), { file }) : [],
@@ -80,6 +82,17 @@ export const terraform: Format = {
 function mayInstall(path: string, files: Files): boolean {
   const text = files.loaded(path) ?? '';
   return INSTALLING.test(text) || /source"?\s*[=:]\s*"\./.test(text) || (/\bmodule\b/.test(text) && namesChart(text));
+}
+
+/** Terragrunt may write a module's resources from a text, which is not evaluated. */
+async function refuseGenerated({ files, claimed, attempt }: Scan): Promise<void> {
+  for (const file of claimed.filter((path) => path.endsWith('.hcl'))) {
+    if (!/^[^#\n]*\bresource\s+\\?"helm_release\b/m.test(files.loaded(file) ?? '')) continue;
+    await attempt(file, () => {
+      const message = `${file} generates a helm_release, which pinledger does not follow. Move it to a module.`;
+      throw new CannotRun('invalid-file', message, { file });
+    });
+  }
 }
 
 async function unitsOf({ files, claimed, attempt }: Scan, parser: HclParser, folders: Folders): Promise<Unit[]> {

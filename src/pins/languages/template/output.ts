@@ -1,6 +1,6 @@
 import { CannotRun } from '../../../core/cannot-run.js';
 import type { Place } from '../../../core/finding.js';
-import { concatenate, Encoded, NULL, Scalar, type Data, type Locator } from '../../data/data.js';
+import { concatenate, Encoded, NULL, Rendered, Scalar, type Data, type Locator } from '../../data/data.js';
 import { MAX_COMPUTED_LENGTH } from '../../data/functions.js';
 import { isWhollyUnknown, OTHER_KEYS } from '../../data/unknown.js';
 import { parseDocuments } from '../../data/yaml.js';
@@ -42,11 +42,12 @@ export class Output {
   scalar(): Scalar {
     const [first, second] = this.pieces.filter(({ text }) => text.trim() !== '');
     if (first?.inserted instanceof Encoded && !second) return new Encoded(this.text, first.inserted.data);
-    return concatenate(
+    const whole = concatenate(
       this.pieces.map(({ text, offset, inserted }) =>
         inserted?.located ? inserted : new Scalar(text, text, this.locator, offset),
       ),
     );
+    return whole.located ? new Rendered(whole, (offset) => this.placeOf(offset)) : whole;
   }
 
   /** The output as one YAML value. */
