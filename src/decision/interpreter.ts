@@ -251,14 +251,14 @@ export class Interpreter {
   }
 
   /** Inside a loop its fields are worked out at once, since they belong to the round. */
-  private struct({ names, args, partial }: TermOf<'struct'>): Datum {
+  private struct({ names, args }: TermOf<'struct'>): Datum {
     const fields = names.map((name, index): [string, () => Datum] => {
       const id = args[index];
       if (this.isLoopFree[id ?? -1]) return [name, () => this.value(id)];
       const value = this.value(id);
       return [name, () => value];
     });
-    return new Struct(new Map(fields), !partial);
+    return new Struct(new Map(fields), true);
   }
 
   /** The parts of a list or a map, each with its condition decided. */

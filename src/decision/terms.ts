@@ -102,8 +102,8 @@ export type Term = { args: TermId[] } & (
   | { op: 'call' | 'method'; name: string; at?: SourceLine }
   /** A Go field of something that is no input. */
   | { op: 'field'; name: string }
-  /** One that is `partial` holds only the fields that are ever read. */
-  | { op: 'struct'; names: string[]; partial?: true }
+  /** A field that is left out is zero, or is read by no term. */
+  | { op: 'struct'; names: string[] }
   | { op: 'list' | 'map' }
   /** An error that is not nil. `reason` is what the Kubernetes API would call it. */
   | { op: 'error'; reason?: string }
@@ -137,6 +137,8 @@ export interface Logic {
   fails?: TermId;
   /** What it writes or does, each with its target. They count as logic, and are no part of the outcome. */
   effects: { target: string; value: TermId }[];
+  /** Where several unknown callers each supply several values, which of those go together. */
+  pairings?: string[];
 }
 
 export function termAt({ terms }: Pick<Logic, 'terms'>, id: TermId | undefined): Term {
@@ -160,16 +162,25 @@ export function outputsOf({ results, effects, fails }: Logic): TermId[] {
   return [...results, ...effects.map(({ value }) => value), ...(fails === undefined ? [] : [fails])];
 }
 
+/** A loop and those in which it runs, from the inside out. */
+export function nestOf(logic: Pick<Logic, 'loops'>, loop: number | undefined): number[] {
+  return loop === undefined ? [] : [loop, ...nestOf(logic, loopAt(logic, loop).parent)];
+}
+
+/** The nest of the loop whose variable a term is, if it is one. */
+export function loopsAround(logic: Pick<Logic, 'loops'>, term: Term): number[] {
+  return nestOf(logic, 'loop' in term ? term.loop : undefined);
+}
+
 /** For a variable of a loop, the terms that say what it holds. */
 export function definitionOf(logic: Pick<Logic, 'loops'>, term: Term): TermId[] {
-  if (term.op !== 'round' && term.op !== 'carried') return [];
-  const { exit, slots } = loopAt(logic, term.loop);
-  const slot = term.op === 'carried' ? slots[term.slot] : undefined;
-  return slot ? [slot.initial, slot.next, exit] : [exit];
+  const exits = loopsAround(logic, term).map((loop) => loopAt(logic, loop).exit);
+  const slot = term.op === 'carried' ? loopAt(logic, term.loop).slots[term.slot] : undefined;
+  return slot ? [slot.initial, slot.next, ...exits] : exits;
 }
 
 /** Some terms and all that they depend on. */
-export function closureOf(logic: Logic, roots: readonly TermId[]): Set<TermId> {
+export function closureOf(logic: Pick<Logic, 'terms' | 'loops'>, roots: readonly TermId[]): Set<TermId> {
   const reached = new Set(roots);
   for (const id of reached) {
     const term = termAt(logic, id);
@@ -192,8 +203,17 @@ export function keyMapOf({ kind, root, path }: Input): { kind: 'annotation' | 'l
   return { kind: last === 'labels' ? 'label' : 'annotation', object };
 }
 
+/** As opposed to a setting or a lookup, which have only a name. */
+export function isField({ kind }: Input): boolean {
+  return kind === 'object' || kind === 'envelope' || kind === 'config' || kind === 'state';
+}
+
 /** The id that the ledger and `--given` know an input by. */
 export function inputId(input: Input): string {
-  const isField = ['object', 'envelope', 'config', 'state'].includes(input.kind);
-  return `${isField ? 'field' : input.kind}:${inputName(input)}`;
+  return `${isField(input) ? 'field' : input.kind}:${inputName(input)}`;
+}
+
+/** Whether a term is unknown for this cause. */
+export function isUnknownFor(term: Term, cause: Cause): boolean {
+  return term.op === 'unknown' && term.cause === cause;
 }

@@ -1,4 +1,5 @@
 import { CannotRun } from '../core/cannot-run.js';
+import { pruned } from '../decision/term-list.js';
 import {
   Evaluator,
   fullName,
@@ -98,13 +99,13 @@ export class Analyser {
     const { domain } = evaluator;
     const frame = evaluator.origins.open(this.typing.lowered(declaration).routine, false);
     const slicer = new Slicer(evaluator, evaluator.calls.end(frame));
-    const slice = slicer.slice(outputsOf(evaluator, domain, frame));
+    const logic = slicer.slice(outputsOf(evaluator, domain, frame));
     const { file, syntax } = declaration;
-    const symbols = new SymbolReader(slice, slicer, domain, declaration).read();
+    const symbols = new SymbolReader(logic, slicer, domain, declaration).read();
     const at = { file: file.path, line: file.line(syntax.start) };
     return {
       decision: { entry: fullName(declaration), at, symbols, called: true, otherReaders: [] },
-      slice,
+      logic: pruned(logic),
       parts: partsOf(evaluator),
     };
   }

@@ -1,4 +1,5 @@
 import { packageVersion } from '../core/package.js';
+import type { Logic } from '../decision/terms.js';
 import type { PackedTrees } from '../go/index.js';
 import { cachedJson, findJson, storeJson, type CacheKey } from '../host/cache.js';
 import type { Host } from '../host/host.js';
@@ -16,6 +17,19 @@ export async function derive(
   options: DeriveOptions = {},
 ): Promise<Decision[]> {
   return (await analyses(host, source, entries, options)).map(({ decision }) => decision);
+}
+
+/** Each entry in the decision language. Its variants differ in the order in which they go through maps. */
+export async function logics(
+  host: Host,
+  source: SourceFiles,
+  entries: readonly string[],
+  options: DeriveOptions = {},
+): Promise<{ decision: Decision; variants: Logic[] }[]> {
+  return (await analyses(host, source, entries, options)).map(({ decision, logic }) => ({
+    decision,
+    variants: [logic],
+  }));
 }
 
 /** What changed in each entry's inputs and logic. An entry may have its own place on either side. */

@@ -1,6 +1,6 @@
 import { structuredPatch, type StructuredPatch } from 'diff';
+import { areEquivalent } from '../decision/equivalence.js';
 import type { Analysis, SlicePart } from './analysis.js';
-import { areEquivalent } from './equivalence.js';
 import type { Difference, InputSymbol, LogicChange } from './types.js';
 
 type Pair = [before: SlicePart | undefined, after: SlicePart | undefined];
@@ -23,7 +23,7 @@ export function compare(before: Analysis, after: Analysis): Difference {
     added,
     removed,
     changed,
-    logic: areEquivalent(before.slice, after.slice)
+    logic: areEquivalent(before.logic, after.logic)
       ? []
       : logicChanges(before, after, added.length + removed.length + changed.length > 0),
   };

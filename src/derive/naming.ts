@@ -1,17 +1,29 @@
 import { remember } from '../core/memo.js';
-import { isOp, likelyName, type Value, type ValueOf } from '../go/index.js';
-import type { Input, Inputs } from '../models/inputs.js';
+import { unique } from '../core/values.js';
+import {
+  definitionOf,
+  inputName,
+  isField,
+  isUnknownFor,
+  keyMapOf,
+  termAt,
+  type Input,
+  type Logic,
+  type Term,
+  type TermId,
+} from '../decision/terms.js';
+import { likelyName } from '../go/index.js';
 import { COMPARES, isStandard } from '../models/library.js';
-import type { Slicer } from './slicer.js';
+import { Possibilities } from './possibilities.js';
 import type { InputSymbol } from './types.js';
 
 export type Name = Pick<InputSymbol, 'kind' | 'name' | 'object' | 'default' | 'why'>;
 
-/** What one node of a slice consults. */
+/** What one term consults. */
 interface Mention {
   names: Name[];
-  /** The arguments that are consulted too. */
-  args: readonly number[];
+  /** The terms that are consulted too. */
+  args: readonly TermId[];
   /** It stands for every key of a map, unless the tests on the keys leave it none to stand for. */
   isScan?: boolean;
   /** It asks only whether a map is empty, which counts where no key of that map is read. */
@@ -23,136 +35,129 @@ interface Mention {
 const MOST_SPELLINGS = 500;
 const WHOLE_KEY = /^[\w-]+(?:\.[\w-]+)+\/[\w.-]+$/;
 
-/** Names the nodes of a slice as a policy author sees them. */
+/** Names the terms of a decision as a policy author sees them. */
 export class Naming {
-  private readonly known = new Map<number, Mention>();
-  private readonly spelt = new Map<number, string[]>();
+  readonly possibilities: Possibilities;
+  private readonly known = new Map<TermId, Mention>();
+  private readonly spelt = new Map<TermId, string[]>();
 
   constructor(
-    private readonly slicer: Slicer,
-    private readonly inputs: Inputs,
+    private readonly logic: Logic,
     /** By package and member. */
     private readonly entry: string,
-  ) {}
+  ) {
+    this.possibilities = new Possibilities(logic);
+  }
 
-  of(index: number): Mention {
-    let mention = this.known.get(index);
-    if (!mention) this.known.set(index, (mention = this.find(index)));
+  of(id: TermId): Mention {
+    let mention = this.known.get(id);
+    if (!mention) this.known.set(id, (mention = this.find(termAt(this.logic, id))));
     return mention;
   }
 
-  constant(index: number | undefined): string | undefined {
-    const node = this.slicer.nodes[index ?? -1];
-    return node?.op === 'constant' && node.value !== null && typeof node.value !== 'boolean'
-      ? String(node.value)
-      : undefined;
-  }
-
-  private find(index: number): Mention {
-    const { op, args } = this.slicer.nodes[index] ?? { op: '', args: [] };
-    const [value] = this.slicer.origins[index] ?? [];
+  private find(term: Term): Mention {
+    const { op, args } = term;
     const [first, second] = args;
-    if (value?.kind === 'source')
-      return { names: [{ kind: value.source, name: value.name, default: value.default, why: value.why }], args };
-    if (value?.kind === 'input') {
-      const map = this.keyMap(index);
-      return map
-        ? { names: [{ ...map, name: '*' }], args, isScan: true }
-        : { names: fieldName(value, this.entry), args };
-    }
+    if (term.op === 'input') return this.input(term.input, args);
+    if (term.op === 'unknown' && term.cause === 'unresolved')
+      return { names: [{ kind: 'unresolved', name: term.name ?? '', why: term.why }], args };
+    if (op === 'round' || op === 'carried') return { names: [], args: definitionOf(this.logic, term) };
     if (op === 'if') return { names: this.foreignCondition(first), args };
-    const map = this.keyMap(first);
-    const beyond = [...(this.slicer.nodes[first ?? -1]?.args ?? []), ...args.slice(1)];
+    const whole = this.inputAt(first);
+    const map = whole && keyMapOf(whole);
+    const beyond = whole ? [...termAt(this.logic, first).args, ...args.slice(1)] : args;
     if (map && (op === 'get' || op === 'has')) {
       const keys = this.spellings(second).filter((key) => /^[^/]/.test(key));
       return { names: keys.map((name) => ({ ...map, name })), args: beyond, isScan: keys.includes('*') };
     }
     if (map && (op === 'key' || op === 'item')) return { names: [{ ...map, name: '*' }], args: beyond, isScan: true };
-    const isEmptiness = op === '==' && this.slicer.nodes[second ?? -1]?.op === 'constant' && !this.constant(second);
-    if (isEmptiness && this.isWhole(first))
+    // That an object or a map of keys is there at all is not an input of its own.
+    if ((op === 'isNil' || op === 'isEmpty') && (map !== undefined || (whole?.path.length === 0 && isField(whole))))
       return { names: map ? [{ ...map, name: '*' }] : [], args: beyond, isGuard: true };
     if (op === 'more' && map) return { names: [], args: beyond };
-    return this.keyTest(op, args) ?? this.element(value, op, args) ?? { names: [], args };
+    return this.keyTest(term) ?? { names: this.element(term), args };
+  }
+
+  private input(input: Input, args: readonly TermId[]): Mention {
+    const { kind, root } = input;
+    if (kind === 'lookup') return { names: [{ kind, name: root }], args: [] };
+    if (kind === 'flag' || kind === 'env' || kind === 'gate')
+      return { names: [{ kind, name: root, default: input.default }], args };
+    const map = keyMapOf(input);
+    return map ? { names: [{ ...map, name: '*' }], args, isScan: true } : { names: fieldName(input, this.entry), args };
   }
 
   /** `key == "x"` or `strings.HasPrefix(key, "x")` in a loop over a map. */
-  private keyTest(op: string, args: readonly number[]): Mention | undefined {
-    const [subject, pattern] = args;
-    const scanned = this.slicer.nodes[subject ?? -1];
-    const map = scanned?.op === 'key' ? this.keyMap(scanned.args[0]) : undefined;
-    if (!map || (op !== '==' && !COMPARES.test(op))) return undefined;
-    const before = op === '==' || op === 'strings.EqualFold' || op === 'strings.HasPrefix' ? '' : '*';
-    const after = op === '==' || op === 'strings.EqualFold' || op === 'strings.HasSuffix' ? '' : '*';
+  private keyTest(term: Term): Mention | undefined {
+    const test = comparisonOf(term);
+    const [subject, pattern] = term.args;
+    const scanned = test === undefined ? undefined : termAt(this.logic, subject);
+    const whole = scanned?.op === 'key' ? this.inputAt(scanned.args[0]) : undefined;
+    const map = whole && keyMapOf(whole);
+    if (!map) return undefined;
+    const isExact = test === 'equal' || test === 'strings.EqualFold';
+    const before = isExact || test === 'strings.HasPrefix' ? '' : '*';
+    const after = isExact || test === 'strings.HasSuffix' ? '' : '*';
     const names = this.spellings(pattern)
       .filter(Boolean)
-      .map((text) => ({
-        ...map,
-        name: `${before}${text}${after}`.replace(/\*+/g, '*'),
-      }));
-    return { names, args: args.slice(1), isKeyTest: true };
+      .map((text) => ({ ...map, name: `${before}${text}${after}`.replace(/\*+/g, '*') }));
+    return { names, args: term.args.slice(1), isKeyTest: true };
   }
 
   /** `data["key"]` of a map that holds neither annotations nor labels. */
-  private element(value: Value | undefined, op: string, args: readonly number[]): Mention | undefined {
-    if (value?.kind !== 'operation' || (op !== 'get' && op !== 'has')) return undefined;
-    const [collection, key] = value.args;
-    const whole = collection && this.inputs.inputOf(collection);
-    if (!whole || whole.path.length === 0 || key?.kind !== 'constant' || typeof key.value !== 'string')
-      return undefined;
+  private element({ op, args: [collection, key] }: Term): Name[] {
+    if (op !== 'get' && op !== 'has') return [];
+    const [whole, text] = [this.elementAt(collection), this.textAt(key)];
+    if (!whole || whole.path.length === 0 || text === undefined) return [];
+    return fieldName(whole, this.entry).map((name) => ({ ...name, name: `${name.name}[${text}]`, default: undefined }));
+  }
 
-    return {
-      names: fieldName(whole, this.entry).map((name) => ({
-        ...name,
-        name: `${name.name}[${String(key.value)}]`,
-        default: undefined,
-      })),
-      args,
-    };
+  /** An input, or an element of one. */
+  private elementAt(id: TermId | undefined): Input | undefined {
+    const { op, args } = termAt(this.logic, id);
+    if (op !== 'get' && op !== 'item') return this.inputAt(id);
+    const whole = this.elementAt(args[0]);
+    const last = whole?.path.at(-1);
+    return whole && last !== undefined
+      ? { ...whole, path: [...whole.path.slice(0, -1), `${last}[${this.textAt(args[1]) ?? ''}]`] }
+      : undefined;
   }
 
   /** A variable of another module that is used as a condition could be anything. */
-  private foreignCondition(index: number | undefined): Name[] {
-    let [value] = this.slicer.origins[index ?? -1] ?? [];
-    while (value?.kind === 'operation' && isOp(value, 'field', 'method') && value.args.length === 1)
-      [value] = value.args;
-    if (value?.kind !== 'external' || isStandard(value.member.path)) return [];
-    return [
-      {
-        kind: 'unresolved',
-        name: `${likelyName(value.member.path)}.${value.member.name}`,
-        why: 'it is set in another module',
-      },
-    ];
+  private foreignCondition(id: TermId | undefined): Name[] {
+    let term = termAt(this.logic, id);
+    while ((term.op === 'field' || term.op === 'method') && term.args.length === 1)
+      term = termAt(this.logic, term.args[0]);
+    const [, path, member = ''] =
+      /^(.*)\.(.*)$/.exec(term.op === 'unknown' && term.cause === 'module' ? (term.name ?? '') : '') ?? [];
+    if (path === undefined || isStandard(path)) return [];
+    return [{ kind: 'unresolved', name: `${likelyName(path)}.${member}`, why: 'it is set in another module' }];
   }
 
-  /** Whether a node is an object or a map of keys: that it is there at all is not an input of its own. */
-  private isWhole(index: number | undefined): boolean {
-    const [value] = this.slicer.origins[index ?? -1] ?? [];
-    return value?.kind === 'input' && (value.path.length === 0 || this.keyMap(index) !== undefined);
+  private inputAt(id: TermId | undefined): Input | undefined {
+    const term = this.logic.terms[id ?? -1];
+    return term?.op === 'input' ? term.input : undefined;
   }
 
-  private keyMap(index: number | undefined): Pick<Name, 'kind' | 'object'> | undefined {
-    const [value] = this.slicer.origins[index ?? -1] ?? [];
-    if (value?.kind !== 'input') return undefined;
-    const last = value.path.at(-1)?.toLowerCase();
-    const isMetadata = value.path.at(-2) === 'metadata' || value.role === 'state' || value.role === 'carrier';
-    if (!isMetadata || (last !== 'annotations' && last !== 'labels')) return undefined;
-    const object = value.role === 'object' ? [value.root, ...value.path.slice(0, -2)].join('.') : value.root;
-    return { kind: last === 'labels' ? 'label' : 'annotation', object };
+  private textAt(id: TermId | undefined): string | undefined {
+    const term = termAt(this.logic, id);
+    return term.op === 'constant' && typeof term.value === 'string' ? term.value : undefined;
   }
 
-  /** The strings that a node can be, with `*` for what is not known. A setting counts as its default. */
-  private spellings(index = -1): string[] {
-    return remember(this.spelt, index, () => this.spell(index), []);
+  /** The strings that a term can be, with `*` for what is not known. A setting counts as its default. */
+  private spellings(id: TermId | undefined): string[] {
+    const possible = id === undefined ? [] : this.possibilities.of(id);
+    return unique(
+      possible.flatMap((each) => remember(this.spelt, each, () => this.spell(termAt(this.logic, each)), ['*'])),
+    );
   }
 
-  private spell(index: number): string[] {
-    const node = this.slicer.nodes[index];
-    if (node?.op === 'constant') return [String(node.value ?? '')];
-    if (node?.op === 'if') return [...new Set(node.args.slice(1).flatMap((arg) => this.spellings(arg)))];
-    if (node?.op === 'among') return [...new Set(node.args.flatMap((arg) => this.spellings(arg)))];
-    if (node?.op === 'concat') {
-      const joined = node.args.reduce(
+  private spell(term: Term): string[] {
+    if (term.op === 'constant') return [String(term.value ?? '')];
+    if (isUnknownFor(term, 'among')) return term.args.flatMap((arg) => this.spellings(arg));
+    if (term.op === 'format' && /^%[svdt]$/.test(this.textAt(term.args[1]) ?? '')) return this.spellings(term.args[0]);
+    if (term.op === 'concat') {
+      const joined = term.args.reduce(
         (starts, arg) => {
           const ends = this.spellings(arg);
           return starts.flatMap((start) =>
@@ -163,37 +168,42 @@ export class Naming {
       );
       return joined.map((text) => text.replace(/\*+/g, '*'));
     }
-    const [value] = this.slicer.origins[index] ?? [];
+    if (term.op !== 'input') return ['*'];
     // State that is fed by settings or constants which are whole keys holds one of them.
-    const fed = value?.kind === 'input' && value.role === 'state' ? this.spellings(node?.args[0]) : [];
-    const keys = fed.filter((text) => WHOLE_KEY.test(text));
-    return keys.length > 0 ? keys : [(value && this.defaultAnywhere(value)) || '*'];
+    const keys = term.input.kind === 'state' ? this.spellings(term.args[0]).filter((text) => WHOLE_KEY.test(text)) : [];
+    return keys.length > 0 ? keys : [this.defaultAnywhere(term, term.input) ?? '*'];
   }
 
   /** A flag may be defined more than once, for two parsers or with and without a default. */
-  private defaultAnywhere(value: Value): string | undefined {
-    const twins =
-      value.kind === 'source'
-        ? this.slicer.origins.flat().filter((each) => each.kind === 'source' && each.name === value.name)
-        : [];
-    return [value, ...twins].map(defaultOf).find(Boolean);
+  private defaultAnywhere(term: Term, input: Input): string | undefined {
+    const twins = isField(input)
+      ? []
+      : this.logic.terms.filter((each) => each.op === 'input' && each.input.root === input.root);
+    return [term, ...twins].map((each) => this.defaultOf(each)).find(Boolean);
+  }
+
+  private defaultOf(term: Term): string | undefined {
+    if (term.op === 'input' && (term.input.default !== undefined || term.input.kind !== 'config'))
+      return term.input.default;
+    const feeds = term.op === 'input' || isUnknownFor(term, 'among') ? term.args : [];
+    return feeds.map((id) => this.defaultOf(termAt(this.logic, id))).find(Boolean);
   }
 }
 
-function defaultOf(value: Value): string | undefined {
-  if (value.kind === 'operation') return value.name === 'among' ? value.args.map(defaultOf).find(Boolean) : undefined;
-  if (value.kind === 'input')
-    return value.default ?? (value.via && value.role === 'config' ? defaultOf(value.via) : undefined);
-  return value.kind === 'source' ? value.default : undefined;
+/** The name of the test, if a term compares its first argument with the others. */
+export function comparisonOf(term: Term): string | undefined {
+  if (term.op === 'equal' || term.op === 'isEmpty') return 'equal';
+  return term.op === 'call' && COMPARES.test(term.name) ? term.name : undefined;
 }
 
-function fieldName({ role, root, path, default: initial }: Input | ValueOf<'input'>, entry: string): Name[] {
+function fieldName(input: Input, entry: string): Name[] {
+  const { kind, root, path } = input;
   const [first = ''] = path;
-  if (role === 'state' && /^parameter |^receiver$/.test(first)) {
+  if (kind === 'state' && /^parameter |^receiver$/.test(first)) {
     const name = `${root === 'entry' ? entry : root}.${first.replace(' ', '')}`;
     return [{ kind: 'unresolved', name, why: 'what its callers pass could not be traced to an object or a setting' }];
   }
-  return role === 'carrier' && path.length === 0
+  return kind === 'envelope' && path.length === 0
     ? []
-    : [{ kind: 'field', name: [root, ...path].join('.'), default: initial }];
+    : [{ kind: 'field', name: inputName(input), default: input.default }];
 }

@@ -1,3 +1,4 @@
+import type { ValueType } from '../decision/terms.js';
 import {
   argsOf,
   isError,
@@ -13,10 +14,19 @@ import {
 import { hintOf } from '../models/call.js';
 import type { ControllerDomain } from '../models/controller-domain.js';
 import { OBSERVER_TYPE } from '../models/library.js';
+import { valueTypeOf } from '../models/value-types.js';
 
+/** As in `Logic`, before they are written out as terms. */
 export interface Outputs {
-  values: Value[];
+  results: Value[];
+  answerType?: ValueType;
+  effects: Effect[];
   fails?: Value;
+}
+
+interface Effect {
+  target: string;
+  value: Value;
 }
 
 /** What a run of the entry decides: its results, whether it fails, and what it writes into what it was given. */
@@ -31,10 +41,14 @@ export function outputsOf(engine: Engine, domain: ControllerDomain, frame: Frame
   const values = answers.map(({ value }, index) => (index === 0 ? value : withoutWording(engine, value)));
   // A function that gives no answer decides by what it does.
   const isAction = answers.every(({ type }) => hintOf(type) === 'Result');
-  const effects = isAction ? [memory.behind(domain.world, calls.end(frame))] : [];
+  const effects = isAction
+    ? [{ target: 'the world outside', value: memory.behind(domain.world, calls.end(frame)) }]
+    : [];
   const returnedRuns = values.flatMap((value) => ranOnce(engine, value, frame));
   return {
-    values: [...values, ...returnedRuns, ...writes(engine, domain, frame, !isAction), ...effects],
+    results: [...values, ...returnedRuns],
+    answerType: answers[0] && valueTypeOf(engine.types, answers[0].type),
+    effects: [...writes(engine, domain, frame, !isAction), ...effects],
     fails: error && graph.not(graph.equal(error.value, graph.nil)),
   };
 }
@@ -68,7 +82,7 @@ function isCounted(value: Value): boolean {
   return leavesOf(value).every((leaf) => isUnknown(leaf, 'unchanged') || isStep(argsOf(leaf, 'add')[1]));
 }
 
-function writes(engine: Engine, domain: ControllerDomain, frame: Frame, isAnswering: boolean): Value[] {
+function writes(engine: Engine, domain: ControllerDomain, frame: Frame, isAnswering: boolean): Effect[] {
   const { graph, memory, places, calls, types } = engine;
   const { receiver, parameters } = frame.routine;
   const world = places.placeOf(domain.world);
@@ -87,15 +101,15 @@ function writes(engine: Engine, domain: ControllerDomain, frame: Frame, isAnswer
     const held = types.shape(cell.type());
     return OBSERVER_TYPE.test(hintOf('element' in held ? held.element : cell.type())) ? undefined : 'state';
   };
-  const found = new Set<Value>();
+  const found = new Map<string, Effect>();
   for (const [cell, paths] of outside) {
     const label = labelOf(cell);
     for (const path of label === undefined ? [] : paths) {
       const name = label === 'state' ? label : [label, ...path].join('.');
       const value = memory.read({ cell, path, untouched: graph.unknown('unchanged') }, calls.end(frame));
       const isTally = (isAnswering || label === 'state') && !isExported(path.at(-1) ?? '') && isCounted(value);
-      if (!isTally) found.add(graph.call('write', graph.constant(name), value));
+      if (!isTally) found.set(`${name} ${value.id}`, { target: name, value });
     }
   }
-  return [...found];
+  return [...found.values()];
 }

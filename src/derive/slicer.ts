@@ -1,271 +1,263 @@
-import { remember } from '../core/memo.js';
+import { unique } from '../core/values.js';
+import type { Cause } from '../decision/causes.js';
+import { TermList } from '../decision/term-list.js';
 import {
-  isOp,
-  isOpaque,
-  leavesOf,
-  likelyName,
-  textOf,
-  type Engine,
-  type Literal,
-  type Position,
-  type Value,
-  type ValueOf,
-} from '../go/index.js';
-import { formatOf } from '../models/encoding.js';
-import { COMPARES } from '../models/library.js';
+  outputsOf,
+  termAt,
+  type Logic,
+  type Operator,
+  type SourceLine,
+  type Term,
+  type TermId,
+} from '../decision/terms.js';
+import { isOpaque, textOf, type Engine, type Position, type Site, type Value, type ValueOf } from '../go/index.js';
+import { withoutMajorVersion } from '../models/call.js';
 import { overridesOf } from '../models/overrides.js';
 import { Alternatives } from './alternatives.js';
-import { IN_ANY_ORDER, type Slice, type SliceNode } from './analysis.js';
+import { fieldInput, namedInput, settingInput } from './input-terms.js';
+import { LoopSlots, type Demand } from './loop-slots.js';
+import { ModuleConstants } from './module-constants.js';
 import type { Outputs } from './outputs.js';
 
 const MOST_PROXY_FIELDS = 12;
 
-/** Writes out the graph behind a decision's outputs, evaluating whatever in it is still pending. */
+/** Writes out the graph behind a decision's outputs as terms, evaluating whatever in it is still pending. */
 export class Slicer {
-  readonly nodes: SliceNode[] = [];
-  /** The values that each node stands for. */
-  readonly origins: Value[][] = [];
-  /** For a lookup, the nodes of what it is asked. They are no part of the logic. */
-  readonly questions = new Map<number, number[]>();
-  private readonly indexes = new Map<Value, number>();
-  private readonly shared = new Map<string, number>();
-  private readonly externals = new Map<Value, boolean>();
+  /** The values that each term stands for. */
+  readonly origins = new Map<TermId, Value[]>();
+  /** For a lookup, the terms of what it is asked. They are no part of the logic. */
+  readonly questions = new Map<TermId, TermId[]>();
+  private readonly list = new TermList();
+  private readonly ids = new Map<Value, TermId>();
   private readonly asked = new Map<string, string[]>();
   private readonly alternatives = new Alternatives();
-  /** What loops make of the values that they carry. These are written as outputs, so that the slice has no cycle. */
+  private readonly slots = new LoopSlots(this.list, (value, demand) => this.term(value, demand));
+  private readonly constants: ModuleConstants;
+  /** What sampled loops make of the values that they carry. */
   private readonly nextRounds: (() => Value)[] = [];
 
   constructor(
     private readonly engine: Engine,
     private readonly end: Position,
-  ) {}
-
-  slice({ values, fails }: Outputs): Slice {
-    const outputs = values.map((value) => this.node(value));
-    const failure = fails && this.node(fails);
-    for (const next of this.nextRounds) outputs.push(this.node(next()));
-    for (const pairing of this.alternatives.pairings()) outputs.push(this.add('pairing', [], pairing));
-    return { nodes: this.nodes, outputs, fails: failure };
+  ) {
+    this.constants = new ModuleConstants(engine);
   }
 
-  private node(value: Value): number {
-    const known = this.indexes.get(value);
+  slice({ results, answerType, effects, fails }: Outputs): Logic {
+    const logic: Logic = {
+      terms: this.list.terms,
+      loops: this.slots.loops,
+      results: results.map((value) => this.term(value)),
+      ...(answerType && { answerType }),
+      effects: effects.map(({ target, value }) => ({ target, value: this.term(value) })),
+      ...(fails && { fails: this.term(fails) }),
+    };
+    for (const next of this.nextRounds)
+      logic.effects.push({ target: `round ${logic.effects.length}`, value: this.term(next()) });
+    this.slots.define(() => outputsOf(logic));
+    this.engine.aside(() => this.slots.define(() => [...outputsOf(logic), ...[...this.questions.values()].flat()]));
+    const pairings = this.alternatives.pairings();
+    return pairings.length > 0 ? { ...logic, pairings } : logic;
+  }
+
+  /** With a `demand`, the structs that the value holds have only the fields that are read. */
+  private term(value: Value, demand?: Demand): TermId {
+    const isHolder = ['pointer', 'map', 'struct', 'list', 'choice'].includes(value.kind);
+    const ids = demand && isHolder ? demand.ids : this.ids;
+    const known = ids.get(value);
     if (known !== undefined) return known;
     this.engine.budget.spend();
-    if (['pointer', 'map', 'struct', 'source'].includes(value.kind)) this.indexes.set(value, this.add('cycle'));
-    const index = this.convert(value);
-    this.indexes.set(value, index);
-    if (isOpaque(value)) this.origins[index]?.push(value);
-    return index;
+    if (['pointer', 'map', 'struct', 'source'].includes(value.kind)) ids.set(value, this.unknown('cycle'));
+    const id = this.convert(value, demand);
+    ids.set(value, id);
+    if (isOpaque(value)) this.origins.set(id, [...(this.origins.get(id) ?? []), value]);
+    return id;
   }
 
-  private add(op: string, args: number[] = [], value?: Literal): number {
-    const key = JSON.stringify([op, args, value]);
-    let index = this.shared.get(key);
-    if (index === undefined) {
-      index = this.nodes.push(value === undefined ? { op, args } : { op, args, value }) - 1;
-      this.origins.push([]);
-      this.shared.set(key, index);
-    }
-    return index;
+  private terms(values: readonly Value[]): TermId[] {
+    return values.map((value) => this.term(value));
   }
 
-  private convert(value: Value): number {
+  private add(op: Operator, ...args: TermId[]): TermId {
+    return this.list.add({ op, args });
+  }
+
+  private choose(...args: [when: TermId, then: TermId, otherwise: TermId]): TermId {
+    return this.list.add({ op: 'if', args });
+  }
+
+  private unknown(
+    cause: Cause,
+    args: TermId[] = [],
+    about: { name?: string; why?: string; at?: SourceLine } = {},
+  ): TermId {
+    return this.list.add({ op: 'unknown', cause, ...about, args });
+  }
+
+  private convert(value: Value, demand: Demand | undefined): TermId {
     const { memory, graph } = this.engine;
     switch (value.kind) {
       case 'constant':
-        return this.add('constant', [], value.value);
+        return this.list.add({ op: 'constant', value: value.value, args: [] });
       case 'choice':
-        return this.add(
-          'if',
-          [value.when, value.then, value.otherwise].map((each) => this.node(each)),
-        );
+        return this.choose(this.term(value.when), this.term(value.then, demand), this.term(value.otherwise, demand));
       case 'operation':
         return this.operation(value);
+      case 'round':
+      case 'carried':
+        return this.slots.variable(value);
       case 'external':
-        return this.add('external', [], `${likelyName(value.member.path)}.${value.member.name}`);
-      case 'input': {
-        const name = value.role === 'carrier' && value.path.length === 0 ? '' : [value.root, ...value.path].join('.');
-        // What is decoded and then used whole has as many inputs as its type has fields.
-        const isDecoded =
-          value.path.length === 0 && value.via?.kind === 'operation' && /^(?:decoded|defaulted)/.test(value.via.name);
-        const format = isDecoded ? formatOf(this.engine, value.type) : '';
-        return this.add('input', value.via ? [this.node(value.via)] : [], `${name}#${value.ordinal}${format}`);
-      }
+        return this.unknown('module', [], { name: `${withoutMajorVersion(value.member.path)}.${value.member.name}` });
+      case 'input':
+        return this.list.add({
+          op: 'input',
+          input: fieldInput(this.engine, value),
+          args: this.terms(value.via ? [value.via] : []),
+        });
       case 'source':
         return this.source(value);
       case 'struct':
-        return this.struct(value);
+        return this.struct(value, demand);
       case 'list':
-        return this.list(value);
-      case 'pointer':
-      case 'map': {
-        const place = { cell: value.cell, path: value.kind === 'pointer' ? value.path : [] };
-        const held = memory.read(place, this.end);
-        return this.node(
-          value.kind === 'pointer' ? graph.choose(value.isNil?.() ?? graph.false, graph.nil, held) : held,
+        return this.collection(value, demand);
+      case 'map':
+        return this.term(memory.read({ cell: value.cell, path: [] }, this.end), demand);
+      case 'pointer': {
+        const isNil = value.isNil?.() ?? graph.false;
+        if (isNil === graph.true) return this.term(graph.nil);
+        const address = this.add(
+          'address',
+          this.term(memory.read({ cell: value.cell, path: value.path }, this.end), demand),
         );
+        return isNil === graph.false ? address : this.choose(this.term(isNil), this.term(graph.nil), address);
       }
-      default:
-        return this.add(value.kind);
+      case 'failure':
+        return this.list.add({ op: 'error', ...(value.reason !== undefined && { reason: value.reason }), args: [] });
+      case 'function':
+      case 'method':
+        return this.unknown('function');
+      case 'never':
+        return this.unknown('unreachable');
     }
   }
 
-  private operation(value: ValueOf<'operation'>): number {
-    const { args, next } = value;
-    const name = sliceOp(value);
-    if (next) {
-      const sofar = args.map((arg) => this.node(arg));
-      this.nextRounds.push(next);
-      return this.add(name, sofar, this.nextRounds.length);
-    }
-    if (name === 'which') return this.alternative(args);
-    const [first, second] = args;
-    if (name === 'write' && second) return this.add(name, [this.node(second)], textOf(first));
-    const isKey = (index: number): boolean =>
-      (name === 'get' || name === 'has') && index === 1 && first?.kind === 'input';
-    const mayBeConstant = (arg: Value): boolean => leavesOf(arg).some((leaf) => this.isExternal(leaf));
-    const comparesInput = (name === '==' || COMPARES.test(name)) && args.some(mayBeConstant) && args.some(isGiven);
-    const operands = args.map((arg, index) =>
-      this.node((isKey(index) || comparesInput) && mayBeConstant(arg) ? this.resolved(arg) : arg),
-    );
-    if (name === 'among') operands.sort((a, b) => a - b);
-    return this.add(name, operands);
+  private operation(value: ValueOf<'operation'>): TermId {
+    const { op, name, site } = value;
+    const operands = this.constants.operandsOf(value);
+    if (op === 'equal') return this.comparison(operands);
+    if (op === 'unknown' && name === 'caller')
+      return this.unknown(name, this.terms(operands.slice(1)), {
+        name: this.alternatives.identify(textOf(operands[0]) ?? ''),
+      });
+    const args = this.terms(operands);
+    const place = site && { at: lineOf(site) };
+    if (value.next) return this.unknown('limit', args, { name: String(this.nextRounds.push(value.next)), ...place });
+    if (op === 'unknown')
+      return this.unknown(name as Cause, name === 'among' ? args.sort((a, b) => a - b) : args, place);
+    if (op === 'call' || op === 'method') return this.list.add({ op, name, ...place, args });
+    return op === 'field' ? this.list.add({ op, name, args }) : this.add(op, ...args);
   }
 
-  private alternative([origin, index]: Value[]): number {
-    return this.add('which', index ? [this.node(index)] : [], this.alternatives.identify(textOf(origin) ?? ''));
+  private comparison(operands: readonly Value[]): TermId {
+    const [left, right] = operands;
+    const against = right?.kind === 'constant' ? right.value : undefined;
+    if (left && (against === null || against === ''))
+      return this.add(against === null ? 'isNil' : 'isEmpty', this.term(left));
+    const args = this.terms(operands);
+    return operands.every(isPointer)
+      ? this.unknown(
+          'address',
+          args.sort((a, b) => a - b),
+        )
+      : this.add('equal', ...args);
   }
 
-  /** Whether a value is a name in another module, or is spelled with one. */
-  private isExternal(value: Value): boolean {
-    if (value.kind !== 'operation') return value.kind === 'external';
-    const isSpelling = isOp(value, 'concat', 'field', 'method') || value.name === '+';
-    return isSpelling && remember(this.externals, value, () => value.args.some((arg) => this.isExternal(arg)), false);
-  }
-
-  /** Reads the constants of other modules in a key or a compared value. This is what makes a module needed. */
-  private resolved(value: Value): Value {
-    const { graph, types, origins, objects } = this.engine;
-    return graph.map(value, (leaf) => {
-      if (leaf.kind === 'external') {
-        const declaration = types.program.load(leaf.member);
-        const isValue = declaration?.kind === 'const' || declaration?.kind === 'var';
-        return isValue ? this.resolved(origins.global(declaration).initial()) : leaf;
-      }
-      if (leaf.kind !== 'operation' || !this.isExternal(leaf)) return leaf;
-      if (leaf.op === 'concat' || (leaf.name === '+' && leaf.args.some((arg) => this.resolved(arg) !== arg)))
-        return graph.concat(leaf.args.map((arg) => this.resolved(arg)));
-      const [holder, another] = leaf.args;
-      const struct = holder && !another && leaf.op === 'field' ? this.resolved(holder) : undefined;
-      return struct?.kind === 'struct' || struct?.kind === 'pointer'
-        ? this.resolved(objects.field(struct, leaf.name, undefined))
-        : leaf;
+  private source(value: ValueOf<'source'>): TermId {
+    const { source, name, why, site } = value;
+    if (source === 'lookup') return this.lookup(value);
+    if (source === 'unresolved') return this.unknown(source, this.terms(value.args()), { name, why, at: lineOf(site) });
+    const overrides = this.terms(overridesOf(this.engine, value));
+    return this.list.add({
+      op: 'input',
+      input: settingInput(source, value),
+      args: [...this.terms(value.args()), ...overrides],
     });
   }
 
-  private source(value: ValueOf<'source'>): number {
-    const name = `${value.source}:${value.name}`;
-    const args = (): number[] => value.args().map((arg) => this.node(arg));
-    if (value.source !== 'lookup') {
-      const overrides = overridesOf(this.engine, value).map((each) => this.node(each));
-      return this.add('input', [...args(), ...overrides], name);
-    }
-    // Lookups of one name that ask different things may get different answers, so they are numbered.
-    const question = this.engine.aside(args);
-    const asked = this.asked.get(name) ?? [];
-    if (!asked.includes(question.join())) this.asked.set(name, asked.concat(question.join()));
-    const spelled = value.isDirect ? this.literalsIn(question).join(' ') : '';
-    const index = this.add('input', [], `${name}#${this.asked.get(name)?.indexOf(question.join())} ${spelled}`);
-    this.questions.set(index, question);
-    return index;
+  /** Lookups of one name that ask different things may get different answers, so they are numbered. */
+  private lookup(value: ValueOf<'source'>): TermId {
+    const { name, isDirect } = value;
+    const question = this.engine.aside(() => this.terms(value.args()));
+    const asked = unique([...(this.asked.get(name) ?? []), question.join()]);
+    this.asked.set(name, asked);
+    const detail = isDirect ? this.literalsIn(question).join(' ') : '';
+    const input = {
+      ...namedInput('lookup', name),
+      ordinal: asked.indexOf(question.join()),
+      ...(detail !== '' && { detail }),
+    };
+    const id = this.list.add({ op: 'input', input, args: this.slots.roundsIn(question) });
+    this.questions.set(id, question);
+    return id;
   }
 
   /** The names and selectors that a question spells out. */
-  private literalsIn(question: readonly number[]): string[] {
+  private literalsIn(question: readonly TermId[]): string[] {
     const parts = new Set(question);
-    for (const index of parts) {
-      const { op = '', args = [] } = this.nodes[index] ?? {};
-      if (/^(?:struct|field|list|entry|concat|.*\/client\.\w+)$/.test(op)) for (const arg of args) parts.add(arg);
+    const texts: string[] = [];
+    for (const id of parts) {
+      const term = termAt(this.list, id);
+      if (term.op === 'constant' && typeof term.value === 'string' && term.value !== '') texts.push(term.value);
+      if (spellsOut(term)) for (const arg of term.args) parts.add(arg);
     }
-    return [...parts]
-      .flatMap((index) => (this.nodes[index]?.op === 'constant' ? this.nodes[index].value : []))
-      .filter((value) => typeof value === 'string' && value !== '')
-      .map(String)
-      .sort();
+    return texts.sort();
   }
 
-  private struct(value: ValueOf<'struct'>): number {
-    const { objects, types, graph } = this.engine;
+  private struct(value: ValueOf<'struct'>, demand: Demand | undefined): TermId {
+    const { objects, types } = this.engine;
     let names = value.names();
-    if (value.origin === 'proxy') {
+    if (value.origin === 'proxy' && !demand) {
       const isPlain = (name: string): boolean =>
         ['basic', 'slice', 'map'].includes(types.shape(objects.fieldType(value.type, name)).kind);
-      if (names.length > MOST_PROXY_FIELDS) {
-        return this.node(
-          graph.make({
-            kind: 'input',
-            role: 'state',
-            root: types.nameOf(value.type),
-            path: ['*'],
-            ordinal: 0,
-            type: value.type,
-          }),
-        );
-      }
+      const whole = { ...namedInput('state', types.nameOf(value.type)), path: ['*'] };
+      if (names.length > MOST_PROXY_FIELDS) return this.list.add({ op: 'input', input: whole, args: [] });
       names = names.filter(isPlain);
     }
     // The message of a status or a condition is wording.
     const isStatus =
       value.type.kind === 'named' && !value.type.declaration && /Status$|Condition$/.test(value.type.name);
-    const telling = isStatus ? names.filter((name) => name !== 'Message') : names;
+    const telling = names.filter((name) => (demand ? demand.fields.has(name) : !isStatus || name !== 'Message'));
     const fields = telling.flatMap((name) => {
       const field = value.field(name);
       const isZero = field.kind === 'constant' && !field.value;
-      return isZero ? [] : [this.add('field', [this.node(field)], name)];
+      return isZero ? [] : [{ name, id: this.term(field, demand?.fields.get(name) === 'part' ? demand : undefined) }];
     });
-    return this.add('struct', fields);
+
+    return this.list.add({ op: 'struct', names: fields.map(({ name }) => name), args: fields.map(({ id }) => id) });
   }
 
-  private list({ base, entries, keyed }: ValueOf<'list'>): number {
-    const items = entries.map(({ item, guard }) => {
-      const parts = [...(keyed ? [item.key()] : []), item.value()].map((part) => this.node(part));
-      const entry = this.add(item.deletes ? 'deletion' : 'entry', parts);
-      return guard === this.engine.graph.true ? entry : this.add('if', [this.node(guard), entry, this.add('absent')]);
+  private collection({ base, entries, keyed }: ValueOf<'list'>, demand: Demand | undefined): TermId {
+    const parts = entries.map(({ item, guard }) => {
+      const key = keyed || item.replaces ? [this.term(item.key())] : [];
+      const part = item.deletes
+        ? this.add('delete', ...key)
+        : this.add(key.length > 0 ? 'put' : 'append', ...key, this.term(item.value(), demand));
+      return guard === this.engine.graph.true ? part : this.choose(this.term(guard), part, this.add('skip'));
     });
-    const keys = keyed ? entries.map(({ item }) => item.key()) : [];
-    const isUnordered = keyed && keys.every(({ kind }) => kind === 'constant') && new Set(keys).size === keys.length;
-    return this.add('list', [...(base ? [this.node(base)] : []), ...items], isUnordered ? IN_ANY_ORDER : undefined);
+    const start = base ? [this.add('spread', this.term(base, demand))] : [];
+    return this.list.add({ op: keyed ? 'map' : 'list', args: [...start, ...parts] });
   }
 }
 
-/** Whether a value comes from an object or a setting, as opposed to the answer of a call. */
-function isGiven(value: Value): boolean {
-  const parts = new Set(leavesOf(value));
-  for (const part of parts) {
-    if (part.kind === 'input' && part.role !== 'state') return true;
-    if (part.kind === 'source' && (part.source === 'flag' || part.source === 'env')) return true;
-    if (part.kind === 'operation' && part.op !== 'result')
-      for (const arg of part.args.flatMap(leavesOf)) parts.add(arg);
-  }
-  return false;
+function spellsOut(term: Term): boolean {
+  if (term.op === 'call') return /\/client\.\w+$/.test(term.name);
+  return ['struct', 'list', 'map', 'spread', 'append', 'put', 'concat', 'address'].includes(term.op);
 }
 
-function sliceOp({ op, name }: ValueOf<'operation'>): string {
-  if (op === 'method' || op === 'field') return `.${name}`;
-  const spelled: Record<string, string> = {
-    equal: '==',
-    less: '<',
-    add: 'sum',
-    multiply: '*',
-    subtract: '-',
-    quotient: '/',
-    remainder: '%',
-    length: 'len',
-    caller: 'which',
-    type: 'is',
-    identity: 'position',
-    key: op === 'key' ? 'key' : 'binding key',
-  };
-  return spelled[name || op] ?? (name || op);
+function isPointer(value: Value): boolean {
+  return value.kind === 'pointer' || (value.kind === 'input' && value.type.kind === 'pointer');
+}
+
+function lineOf({ file, offset }: Site): SourceLine {
+  return { file: file.path, line: file.line(offset) };
 }

@@ -1,72 +1,74 @@
 import { groupBy, unique } from '../core/values.js';
+import { outputsOf, termAt, type Logic } from '../decision/terms.js';
 import { likelyName, lineage, textOf, type Declaration, type Site, type Value } from '../go/index.js';
 import type { ControllerDomain, Reading } from '../models/controller-domain.js';
-import type { Slice } from './analysis.js';
-import { comparisons, fallbackOf, reachedWithoutKeys, usedWhole } from './literals.js';
+
+import { fallbackOf } from './fallbacks.js';
+import { comparisons, reachedWithoutKeys, usedWhole } from './literals.js';
 import { Naming, type Name } from './naming.js';
 import { precedence } from './precedence.js';
 import type { Slicer } from './slicer.js';
 import type { InputSymbol, SourceLine } from './types.js';
 
 interface Found extends Name {
-  nodes: Set<number>;
+  terms: Set<number>;
   values: Set<string>;
 }
 
 const MOST_LINES = 5;
 
-/** Reads a decision's inputs off its slice. */
+/** Reads a decision's inputs off its terms. */
 export class SymbolReader {
   private readonly naming: Naming;
   private readonly found = new Map<string, Found>();
-  private readonly atNode = new Map<number, Found[]>();
+  private readonly atTerm = new Map<number, Found[]>();
   private readonly roots: number[];
   private readonly moments = new Map<Found, number[] | undefined>();
 
   constructor(
-    private readonly slice: Slice,
+    private readonly logic: Logic,
     private readonly slicer: Slicer,
     private readonly domain: ControllerDomain,
     private readonly entry: Declaration,
   ) {
-    this.naming = new Naming(slicer, domain.inputs, `${likelyName(entry.file.pkg.importPath)}.${entry.name}`);
-    this.roots = [...slice.outputs, ...(slice.fails === undefined ? [] : [slice.fails])];
+    this.naming = new Naming(logic, `${likelyName(entry.file.pkg.importPath)}.${entry.name}`);
+    this.roots = outputsOf(logic);
   }
 
   read(): InputSymbol[] {
-    const { slice, naming, roots } = this;
+    const { logic, naming, roots } = this;
     const live = this.reach(roots);
     const asked = this.reach(
       [...live].flatMap((index) => this.slicer.questions.get(index) ?? []),
       true,
     );
-    const unfiltered = reachedWithoutKeys(slice, [...roots, ...asked], naming);
+    const unfiltered = reachedWithoutKeys(logic, [...roots, ...asked], naming);
     for (const index of new Set([...live, ...asked])) {
       const { names, isScan } = naming.of(index);
       const wanted = names.filter(
         (name) => (live.has(index) || isAskedFor(name)) && !(isScan && name.name === '*' && !unfiltered.has(index)),
       );
-      this.atNode.set(
+      this.atTerm.set(
         index,
         wanted.map((name) => this.record(name, index)),
       );
     }
-    for (const { subjects, literals } of comparisons(slice, live, naming)) {
+    for (const { subjects, literals } of comparisons(logic, live, naming)) {
       for (const symbol of subjects.flatMap((index) => this.subjectAt(index)))
         for (const text of literals) symbol.values.add(text);
     }
-    const ordered = precedence(slice, roots, {
-      symbolsAt: (index) => [...this.askedBy(index), ...(this.atNode.get(index) ?? [])],
+    const ordered = precedence(logic, roots, {
+      symbolsAt: (index) => [...this.askedBy(index), ...(this.atTerm.get(index) ?? [])],
       argsOf: (index) => naming.of(index).args,
       isReadBefore: (first, second) => isEarlier(this.moment(first), this.moment(second)),
     });
-    const whole = usedWhole(slice, live);
-    const isGuard = ({ nodes }: Found): boolean => [...nodes].every((index) => naming.of(index).isGuard);
+    const whole = usedWhole(logic, live);
+    const isGuard = ({ terms }: Found): boolean => [...terms].every((index) => naming.of(index).isGuard);
     const guarded = (guard: Found): boolean =>
       ordered.some((each) => each !== guard && each.kind === guard.kind && each.object === guard.object);
     const telling = ordered.filter((symbol) => !isGuard(symbol) || !guarded(symbol));
     return withIds(
-      withoutContainers(telling, (symbol) => [...symbol.nodes].some((index) => whole.has(index))).map((symbol) =>
+      withoutContainers(telling, (symbol) => [...symbol.terms].some((index) => whole.has(index))).map((symbol) =>
         this.describe(symbol, live),
       ),
     );
@@ -84,34 +86,34 @@ export class SymbolReader {
   private askedBy(index: number): Found[] {
     const questions = this.slicer.questions.get(index);
     return questions
-      ? [...this.reach(questions, true)].flatMap((each) => this.atNode.get(each) ?? []).filter(isAskedFor)
+      ? [...this.reach(questions, true)].flatMap((each) => this.atTerm.get(each) ?? []).filter(isAskedFor)
       : [];
   }
 
   /** A value met in a filtered scan belongs to the keys that the filter lets through. */
   private subjectAt(index: number): Found[] {
-    const own = this.atNode.get(index) ?? [];
+    const own = this.atTerm.get(index) ?? [];
     const [scanned] = this.naming.of(index).names;
     if (own.length > 0 || !scanned) return own;
     return [...this.found.values()].filter(
-      ({ kind, nodes }) => kind === scanned.kind && [...nodes].some((each) => this.naming.of(each).isKeyTest),
+      ({ kind, terms }) => kind === scanned.kind && [...terms].some((each) => this.naming.of(each).isKeyTest),
     );
   }
 
   private record(name: Name, index: number): Found {
     const key = [name.kind, name.name, name.object].join(' ');
-    const symbol = this.found.get(key) ?? { ...name, nodes: new Set<number>(), values: new Set<string>() };
-    symbol.nodes.add(index);
+    const symbol = this.found.get(key) ?? { ...name, terms: new Set<number>(), values: new Set<string>() };
+    symbol.terms.add(index);
     symbol.default ??= name.default;
     this.found.set(key, symbol);
     return symbol;
   }
 
   private describe(symbol: Found, live: Set<number>): Omit<InputSymbol, 'id'> {
-    const { kind, name, object, why, nodes, values } = symbol;
+    const { kind, name, object, why, terms, values } = symbol;
     const fallback =
       kind === 'env'
-        ? ([...nodes].map((index) => fallbackOf(this.slice, live, index)).find((text) => text !== undefined) ?? '')
+        ? ([...terms].map((index) => fallbackOf(this.logic, live, index)).find((text) => text !== undefined) ?? '')
         : undefined;
     const optional = {
       object,
@@ -127,12 +129,12 @@ export class SymbolReader {
     };
   }
 
-  private valuesOf({ nodes }: Found): Value[] {
-    return [...nodes].flatMap((index) => {
+  private valuesOf({ terms }: Found): Value[] {
+    return [...terms].flatMap((index) => {
       const subject = this.naming.of(index).isKeyTest
-        ? this.slice.nodes[this.slice.nodes[index]?.args[0] ?? -1]?.args[0]
+        ? termAt(this.logic, termAt(this.logic, index).args[0]).args[0]
         : index;
-      return this.slicer.origins[subject ?? index] ?? [];
+      return this.slicer.origins.get(subject ?? index) ?? [];
     });
   }
 

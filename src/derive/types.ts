@@ -1,10 +1,8 @@
-export type SymbolKind = 'annotation' | 'label' | 'field' | 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
+import type { SourceLine } from '../decision/terms.js';
 
-/** A line of the controller's source. */
-export interface SourceLine {
-  file: string;
-  line: number;
-}
+export type { SourceLine };
+
+export type SymbolKind = 'annotation' | 'label' | 'field' | 'flag' | 'env' | 'gate' | 'lookup' | 'unresolved';
 
 /** One input of a decision. */
 export interface InputSymbol {

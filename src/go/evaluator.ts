@@ -183,7 +183,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
       case 'has':
         return this.index(expr, frame);
       case 'deref':
-        return this.memory.behind(this.value(expr.base, frame), { frame, point: expr.point });
+        return this.dereferenced(expr, frame);
       case 'address':
         return this.places.address(expr.base, { frame, point: expr.point });
       case 'operation':
@@ -207,6 +207,16 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
       case 'unknown':
         return this.unknown(expr, frame);
     }
+  }
+
+  /** A struct is reached through its fields, so only a pointer to a scalar needs to be told from its target. */
+  private dereferenced({ base, point }: ExprOf<'deref'>, frame: Frame): Value {
+    const { graph, types, memory } = this;
+    return graph.map(this.value(base, frame), (pointer) => {
+      const isOptional =
+        pointer.kind === 'input' && pointer.type.kind === 'pointer' && types.shape(pointer.type).kind === 'basic';
+      return isOptional ? graph.operation('deref', pointer) : memory.behind(pointer, { frame, point });
+    });
   }
 
   private unknown(expr: ExprOf<'unknown'>, frame: Frame): Value {

@@ -14,9 +14,14 @@ export function callName({ path, name, receiver }: Call): string {
   return `${receiver ? '' : likelyName(path)}.${name}`;
 }
 
-/** A function's import path and name. A new major version of its module is not another function. */
+/** A function's import path and name. */
 export function fullNameOf({ path, name }: Call): string {
-  return `${path.replace(/[./]v\d+$(?<!\/v1)/, '')}.${name}`;
+  return `${withoutMajorVersion(path)}.${name}`;
+}
+
+/** A new major version of a module is not another package. */
+export function withoutMajorVersion(path: string): string {
+  return path.replace(/[./]v\d+$(?<!\/v1)/, '');
 }
 
 /** The name of a type, or for a foreign one the names that led to it. */

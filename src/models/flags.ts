@@ -1,4 +1,5 @@
 import { once } from '../core/memo.js';
+import type { ValueType } from '../decision/terms.js';
 import {
   exprsIn,
   isFlag,
@@ -30,6 +31,7 @@ import {
   VIPER_PACKAGE,
 } from './library.js';
 import { overridesOf } from './overrides.js';
+import { settingType } from './value-types.js';
 
 /** Models of the libraries that read the command line and the environment. */
 export class Settings {
@@ -75,7 +77,7 @@ export class Settings {
       place,
       name,
       initial ?? engine.graph.constant(type.name === 'BoolFlag' ? false : ''),
-      type.name === 'DurationFlag',
+      settingType(type.name.replace(/Flag$/, '')),
     );
     const names = variables ? engine.collections.visited(variables).map(({ item }) => item.value()) : [];
     return engine.graph.either(`environment ${flag.id}`, [
@@ -106,7 +108,7 @@ export class Settings {
     { site }: Pick<Call, 'site'>,
     name: Value,
     initial?: Value,
-    isDuration = false,
+    valueType?: ValueType,
   ): Value {
     const { graph } = this.engine;
     return graph.map(name, (leaf) => {
@@ -125,7 +127,8 @@ export class Settings {
           source,
           name: text,
           site,
-          default: initial && printed(initial, isDuration),
+          valueType,
+          default: initial && printed(initial, valueType === 'duration'),
           args,
         });
       return graph.share(`${source} ${text} ${site.file.path} ${site.offset}`, create);
@@ -152,7 +155,7 @@ export class Settings {
     const hasDefault = type !== undefined && type !== 'Count';
     const flag = (before?: () => Value): Value => {
       const initial = hasDefault ? argument(engine, call, nameAt + (short ? 2 : 1)) : before?.();
-      const setting = this.setting('flag', call, argument(engine, call, nameAt), initial, type === 'Duration');
+      const setting = this.setting('flag', call, argument(engine, call, nameAt), initial, settingType(type ?? ''));
       const parsers = type === undefined ? ownCode(engine, call.args[0]?.type() ?? UNKNOWN, ['Set']) : [];
       return engine.graph.map(setting, (leaf) =>
         leaf.kind === 'source' && parsers.length > 0
@@ -207,6 +210,8 @@ export class Settings {
           const initial = call.step.spread ? first() : engine.collections.list(defaults.map((each) => () => each));
           return graph.make({ ...flag, default: printed(initial, false), args });
         }
+        const valueType = settingType(call.name.replace(/Var$/, ''));
+        if (valueType) return graph.make({ ...flag, valueType });
         return call.name === 'Envar'
           ? graph.make({ ...flag, args: () => [...flag.args(), this.setting('env', call, first())] })
           : flag;

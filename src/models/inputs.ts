@@ -123,7 +123,9 @@ export class Inputs {
           .findIndex((field) => field.name === name);
         return this.root(type, Math.max(ordinal, 0), input.via) ?? holder;
       }
-      const child: Input = { ...input, path: [...input.path, ...path], type, default: undefined };
+      const isOptional = input.type.kind === 'pointer' && input.path.length > 0;
+      const pointersAt = isOptional ? [...(input.pointersAt ?? []), input.path.length] : input.pointersAt;
+      const child: Input = { ...input, path: [...input.path, ...path], type, pointersAt, default: undefined };
       if (input.role === 'config') return this.make({ ...child, ...this.settings(input, name, type) });
       const isDecoded = input.via !== undefined && !this.engine.domain.isApiType(input.type);
       const decoders = isDecoded ? ownCode(this.engine, type, DECODERS) : [];
@@ -150,7 +152,7 @@ export class Inputs {
       type,
       via: value,
       default: undefined,
-      ...(found?.role === 'object' && { ...found, path: [] }),
+      ...(found?.role === 'object' && { ...found, path: [], pointersAt: [] }),
     };
   }
 

@@ -17,7 +17,7 @@ import {
   type Value,
   type Write,
 } from '../go/index.js';
-import { dataArguments, hintOf, yielding } from './call.js';
+import { dataArguments, hintOf } from './call.js';
 import type { Inputs } from './inputs.js';
 import {
   ANSWER_AT,
@@ -73,16 +73,26 @@ export class Lookups {
     const lookup = once(() =>
       graph.make({ kind: 'source', source: 'lookup', name, site: call.site, args, isDirect: !call.declaration }),
     );
-    const answer = yielding(engine, lookup);
+
     const isListed = !call.declaration && kind !== '' && !target && /client-go|listers|clientset/.test(call.path);
     const fill = (pointer: Value): Write[] => {
       const type = engine.objects.typeOf(pointer) ?? UNKNOWN;
       return pointer.kind === 'pointer' ? [{ pointer, value: () => inputs.root(type, 0, lookup()) ?? lookup() }] : [];
     };
     return {
-      result: (index) => (index === 0 && isListed ? inputs.object(kind, lookup()) : answer.result(index)),
+      result: (index) => (index === 0 && isListed ? inputs.object(kind, lookup()) : this.result(call, lookup(), index)),
       writes: () => (target && FETCHES.test(call.name) ? leavesOf(target.value()).flatMap(fill) : []),
     };
+  }
+
+  /** The error of a lookup is its second result, wherever the call returns it. Any other is a part of the answer. */
+  private result({ step, path, receiver }: Call, lookup: Value, index: number): Value {
+    const { graph, typing } = this.engine;
+    const type = typing.results(step)[index];
+    const isDeclared = type !== undefined && type.kind !== 'foreign' && type.kind !== 'unknown';
+    const fails = isDeclared ? isError(type) : index > 0 || (receiver !== undefined && CONTROLLER_RUNTIME.test(path));
+    if (fails) return graph.operation('result', lookup, graph.constant(Math.max(index, 1)));
+    return index === 0 ? lookup : graph.field(`result${index + 1}`, lookup);
   }
 
   /** A clock that is handed in tells the same time as the standard library's. */

@@ -17,6 +17,7 @@ import {
 } from '../go/index.js';
 import type { Inputs } from './inputs.js';
 import { SETTING_TAGS } from './library.js';
+import { valueTypeOf } from './value-types.js';
 
 type Source = 'flag' | 'env';
 
@@ -51,7 +52,13 @@ export class TaggedSettings {
     const settings = (['flag', 'env'] as const).flatMap((source) => {
       const made = filled.filter((each) => each.source === source).flatMap((each) => namesIn(each, field));
       const names = made.length > 0 ? made : [nameInTag(field, source)];
-      const shape = { source, site: siteOf(declaration, field), default: firstTag(field, SETTING_TAGS.default) };
+      const valueType = valueTypeOf(types, field.type());
+      const shape = {
+        source,
+        valueType,
+        site: siteOf(declaration, field),
+        default: firstTag(field, SETTING_TAGS.default),
+      };
       return names
         .filter(Boolean)
         .map((each) =>

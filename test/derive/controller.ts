@@ -1,4 +1,5 @@
-import { derive, diff } from '../../src/derive/derive.js';
+import { checkLogic } from '../../src/decision/checker.js';
+import { diff, logics } from '../../src/derive/derive.js';
 import { testHost } from '../support/scratch.js';
 
 export const host = testHost({ env: { GOPROXY: 'off' } });
@@ -62,12 +63,23 @@ export function briefly(symbols) {
   );
 }
 
+/** Derives the entry of a source, and holds its terms to the checker. */
+async function checked(source, entry, options = {}) {
+  const [derived] = await logics(host, source, [entry], options);
+  expect(derived.variants.flatMap(checkLogic)).toEqual([]);
+  return derived;
+}
+
+export function derived(code, files = {}, options = {}) {
+  return checked(controller(code, files), entryOf(code), options);
+}
+
 export async function inputsOf(code, files = {}, options = {}) {
-  const [decision] = await derive(host, controller(code, files), [entryOf(code)], options);
-  return briefly(decision.symbols);
+  return briefly((await derived(code, files, options)).decision.symbols);
 }
 
 export async function differenceOf(before, after) {
+  for (const code of [before, after]) await derived(code);
   const entry = { before: entryOf(before), after: entryOf(after) };
   const [{ added, removed, changed, logic }] = await diff(host, controller(before), controller(after), [entry]);
   return { added, removed, changed, logic };
@@ -85,7 +97,7 @@ export async function edited(code, files = {}) {
   const entry = entryOf(code);
   // Code that does not parse counts as changed, whatever the edit.
   for (const source of [before, after])
-    expect(JSON.stringify(await derive(host, source, [entry], {}))).not.toContain('not parse');
+    expect(JSON.stringify((await checked(source, entry)).decision)).not.toContain('not parse');
   const [{ added, removed, changed, logic }] = await diff(host, before, after, [{ before: entry, after: entry }]);
   return { added, removed, changed, logic };
 }

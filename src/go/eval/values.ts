@@ -1,6 +1,6 @@
 // What evaluation yields: a graph in which `choice` nodes carry control dependence and all else carries data.
 import type { Cause } from '../../decision/causes.js';
-import type { Operator } from '../../decision/terms.js';
+import type { Operator, ValueType } from '../../decision/terms.js';
 import type { CallStep, Expr, ExprOf, Literal, Point, Region, Routine, Variable } from '../ir/ir.js';
 import type { Site } from '../syntax/file.js';
 import type { Member } from '../types/program.js';
@@ -74,6 +74,8 @@ export type Shape =
       ordinal: number;
       path: readonly string[];
       type: Type;
+      /** The lengths of `path` at which what holds it is a pointer. */
+      pointersAt?: readonly number[];
       via?: Value;
       default?: string;
     }
@@ -82,6 +84,7 @@ export type Shape =
       source: SourceKind;
       name: string;
       site: Site;
+      valueType?: ValueType;
       default?: string;
       why?: string;
       /** A lookup that is asked of a client itself, not through a function of the source. */
