@@ -10,7 +10,16 @@ import {
   type Term,
   type TermId,
 } from '../decision/terms.js';
-import { isOpaque, textOf, type Engine, type Position, type Site, type Value, type ValueOf } from '../go/index.js';
+import {
+  isOpaque,
+  textOf,
+  type Engine,
+  type Item,
+  type Position,
+  type Site,
+  type Value,
+  type ValueOf,
+} from '../go/index.js';
 import { withoutMajorVersion } from '../models/call.js';
 import { overridesOf } from '../models/overrides.js';
 import { Alternatives } from './alternatives.js';
@@ -33,9 +42,6 @@ export class Slicer {
   private readonly alternatives = new Alternatives();
   private readonly slots = new LoopSlots(this.list, (value, demand) => this.term(value, demand));
   private readonly constants: ModuleConstants;
-  /** What sampled loops make of the values that they carry. */
-  private readonly nextRounds: (() => Value)[] = [];
-
   constructor(
     private readonly engine: Engine,
     private readonly end: Position,
@@ -52,8 +58,6 @@ export class Slicer {
       effects: effects.map(({ target, value }) => ({ target, value: this.term(value) })),
       ...(fails && { fails: this.term(fails) }),
     };
-    for (const next of this.nextRounds)
-      logic.effects.push({ target: `round ${logic.effects.length}`, value: this.term(next()) });
     this.slots.define(() => outputsOf(logic));
     this.engine.aside(() => this.slots.define(() => [...outputsOf(logic), ...[...this.questions.values()].flat()]));
     const pairings = this.alternatives.pairings();
@@ -151,7 +155,6 @@ export class Slicer {
       });
     const args = this.terms(operands);
     const place = site && { at: lineOf(site) };
-    if (value.next) return this.unknown('limit', args, { name: String(this.nextRounds.push(value.next)), ...place });
     if (op === 'unknown')
       return this.unknown(name as Cause, name === 'among' ? args.sort((a, b) => a - b) : args, place);
     if (op === 'call' || op === 'method') return this.list.add({ op, name, ...place, args });
@@ -236,12 +239,16 @@ export class Slicer {
     return this.list.add({ op: 'struct', names: fields.map(({ name }) => name), args: fields.map(({ id }) => id) });
   }
 
+  private part(item: Item, keyed: boolean, demand: Demand | undefined): TermId {
+    if (item.spread) return this.add('spread', this.term(item.spread, demand));
+    if (item.deletes) return this.add('delete', this.term(item.key()));
+    const value = this.term(item.value(), demand);
+    return keyed || item.replaces ? this.add('put', this.term(item.key()), value) : this.add('append', value);
+  }
+
   private collection({ base, entries, keyed }: ValueOf<'list'>, demand: Demand | undefined): TermId {
     const parts = entries.map(({ item, guard }) => {
-      const key = keyed || item.replaces ? [this.term(item.key())] : [];
-      const part = item.deletes
-        ? this.add('delete', ...key)
-        : this.add(key.length > 0 ? 'put' : 'append', ...key, this.term(item.value(), demand));
+      const part = this.part(item, keyed, demand);
       return guard === this.engine.graph.true ? part : this.choose(this.term(guard), part, this.add('skip'));
     });
     const start = base ? [this.add('spread', this.term(base, demand))] : [];

@@ -1,6 +1,7 @@
 import { remember } from '../core/memo.js';
 import { Budget } from './budget.js';
 import { Calls } from './eval/calls.js';
+import { Carried } from './eval/carried.js';
 import { Collections } from './eval/collections.js';
 import type { Domain } from './eval/domain.js';
 import type { Engine } from './eval/engine.js';
@@ -45,6 +46,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   readonly objects: Objects = new Objects(this);
   readonly slices: SliceAliases = new SliceAliases(this);
   readonly loops: Loops = new Loops(this);
+  readonly carried: Carried = new Carried(this);
   readonly calls: Calls = new Calls(this);
   readonly origins: Origins = new Origins(this);
   readonly stores: Stores = new Stores(this);

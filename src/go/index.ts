@@ -1,8 +1,9 @@
 // The front of the Go analysis. Other folders import from here, and lint holds them to it.
 export { tooLarge } from './budget.js';
 export type { Call, Domain, Outcome, Write } from './eval/domain.js';
+export { carrierOf, likesOf } from './eval/elements.js';
 export type { Engine } from './eval/engine.js';
-export { less } from './eval/operators.js';
+export { less } from './eval/comparisons.js';
 export {
   argsOf,
   Frame,
@@ -14,6 +15,7 @@ export {
   lineage,
   textOf,
   type Cell,
+  type Item,
   type Position,
   type Repetition,
   type Shape,

@@ -88,6 +88,8 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
       return model(() => joined(engine, arg(0), arg(1)));
     case 'slices.Sorted':
       return model(() => sorted(engine, engine.collections.append(graph.nil, arg(0)), []));
+    case 'slices.Values':
+      return model(() => engine.collections.iterator(arg(0)));
     case 'slices.Backward':
       return model(() => engine.collections.backward(arg(0)));
     case 'maps.Clone':
@@ -152,7 +154,10 @@ function formatted({ graph }: Engine, format: Value, args: Value[] | undefined):
 }
 
 function joined({ graph }: Engine, list: Value, separator: Value): Value {
-  const isFixed = list.kind === 'list' && !list.base && list.entries.every(({ guard }) => guard === graph.true);
+  const isFixed =
+    list.kind === 'list' &&
+    !list.base &&
+    list.entries.every(({ item, guard }) => guard === graph.true && !item.spread && !item.replaces);
   if (!isFixed) return graph.call('strings.Join', list, separator);
   return graph.concat(list.entries.flatMap(({ item }) => [separator, item.value()]).slice(1));
 }

@@ -2,7 +2,9 @@ import { unique } from '../core/values.js';
 import {
   argsOf,
   fieldsOf,
+  isOp,
   leavesOf,
+  likesOf,
   localType,
   pointee,
   sameNamed,
@@ -139,8 +141,8 @@ export class Inputs {
   inputOf(value: Value): Input | undefined {
     if (value.kind === 'input') return value;
     const [collection, key] = argsOf(value, 'item', 'get');
-    const whole = collection && this.inputOf(collection);
-    if (!whole || value.kind !== 'operation') return undefined;
+    const whole = collection && collection.kind !== 'carried' ? this.inputOf(collection) : undefined;
+    if (!whole) return this.likeElement(value);
     const last = whole.path.at(-1);
     const path = last === undefined ? [] : [...whole.path.slice(0, -1), `${last}[${textOf(key) ?? ''}]`];
     const element = this.dataTypes.element(whole.type);
@@ -154,6 +156,18 @@ export class Inputs {
       default: undefined,
       ...(found?.role === 'object' && { ...found, path: [], pointersAt: [] }),
     };
+  }
+
+  /** What a loop has picked from a list on the object is still an element of that list. */
+  private likeElement(value: Value): Input | undefined {
+    if (value.kind !== 'carried' && !isOp(value, 'item', 'get')) return undefined;
+    const likes = likesOf(this.engine, value).filter((like) => like.kind !== 'struct' || like.names().length > 0);
+    const inputs = likes.map((like) =>
+      like.kind === 'input' || argsOf(like, 'item', 'get')[0]?.kind === 'input' ? this.inputOf(like) : undefined,
+    );
+    const [first] = inputs;
+    const isAlike = inputs.every((each) => each?.root === first?.root && each?.path.join() === first?.path.join());
+    return first?.path.at(-1)?.endsWith(']') && isAlike ? { ...first, via: value } : undefined;
   }
 
   /** A field of a config file may have a default in the source, and a flag that sets it too. */

@@ -10,8 +10,7 @@ func DeleteFunc(s []any, f func(any) bool) (r []any) { for _, e := range s { if 
 func Concat(all ...[]any) (r []any) { for _, s := range all { r = append(r, s...) }; return }
 func Clone(s []any) []any { return s }
 func Insert(s []any, i int, more ...any) []any { return append(append(s[:i], more...), s[i:]...) }
-func Collect(seq map[any]any) (r []any) { for _, e := range seq { r = append(r, e) }; return }
-func Values(s []any) map[any]any { seq := map[any]any{}; for _, e := range s { seq[e] = e }; return seq }
+func Collect(seq []any) (r []any) { for e := range seq { r = append(r, e) }; return }
 func Compact(s []any) (r []any) { var last any; for i, e := range s { if i == 0 || e != last { r = append(r, e) }; last = e }; return }
 func All(s []any) []any { return s }
 `;
@@ -21,10 +20,9 @@ func Keys(m map[any]any) (r []any) { for k := range m { r = append(r, k) }; retu
 func Values(m map[any]any) (r []any) { for _, v := range m { r = append(r, v) }; return }
 `;
 
-// An iterator of single values is a map of each value to itself, since that is what `range` binds first.
-const KEYS_AS_ITERATORS = `
-func Keys(m map[any]any) map[any]any { seq := map[any]any{}; for k := range m { seq[k] = k }; return seq }
-func Values(m map[any]any) map[any]any { seq := map[any]any{}; for _, v := range m { seq[v] = v }; return seq }
+const KEYS_AS_ITERATORS = `import "slices"
+func Keys(m map[any]any) []any { var r []any; for k := range m { r = append(r, k) }; return slices.Values(r) }
+func Values(m map[any]any) []any { var r []any; for _, v := range m { r = append(r, v) }; return slices.Values(r) }
 `;
 
 const MAPS = `
@@ -109,15 +107,16 @@ func (b *${name}) String() string { return b.text }
 export const LIBRARY_SOURCE: Readonly<Record<string, string>> = {
   ...AGGREGATES,
   slices: SLICES,
-  maps: MAPS + KEYS_AS_ITERATORS,
+  maps: KEYS_AS_ITERATORS + MAPS,
   'golang.org/x/exp/slices': SLICES,
   'golang.org/x/exp/maps': MAPS + KEYS_AS_SLICES,
   'k8s.io/utils/strings/slices': SLICES,
   cmp: `func Or(all ...any) (zero any) { for _, v := range all { if v != "" { return v } }; return }
 func Compare(a, b any) int { if a < b { return -1 }; if b < a { return 1 }; return 0 }`,
-  iter: `func collect(seq func(func(k, v any) bool)) map[any]any {
-    m := map[any]any{}; seq(func(k, v any) bool { m[k] = v; return true }); return m
-  }`,
+  iter: `type pair struct{ first, second any }
+func collect(seq func(func(k, v any) bool)) (r []pair) {
+  seq(func(k, v any) bool { r = append(r, pair{k, v}); return true }); return
+}`,
   sync: `
 type Once struct{}
 func (Once) Do(f func()) { f() }

@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../types/types.js';
 import type { Call, Outcome } from './domain.js';
 import type { Machine } from './machine.js';
-import { less } from './operators.js';
+import { less } from './comparisons.js';
 import { instantiated } from './type-arguments.js';
 import type { Value } from './values.js';
 
@@ -30,8 +30,9 @@ export function builtin(machine: Machine, { name, args, step, position }: Call):
       return {
         result() {
           const type = typing.typeArgument(step.args[0]) ?? UNKNOWN;
-          const isSlice = types.underlying(type).kind === 'slice';
-          return isSlice ? collections.list([]) : objects.map(type, collections.of([], true), position);
+          const shape = types.underlying(type);
+          if (shape.kind !== 'slice') return objects.map(type, collections.of([], true), position);
+          return collections.repeated(() => objects.zero(shape.element, position.frame.isWiring), arg(1));
         },
       };
     case 'new':
@@ -49,17 +50,17 @@ export function builtin(machine: Machine, { name, args, step, position }: Call):
       );
     case 'clear':
       return changing(() => collections.of([], true));
-    case 'copy': {
-      // What lies beyond the end of the source stays.
-      const copied = (before: () => Value): Value =>
-        collections.isEmpty(before()) === graph.true
-          ? content(1)
-          : graph.choose(graph.unknown('altered', content(1)), content(1), before());
+    case 'copy':
       return {
-        result: () => collections.length(content(1)),
-        writes: () => step.args.slice(0, 1).flatMap((expr) => slices.changing(expr, position, copied)),
+        result() {
+          const [room, count] = [collections.length(content(0)), collections.length(content(1))];
+          return graph.choose(less(machine, room, count), room, count);
+        },
+        writes: () =>
+          step.args
+            .slice(0, 1)
+            .flatMap((expr) => slices.changing(expr, position, (before) => collections.copied(before(), content(1)))),
       };
-    }
     case 'recover':
       return { result: () => graph.unknown('panic', graph.constant('recovered')) };
     case 'print':

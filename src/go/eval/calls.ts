@@ -1,10 +1,12 @@
 import { once, PairMap } from '../../core/memo.js';
+import type { Cause } from '../../decision/causes.js';
 import { endOf, nameOf, type CallStep, type Expr, type ExprOf, type Routine } from '../ir/ir.js';
 import { shortName, type Declaration } from '../syntax/file.js';
 import { receiverType, selectMember, type Selection } from '../types/members.js';
 import { pointee, UNKNOWN, type Type } from '../types/types.js';
 import { builtin } from './builtins.js';
 import type { Alternative, Call, Outcome, Write } from './domain.js';
+import { carrierOf } from './elements.js';
 import type { Machine } from './machine.js';
 import { atAnyDepth, isCutOff, runsOf } from './recursion.js';
 import { Frame, isOpaque, leavesOf, type Position, type Value } from './values.js';
@@ -146,6 +148,8 @@ export class Calls {
     }
     if (callee.kind !== 'function') {
       if (!isOpaque(callee)) return this.only({ result: () => this.machine.graph.unknown('panic') });
+      // The first round of the loop has shown which functions it holds.
+      if (carrierOf(callee)) return this.only({ result: (index) => this.notFollowed('function', call, index, callee) });
       const outcome = this.unresolved(call, call.name, 'the function that it holds is not known', callee);
       return this.only(this.machine.domain.unknown(call, outcome));
     }
@@ -222,20 +226,30 @@ export class Calls {
   }
 
   private enter(call: Call, routine: Routine, lexical?: Frame): Frame | Outcome {
-    const { graph, memory, budget } = this.machine;
+    const { graph, budget } = this.machine;
     const { position, step } = call;
     budget.spend(10);
     if (position.frame.depth >= DEEPEST_CALL) {
       return this.unresolved(call, shortName(routine.declaration), `it is more than ${DEEPEST_CALL} calls deep`);
     }
     const running = runsOf(routine, position);
-    if (isCutOff(call, running, lexical)) {
-      const args = (): Value[] => call.args.map((arg) => memory.content(arg.value(), position));
-      return { result: (index) => graph.unknown('recursion', graph.constant(index), ...args()) };
-    }
+    if (isCutOff(call, running, lexical))
+      return {
+        result: (index) => this.notFollowed('recursion', call, index, this.machine.asWritten(routine.declaration)),
+      };
     const argument = (index: number): Value =>
       atAnyDepth(graph, this.argument(call, routine, index), running[0]?.argument?.(index));
     return new Frame(routine.body.region, { lexical, from: position, call: step, argument });
+  }
+
+  private notFollowed(cause: Cause, { args, position }: Call, index: number, callee: Value): Value {
+    const { graph, memory } = this.machine;
+    return graph.unknown(
+      cause,
+      graph.constant(index),
+      callee,
+      ...args.map((arg) => memory.content(arg.value(), position)),
+    );
   }
 
   callBack(call: Call, callee: Value, given: (index: number) => Value): Frame[] {

@@ -1,15 +1,13 @@
-import { once, remember } from '../../core/memo.js';
-import type { Operator } from '../../decision/terms.js';
+import { once } from '../../core/memo.js';
 import { SMALL_STEP } from '../budget.js';
 import type { Graph } from './graph.js';
-import { isOpaque, leavesOf, type Entry, type Item, type Value } from './values.js';
+import { less } from './comparisons.js';
+import { Search, type Read } from './search.js';
+import { argsOf, isKeyed, type Entry, type Item, type Value } from './values.js';
+import { elementAt, visitsOf, type Visit } from './visits.js';
 
-/** A collection whose content is unknown is taken to hold two items, so that order and carried state both show. */
-const SAMPLED_ITEMS = 2;
-/** A loop that counts to no more than this is run in full. */
+/** A count of no more than this is spelled out item by item. */
 const MOST_COUNTED = 10;
-/** A collection that has been added to under more conditions than this is searched as one. */
-const MOST_VERSIONS = 4;
 
 /** The content of slices and maps. */
 export class Collections {
@@ -27,48 +25,50 @@ export class Collections {
     return this.graph.make({ kind: 'list', keyed, base, entries });
   }
 
+  /** What `make([]T, count)` gives. */
+  repeated(zero: () => Value, count: Value): Value {
+    const known = count.kind === 'constant' ? Number(count.value) : Infinity;
+    if (known <= MOST_COUNTED) return this.list(Array.from({ length: known }, () => zero));
+    return this.of([], false, this.graph.operation('repeat', zero(), count));
+  }
+
   /** What a loop over the content visits. */
-  visited(content: Value): Entry[] {
-    const { graph } = this;
-    const entries = this.entries(content);
-    const deletions = entries.filter(({ item }) => item.deletes === true || item.replaces);
-    return entries.flatMap((entry, index) => {
-      if (entry.item.deletes) return [];
-      const guard = deletions
-        .filter((deletion) => entries.indexOf(deletion) > index)
-        .map((deletion) => graph.and(deletion.guard, graph.equal(deletion.item.key(), entry.item.key())))
-        .reduce((held, deleted) => graph.and(held, graph.not(deleted)), entry.guard);
-      return guard === graph.false ? [] : [{ item: entry.item, guard }];
-    });
+  visited(content: Value): Visit[] {
+    return visitsOf(this.graph, this.entries(content), isKeyed(content));
   }
 
   append(slice: Value, more: Value): Value {
     const { graph } = this;
-    const entries = [...this.entries(slice)];
-    for (const { item, guard } of this.entries(more)) {
-      const place = graph.constant(entries.length);
-      const key = entries.every((each) => each.guard === graph.true) ? place : graph.operation('identity', place);
-      entries.push({ item: { key: () => key, value: () => item.value() }, guard });
-    }
-    return graph.make({ kind: 'list', keyed: false, entries });
+    const isNil = once(() => graph.and(graph.equal(slice, graph.nil), this.isEmpty(more)));
+    return graph.make({ kind: 'list', keyed: false, entries: this.joined(slice, this.settled(more)), isNil });
+  }
+
+  /** The items as an iterator gives them. `view` says what `range` binds; by default, each item to its first variable. */
+  iterator(slice: Value, view = (item: Item): Item => ({ ...item, key: () => item.value() })): Value {
+    const entries = this.settled(slice).map(({ item, guard }) => ({
+      item: item.spread ? { ...item, view } : view(item),
+      guard,
+    }));
+    return this.graph.make({ kind: 'list', keyed: false, entries });
   }
 
   /** The items from last to first, each with the index that it had. */
   backward(slice: Value): Value {
-    return this.graph.make({ kind: 'list', keyed: false, entries: this.entries(slice).toReversed() });
-  }
-
-  /** The items as an iterator of single values gives them: `range` binds each to its first variable. */
-  iterator(slice: Value): Value {
-    const entries = this.visited(slice).map(({ item, guard }) => {
-      const value = (): Value => item.value();
-      return { item: { key: value, value }, guard };
-    });
-    return this.graph.make({ kind: 'list', keyed: true, entries });
+    const { graph } = this;
+    const last = once(() => graph.difference(this.length(slice), graph.constant(1)));
+    return this.iterator(this.reversed(slice), (item) => ({
+      ...item,
+      key: () => graph.difference(last(), item.key()),
+    }));
   }
 
   reversed(slice: Value): Value {
-    return this.append(this.graph.nil, this.backward(slice));
+    const { graph } = this;
+    const entries = this.settled(slice).map(({ item, guard }) => ({
+      item: item.spread ? { ...item, spread: graph.operation('reversed', item.spread) } : item,
+      guard,
+    }));
+    return this.like(slice, entries.toReversed());
   }
 
   with(content: Value, item: Item, keyed: boolean): Value {
@@ -80,100 +80,126 @@ export class Collections {
 
   /** A map with the entries of another written over its own. */
   overlaid(under: Value, over: Value): Value {
-    return this.graph.make({ kind: 'list', keyed: true, base: under, entries: this.visited(over) });
+    return this.graph.make({ kind: 'list', keyed: true, base: under, entries: this.settled(over) });
   }
 
   /** `read` looks a key up in content that is unknown. */
-  get(content: Value, key: Value, zero: () => Value, read: (content: Value, key: Value) => Value): Value {
-    return this.search(content, key, (item) => (!item || item.deletes ? zero() : item.value()), read);
+  get(content: Value, key: Value, zero: () => Value, read: Read): Value {
+    return new Search(this.graph, this, {
+      asks: 'get',
+      found: (item) => (!item || item.deletes ? zero() : item.value()),
+      read: (whole, index) => elementAt(whole, () => read(whole, index)),
+    }).within(content, key);
   }
 
-  has(content: Value, key: Value, read: (content: Value, key: Value) => Value): Value {
-    return this.search(content, key, (item) => this.graph.constant(item !== undefined && !item.deletes), read);
+  has(content: Value, key: Value, read: Read): Value {
+    const found = (item: Item | undefined): Value => this.graph.constant(item !== undefined && !item.deletes);
+    return new Search(this.graph, this, { asks: 'has', found, read }).within(content, key);
   }
 
   isEmpty(value: Value): Value {
     const { graph } = this;
-    const guards = (leaf: Value): Value[] => this.visited(leaf).map(({ guard }) => guard);
-    return graph.map(value, (leaf) =>
-      leaf.kind === 'list'
-        ? graph.not(guards(leaf).reduce((some, guard) => graph.or(some, guard), graph.false))
-        : graph.equal(leaf, graph.constant('')),
-    );
+    return graph.map(value, (leaf) => {
+      const entries = leaf.kind === 'list' ? this.entries(leaf).filter(({ item }) => !item.replaces) : undefined;
+      const deletes = entries?.some(({ item }) => item.deletes);
+      if (!entries || (deletes && entries.some(({ item }) => item.spread))) return graph.isBlank(leaf);
+      const held = (deletes ? this.visited(leaf) : entries).map(({ item, guard }) =>
+        item.spread ? graph.and(guard, graph.not(graph.isBlank(item.spread))) : guard,
+      );
+      return graph.not(held.reduce((some, guard) => graph.or(some, guard), graph.false));
+    });
   }
 
   length(content: Value): Value {
     const { graph } = this;
     if (content.kind === 'constant') return graph.constant(Buffer.byteLength(String(content.value ?? '')));
-    const isFixed =
-      content.kind === 'list' &&
-      !content.keyed &&
-      !content.base &&
-      content.entries.every(({ guard }) => guard === graph.true);
-    return isFixed && content.entries.length > 0
-      ? graph.constant(content.entries.length)
-      : graph.operation('length', content);
+    const entries =
+      content.kind === 'list' && !content.keyed ? this.entries(content).filter(({ item }) => !item.replaces) : [];
+    const isCertain = entries.length > 0 && entries.every(({ guard }) => guard === graph.true);
+    if (isCertain && entries.every(({ item }) => !item.spread)) return graph.constant(entries.length);
+    const made = isCertain && entries.length === 1 ? argsOf(entries[0]?.item.spread, 'repeat')[1] : undefined;
+    return made ?? graph.operation('length', content);
   }
 
+  /** A bound that is left out is nil. */
   slice(value: Value, start: Value, end: Value): Value {
     const { graph } = this;
-    const [from, to] = [start, end].map((bound) =>
-      bound.kind === 'constant' ? Number(bound.value ?? NaN) : undefined,
-    );
-    const cut = <T extends string | Entry[]>(whole: T): T =>
-      whole.slice(from || 0, Number.isNaN(to) ? undefined : to) as T;
-    const isKnown = from !== undefined && to !== undefined;
+    const isBefore = (index: Value, bound: Value): Value => less({ graph, collections: this }, index, bound);
     return graph.map(value, (leaf) => {
-      if (leaf.kind === 'constant' && isKnown)
-        return leaf.value === null ? leaf : graph.constant(cut(String(leaf.value)));
+      if (leaf === graph.nil) return leaf;
+      if (leaf.kind === 'constant' && start.kind === 'constant' && end.kind === 'constant') {
+        const bytes = Buffer.from(String(leaf.value));
+        return graph.constant(bytes.toString('utf8', Number(start.value), Number(end.value ?? bytes.length)));
+      }
       if (leaf.kind !== 'list') return graph.operation('slice', leaf, start, end);
-      const all = this.entries(leaf);
-      const within = graph.unknown('limit', start, end);
-      const isExact = isKnown && (to === 0 || all.every(({ guard }) => guard === graph.true));
-      const entries = isExact ? cut(all) : all.map(({ item, guard }) => ({ item, guard: graph.and(guard, within) }));
-      return this.append(graph.nil, graph.make({ kind: 'list', keyed: false, entries }));
+      if (end === graph.constant(0)) return this.like(leaf, []);
+      const all = this.settled(leaf);
+      if (all.some(({ item }) => item.spread)) return graph.operation('slice', leaf, start, end);
+      const within = all.map(({ item, guard }) => {
+        const isReached = start === graph.nil ? graph.true : graph.not(isBefore(item.key(), start));
+        const isInside = end === graph.nil ? isReached : graph.and(isReached, isBefore(item.key(), end));
+        return { item, guard: graph.and(guard, isInside) };
+      });
+      return this.like(
+        leaf,
+        within.filter(({ guard }) => guard !== graph.false),
+      );
     });
   }
 
-  private search(
-    content: Value,
-    wanted: Value,
-    found: (item: Item | undefined) => Value,
-    read: (content: Value, key: Value) => Value,
-    known = new Map<Value, Value>(),
-  ): Value {
+  /** What `target` holds after `copy(target, source)`. */
+  copied(target: Value, source: Value): Value {
     const { graph } = this;
-    const versions = leavesOf(content);
-    const isGrown =
-      versions.length > MOST_VERSIONS &&
-      versions.every((each) => each === graph.nil || (each.kind === 'list' && !each.base));
-    const searched = isGrown ? graph.make({ kind: 'list', keyed: true, entries: this.entries(content) }) : content;
-    const inVersion = (leaf: Value): Value => {
-      if (isOpaque(leaf)) return graph.map(wanted, (key) => read(leaf, key));
-      if (leaf.kind !== 'list')
-        return leaf.kind === 'constant' && leaf.value ? graph.operation('get', leaf, wanted) : found(undefined);
-      const hits = leaf.entries.map(({ item, guard }) => ({
-        item,
-        hit: graph.and(guard, graph.equal(wanted, item.key())),
-      }));
-      const sure = hits.findLastIndex(({ hit }) => hit === graph.true);
-      const missing = (): Value => (leaf.base ? this.search(leaf.base, wanted, found, read, known) : found(undefined));
-      return hits
-        .slice(sure + 1)
-        .filter(({ hit }) => hit !== graph.false)
-        .reduce(
-          (older, { item, hit }) => graph.choose(hit, found(item), older),
-          sure < 0 ? missing() : found(hits[sure]?.item),
-        );
-    };
-    return graph.map(searched, (leaf) => remember(known, leaf, () => inVersion(leaf), graph.never));
+    const [room, count] = [this.length(target), this.length(source)];
+    if (room === count) return this.append(this.list([]), source);
+    return graph.branch(
+      less({ graph, collections: this }, room, count),
+      () => this.slice(source, graph.nil, room),
+      () => this.append(source, this.slice(target, count, graph.nil)),
+    );
   }
 
-  private entries(content: Value): Entry[] {
+  /** All that has been put into the content or taken out of it, in order. */
+  entries(content: Value): Entry[] {
     let entries = this.known.get(content);
     if (!entries) this.known.set(content, (entries = this.gather(content)));
     this.graph.budget.spend(entries.length * SMALL_STEP);
     return entries;
+  }
+
+  /** Entries that only add, and so can be moved to another collection. */
+  private settled(content: Value): Entry[] {
+    const entries = this.entries(content);
+    if (entries.every(({ item }) => !item.deletes && !item.replaces)) return entries;
+    return entries.some(({ item }) => item.spread) ? [this.spread(content)] : this.visited(content);
+  }
+
+  /** A slice of other entries, which is nil where `slice` is. */
+  private like(slice: Value, entries: readonly Entry[]): Value {
+    const { graph } = this;
+    const isNil = once(() => graph.equal(slice, graph.nil));
+    return graph.make({ kind: 'list', keyed: false, entries: this.joined(graph.nil, entries), isNil });
+  }
+
+  private joined(slice: Value, more: readonly Entry[]): Entry[] {
+    const entries = [...this.entries(slice)];
+    for (const { item, guard } of more) {
+      const { length } = entries;
+      const key = once(() => this.count(entries.slice(0, length)));
+      entries.push({ item: { key, value: () => item.value(), spread: item.spread }, guard });
+    }
+    return entries;
+  }
+
+  private count(entries: readonly Entry[]): Value {
+    const { graph } = this;
+    const sizes = entries
+      .filter(({ item }) => !item.replaces)
+      .map(({ item: { spread }, guard }) =>
+        graph.choose(guard, spread ? this.length(spread) : graph.constant(1), graph.constant(0)),
+      );
+    const total = sizes.reduce((sum, size) => graph.sum(sum, size), graph.constant(0));
+    return total.kind === 'constant' ? total : graph.operation('identity', total);
   }
 
   private gather(content: Value): Entry[] {
@@ -191,12 +217,15 @@ export class Collections {
     }
     if (content === graph.never || (content.kind === 'constant' && !content.value)) return [];
     if (content.kind === 'constant' && typeof content.value === 'number' && content.value <= MOST_COUNTED)
-      return this.entries(this.list(Array.from({ length: content.value }, () => () => graph.nil)));
-    return Array.from({ length: SAMPLED_ITEMS }, (_, index) => {
-      const part = (name: Operator): Value => graph.operation(name, content, graph.constant(index));
-      const some = graph.not(graph.equal(content, graph.constant('')));
-      const item = { key: () => part('key'), value: () => part('item') };
-      return { item, guard: index === 0 ? some : graph.and(some, part('more')) };
-    });
+      return this.entries(this.repeated(() => graph.nil, content));
+    return [this.spread(content)];
+  }
+
+  private spread(spread: Value): Entry {
+    const { graph } = this;
+    return {
+      item: { spread, key: () => graph.constant(0), value: () => graph.unknown('limit', spread) },
+      guard: graph.true,
+    };
   }
 }

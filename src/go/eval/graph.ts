@@ -189,6 +189,25 @@ export class Graph {
     return this.share(`${left.id}=${right.id}`, () => this.compare(left, right));
   }
 
+  /** Whether an opaque string, slice or map is empty. */
+  isBlank(value: Value): Value {
+    const blank = this.constant('');
+    return value.kind === 'list' ? this.operation('equal', value, blank) : this.equal(value, blank);
+  }
+
+  sum(left: Value, right: Value): Value {
+    if (left.kind === 'constant' && right.kind === 'constant')
+      return this.constant(Number(left.value) + Number(right.value));
+    if (left === this.constant(0)) return right;
+    return right === this.constant(0) ? left : this.operation('add', left, right);
+  }
+
+  difference(left: Value, right: Value): Value {
+    if (left.kind === 'constant' && right.kind === 'constant')
+      return this.constant(Number(left.value) - Number(right.value));
+    return right === this.constant(0) ? left : this.operation('subtract', left, right);
+  }
+
   concat(parts: readonly Value[]): Value {
     return this.mapAll(parts, (leaves) => {
       const joined: Value[] = [];
@@ -221,8 +240,7 @@ export class Graph {
     if (left.kind === 'choice') return this.map(left, (leaf) => this.equal(leaf, right));
     if (left === this.never || right === this.never) return this.never;
     if (right === this.nil && !isOpaque(left)) {
-      if (left.kind === 'list')
-        return left.entries.reduce((none, { guard }) => this.and(none, this.not(guard)), this.true);
+      if (left.kind === 'list') return left.base ? this.equal(left.base, right) : (left.isNil?.() ?? this.false);
       return (left.kind === 'pointer' ? left.isNil?.() : undefined) ?? this.false;
     }
     return left.kind === 'failure' && right.kind === 'failure' ? this.false : this.operation('equal', left, right);

@@ -1,90 +1,128 @@
 import { once, PairMap } from '../../core/memo.js';
-import type { Expr, LoopStep } from '../ir/ir.js';
-import { evolves } from './carried.js';
+import { endOf, type Expr, type LoopStep } from '../ir/ir.js';
 import type { Machine } from './machine.js';
-import { argsOf, Frame, type Entry, type Position, type Value } from './values.js';
+import {
+  argsOf,
+  Frame,
+  lineage,
+  type Entry,
+  type Iteration,
+  type Position,
+  type Repetition,
+  type Value,
+} from './values.js';
+import { counting, indexed, type Span, type Visit } from './visits.js';
 
 const MOST_UNROLLED = 100;
+/** Lists that grow in nested loops would otherwise multiply. */
 const MOST_UNROLLED_UNCERTAIN = 6;
 
 /**
- * Unrolls a loop: once for each item that is known, and twice where the items or the count are not. A loop whose state
- * evolves gets one more round, in which that state may be anything that it can come to.
+ * Unrolls a loop: once for each item that is known. Where their number is not known, the first round is unrolled, and
+ * one generic round stands for all the others.
  */
 export class Loops {
   private readonly unrolled = new PairMap<Frame, LoopStep, Frame[]>();
-  private samples = 0;
+  private repetitions = 0;
 
   constructor(private readonly machine: Machine) {}
 
   iterations(step: LoopStep, frame: Frame): Frame[] {
-    const from = { frame, point: step.before };
-    const unroll = (): Frame[] => {
-      const entries = this.entries(step.over, from);
-      const rounds = [...entries, ...(frame.isWiring ? [] : this.rest(step, entries))];
-      return rounds.map((entry, index) => {
-        const iteration = { index, entry, standsForRest: index === entries.length };
-        return new Frame(step.body.region, { lexical: frame, from, iteration });
-      });
+    return this.unrolled.get(frame, step, () => this.unroll(step, { frame, point: step.before }), []);
+  }
+
+  /** Whether a round is run, and leaves the loop. */
+  stops(step: LoopStep, round: Frame): Value {
+    const { graph, memory } = this.machine;
+    const isLeft = memory.variable(step.stop, { frame: round, point: endOf(step.body) });
+    return graph.and(round.iteration?.entry.guard ?? graph.true, isLeft);
+  }
+
+  private unroll(step: LoopStep, from: Position): Frame[] {
+    const { graph } = this.machine;
+    const frames: Frame[] = [];
+    const add = (entry: Entry, generic?: Iteration['generic']): Frame => {
+      const iteration = { index: frames.length, entry, generic };
+      const frame = new Frame(step.body.region, { lexical: from.frame, from, iteration });
+      frames.push(frame);
+      return frame;
     };
-    return this.unrolled.get(frame, step, unroll, []);
-  }
-
-  private rest(step: LoopStep, entries: readonly Entry[]): Entry[] {
-    const { graph } = this.machine;
-    const last = entries.at(-1);
-    if (!last || (step.over && last.guard === graph.true) || !evolves(step)) return [];
-    return [step.over ? { item: last.item, guard: graph.and(last.guard, graph.unknown('limit')) } : last];
-  }
-
-  private entries(over: Expr | undefined, position: Position): Entry[] {
-    const { graph, collections, memory } = this.machine;
-    if (!over) return collections.visited(collections.list([() => graph.nil, () => graph.nil]));
-    const site = this.machine.site(over, position.frame);
-    const counted = this.machine.value(over, position.frame);
-    // Counting up to a length goes over what was measured.
-    const value = argsOf(counted, 'length')[0] ?? counted;
-    const content = graph.map(memory.content(value, position), (leaf) => this.yielded(leaf, over, position));
-    this.machine.domain.noticed(content, site, position);
-    const entries = collections.visited(content);
-    const uncertain = entries.filter(({ guard }) => guard !== graph.true);
-    return entries.length > MOST_UNROLLED || uncertain.length > MOST_UNROLLED_UNCERTAIN
-      ? this.sampled(entries)
-      : entries;
-  }
-
-  /** Two items, each of which may be any of many. Lists that grow in nested loops would otherwise multiply. */
-  private sampled(entries: readonly Entry[]): Entry[] {
-    const { graph } = this.machine;
-    const origin = `sample ${(this.samples += 1)}`;
-    return [0, 1].map((sample) => {
-      const pick = (part: (entry: Entry) => Value, from = 0, to = entries.length): Value => {
-        const middle = (from + to) >> 1;
-        const entry = entries[from];
-        if (to - from === 1 && entry) return part(entry);
-        return graph.choose(
-          graph.which(`${origin}.${sample}`, middle),
-          pick(part, from, middle),
-          pick(part, middle, to),
-        );
+    const within = (when: Value, { item, guard }: Entry): Entry => ({ item, guard: graph.and(when, guard) });
+    for (const stretch of this.stretches(step, from)) {
+      if (!('entered' in stretch)) {
+        add(stretch);
+        continue;
+      }
+      const { entered } = stretch;
+      const first = add(within(entered, stretch.at(graph.constant(0))));
+      const loop: Repetition = {
+        id: (this.repetitions += 1),
+        parent: lineage(from).find(({ frame }) => frame.iteration?.generic)?.frame.iteration?.generic?.loop,
+        exit: once(() => this.defined(from.frame, () => graph.or(graph.not(isReached), this.stops(step, rest)))),
       };
-      const item = {
-        key: once(() => pick((entry) => entry.item.key())),
-        value: once(() => pick((entry) => entry.item.value())),
-      };
-      return { item, guard: pick(({ guard }) => guard) };
-    });
+      const round = graph.make({ kind: 'round', loop });
+      const isReached = graph.and(entered, stretch.has(round));
+      const rest = add(within(isReached, stretch.at(round)), { loop, round, first, entered });
+    }
+    return frames;
+  }
+
+  /** A loop of the wiring is defined after the trace that met it has ended, so it gets a trace of its own. */
+  defined(frame: Frame, work: () => Value): Value {
+    const { budget, graph } = this.machine;
+    return frame.isWiring ? (budget.bounded(work) ?? graph.unknown('limit')) : work();
+  }
+
+  private stretches({ over, counts }: LoopStep, position: Position): (Entry | Span)[] {
+    const { graph, collections, memory, types, typing, domain } = this.machine;
+    if (!over) {
+      const entry = { item: { key: () => graph.nil, value: () => graph.nil }, guard: graph.true };
+      return [{ entered: graph.true, has: () => graph.true, at: () => entry }];
+    }
+    const value = memory.content(this.machine.value(over, position.frame), position);
+    const type = types.underlying(typing.of(over));
+    const measured = counts ? value : argsOf(value, 'length')[0];
+    // Counting up to the length of a slice goes over the slice. The bytes of a string are not its runes.
+    const isIndexed = counts ? type.kind !== 'map' && type.kind !== 'basic' : measured && this.isSlice(measured);
+    const range = isIndexed && measured ? measured : counts ? collections.length(value) : value;
+    const isNumber = measured ? !isIndexed : type.kind === 'basic' && type.name !== 'string';
+    if (isNumber && range.kind !== 'constant') return [counting(graph, range)];
+    const content = graph.map(range, (leaf) => this.yielded(leaf, over, position));
+    domain.noticed(content, this.machine.site(over, position.frame), position);
+    return this.grouped(collections.visited(content));
+  }
+
+  private isSlice(value: Value): boolean {
+    if (value.kind === 'list') return !value.keyed;
+    return value.kind === 'input' && this.machine.types.shape(value.type).kind === 'slice';
+  }
+
+  private grouped(visits: readonly Visit[]): (Entry | Span)[] {
+    const { graph } = this.machine;
+    const uncertain = visits.filter(({ guard, span }) => !span && guard !== graph.true);
+    if (visits.length <= MOST_UNROLLED && uncertain.length <= MOST_UNROLLED_UNCERTAIN)
+      return visits.map((visit) => visit.span ?? visit);
+    const runs: (Entry[] | Span)[] = [];
+    for (const visit of visits) {
+      const last = runs.at(-1);
+      if (Array.isArray(last) && !visit.span) last.push(visit);
+      else runs.push(visit.span ?? [visit]);
+    }
+    return runs.flatMap<Entry | Span>((run) => (Array.isArray(run) && run.length > 2 ? indexed(graph, run) : run));
   }
 
   /** An iterator function is run with a `yield` that collects what it is given. */
   private yielded(iterator: Value, { at }: Expr, position: Position): Value {
-    const { calls, memory, types, graph } = this.machine;
+    const { calls, collections, objects, types, graph } = this.machine;
     if (iterator.kind !== 'function' && iterator.kind !== 'method') return iterator;
     const { file } = position.frame.routine.declaration;
     const collect = types.program.find({ path: 'iter', name: 'collect', from: file });
     if (!collect) return graph.unresolved('iterator', 'its items are not known', { file, offset: at });
     const { routine } = this.machine.typing.lowered(collect);
     const frame = new Frame(routine.body.region, { from: position, argument: () => iterator });
-    return memory.content(calls.returned(frame, 0), calls.end(frame));
+    return collections.iterator(calls.returned(frame, 0), (pair) => ({
+      key: () => objects.part(pair.value(), 'first'),
+      value: () => objects.part(pair.value(), 'second'),
+    }));
   }
 }

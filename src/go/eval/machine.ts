@@ -17,6 +17,9 @@ export interface Machine extends Engine {
     cellOf(value: Value): Cell;
     isPlain(variable: Variable): boolean;
     isBornIn(cell: Cell, step: Step, frame: Frame): boolean;
+    written(step: Step, frame: Frame, place: Place): (readonly string[])[];
+    noteWritten(cell: Cell): void;
+    amended(place: Place, position: Position, before: () => Value, assigned: readonly string[]): Value;
     overwrites(step: Step, frame: Frame, place: Place): boolean;
     after(step: Step, frame: Frame, place: Place): Value;
   };
@@ -37,6 +40,12 @@ export interface Machine extends Engine {
   };
   readonly loops: {
     iterations(step: LoopStep, frame: Frame): Frame[];
+    stops(step: LoopStep, round: Frame): Value;
+    defined(frame: Frame, work: () => Value): Value;
+  };
+  readonly carried: {
+    atStart(round: Frame, place: Place, earlier: (place: Place) => Value): Value;
+    atEnd(round: Frame, place: Place, start: Value, sofar: Value): Value;
   };
   readonly calls: Engine['calls'] & {
     fold(step: CallStep, frame: Frame, valueOf: (run: Frame | Outcome) => Value): Value;

@@ -14,12 +14,14 @@ import {
 } from '../ir/ir.js';
 import { fieldsOf } from '../types/members.js';
 import type { Write } from './domain.js';
+import { mayMeet, routeOf, type Route } from './elements.js';
 import type { Machine } from './machine.js';
 import { isOpaque, leavesOf, lineage, type Cell, type Frame, type Place, type Position, type Value } from './values.js';
 
 /** Reads storage by walking back through the steps that came before, into and out of calls and loops. */
 export class Memory {
   private readonly opaqueCells = new Map<Value, Cell>();
+  private readonly writtenElements = new Map<string, Map<Cell, Route>>();
   private readonly births = new Map<Cell, Map<Frame, number>>();
   private readonly assigned = new Map<Step, Set<Variable>>();
   private readonly reads = new Map<Cell, PairMap<Frame, string, Value>>();
@@ -85,6 +87,33 @@ export class Memory {
 
   read(place: Place, position: Position | undefined): Value {
     if (!position) return this.settled(place);
+    const value = this.own(place, position);
+    const others = this.writtenThroughOthers(place, position);
+    return others.length > 0 ? this.machine.graph.unknown('altered', value, ...others) : value;
+  }
+
+  /** Notes that some step writes a cell. */
+  noteWritten(cell: Cell): void {
+    const route = cell.opaque && routeOf(cell.opaque);
+    if (!route || route.picks.length === 0) return;
+    this.writtenElements.set(
+      route.shape,
+      (this.writtenElements.get(route.shape) ?? new Map<Cell, Route>()).set(cell, route),
+    );
+  }
+
+  /** What has been written to elements of the same collection that may be the one which `place` lies in. */
+  private writtenThroughOthers({ cell, path }: Place, position: Position): Value[] {
+    if (!cell.opaque || this.writtenElements.size === 0) return [];
+    const route = routeOf(cell.opaque);
+    const untouched = this.machine.graph.unknown('unchanged');
+    return [...(this.writtenElements.get(route.shape) ?? [])]
+      .filter(([other, its]) => other !== cell && mayMeet(route, its))
+      .map(([other]) => this.own({ cell: other, path, untouched }, position))
+      .filter((value) => value !== untouched);
+  }
+
+  private own(place: Place, position: Position): Value {
     if (position.frame.isWiring && place.cell.born && this.isStruct(place)) return this.snapshot(place, position);
     const birth = this.birth(place.cell);
     let { frame, point } = position;
@@ -98,10 +127,8 @@ export class Memory {
       if (point.block.parent) point = point.block.parent;
       else if (born >= 0) return this.initial(place);
       else if (!frame.from) return this.settled(place);
-      else if (frame.region.loop && frame.iteration?.index) {
-        const value = this.beforeIteration(frame.region.loop, frame.from.frame, frame.iteration.index, place);
-        return frame.iteration.standsForRest ? this.inAnyRound(value, frame, place) : value;
-      } else ({ frame, point } = frame.from);
+      else if (frame.region.loop && frame.iteration?.index) return this.atStart(frame.region.loop, frame, place);
+      else ({ frame, point } = frame.from);
     }
   }
 
@@ -115,12 +142,15 @@ export class Memory {
     return this.memoised(place, frame, `${step.until}`, () => {
       const inner = this.written(step, frame, place).flatMap((path) => path[place.path.length] ?? []);
       if (inner.length === 0) return this.through(step, frame, place);
-      const earlier = (): string[] =>
-        leavesOf(this.read(place, { frame, point: step.before })).flatMap((leaf) =>
-          leaf.kind === 'struct' ? leaf.names() : [],
-        );
-      return this.snapshot(place, { frame, point: pointAfter(step) }, () => [...new Set([...earlier(), ...inner])]);
+      const before = (): Value => this.own(place, { frame, point: step.before });
+      return this.amended(place, { frame, point: pointAfter(step) }, before, inner);
     });
+  }
+
+  /** A struct that was `before`, and has had some fields assigned by the time of `position`. */
+  amended(place: Place, position: Position, before: () => Value, assigned: readonly string[]): Value {
+    const earlier = (): string[] => leavesOf(before()).flatMap((leaf) => (leaf.kind === 'struct' ? leaf.names() : []));
+    return this.snapshot(place, position, () => [...new Set([...earlier(), ...assigned])]);
   }
 
   /** What `place` holds after the writes that one step makes. */
@@ -144,7 +174,7 @@ export class Memory {
     switch (step.kind) {
       case 'set':
         return this.applied(this.machine.places.assignment(step, frame), place, () =>
-          this.read(place, { frame, point: step.before }),
+          this.own(place, { frame, point: step.before }),
         );
       case 'call':
         return this.afterCall(step, frame, place);
@@ -158,7 +188,7 @@ export class Memory {
   }
 
   private afterCall(step: CallStep, frame: Frame, place: Place): Value {
-    const before = (): Value => this.read(place, { frame, point: step.before });
+    const before = (): Value => this.own(place, { frame, point: step.before });
     return this.machine.calls.fold(step, frame, (run) => {
       if ('region' in run) return this.atEnd(run.routine.body, run, place);
       const calledBack = (): Value =>
@@ -191,7 +221,7 @@ export class Memory {
     const taken: { when: Value; value: Value }[] = [];
     for (const exit of exits) {
       const when = exit === exits.at(-1) ? graph.true : this.machine.condition(exit.path, frame);
-      if (when !== graph.false) taken.push({ when, value: this.read(place, { frame, point: exit.point }) });
+      if (when !== graph.false) taken.push({ when, value: this.own(place, { frame, point: exit.point }) });
       if (when === graph.true) break;
     }
     return taken.reduceRight((rest, { when, value }) => graph.choose(when, value, rest), graph.never);
@@ -205,33 +235,32 @@ export class Memory {
     if (!iteration) return this.beforeIteration(step, frame, index, place);
     const rest = (): Value => this.fromIteration(step, frame, index + 1, place);
     if (iterations.slice(index + 1).some((later) => this.birth(place.cell).has(later))) return rest();
-    const stops = this.variable(step.stop, { frame: iteration, point: endOf(step.body) });
-    const when = graph.and(iteration.iteration?.entry.guard ?? graph.true, stops);
-    return graph.branch(when, () => this.atEnd(step.body, iteration, place), rest);
+    const ran = (): Value => this.atEnd(step.body, iteration, place);
+    // A loop over nothing can only end by being left.
+    return !step.over && iteration.iteration?.generic ? ran() : graph.branch(loops.stops(step, iteration), ran, rest);
   }
 
+  /** What `place` holds before iteration `index`, given that none before it has left the loop. */
   private beforeIteration(step: LoopStep, frame: Frame, index: number, place: Place): Value {
-    const previous = this.machine.loops.iterations(step, frame)[index - 1];
-    if (!previous) return this.read(place, { frame, point: step.before });
+    const { graph, loops, carried } = this.machine;
+    const previous = loops.iterations(step, frame)[index - 1];
+    if (!previous) return this.own(place, { frame, point: step.before });
     return this.memoised(place, previous, 'end', () => {
       const ran = (): Value => this.atEnd(step.body, previous, place);
-      const guard = previous.iteration?.entry.guard;
-      if (!guard || this.birth(place.cell).has(previous)) return ran();
-      return this.machine.graph.branch(guard, ran, () => this.beforeIteration(step, frame, index - 1, place));
+      const skipped = (): Value => this.beforeIteration(step, frame, index - 1, place);
+      const { iteration } = previous;
+      if (!iteration || this.birth(place.cell).has(previous)) return ran();
+      if (!iteration.generic) return graph.branch(iteration.entry.guard, ran, skipped);
+      return carried.atEnd(previous, place, this.atStart(step, previous, place), skipped());
     });
   }
 
-  /** What `place` holds at the start of any later round: `sofar`, or whatever one more round makes of it. */
-  private inAnyRound(sofar: Value, round: Frame, place: Place): Value {
-    const { graph, objects, types } = this.machine;
-    const { from, region } = round;
-    const isScalar = types.underlying(objects.typeAt(place.cell, place.path)).kind === 'basic';
-    const { loop } = region;
-    if (!loop || !from || !isScalar || this.written(loop, from.frame, place).length === 0) return sofar;
-    const next = (): Value => this.atEnd(loop.body, round, place);
-    return this.memoised(place, round, 'start', () =>
-      graph.make({ kind: 'operation', op: 'identity', name: '', args: [sofar], next }),
-    );
+  private atStart(step: LoopStep, round: Frame, place: Place): Value {
+    const { from, iteration } = round;
+    const earlier = (each: Place): Value =>
+      this.beforeIteration(step, from?.frame ?? round, iteration?.index ?? 0, each);
+    if (!iteration?.generic) return earlier(place);
+    return this.memoised(place, round, 'start', () => this.machine.carried.atStart(round, place, earlier));
   }
 
   /** A struct whose parts may have been assigned. Each field is read only when it is wanted. */
@@ -255,7 +284,7 @@ export class Memory {
   }
 
   private atEnd(block: Block, frame: Frame, place: Place): Value {
-    return this.read(place, { frame, point: endOf(block) });
+    return this.own(place, { frame, point: endOf(block) });
   }
 
   private settled(place: Place): Value {
@@ -280,7 +309,7 @@ export class Memory {
   }
 
   /** The paths that `step` may write and that overlap `place`. */
-  private written(step: Step, frame: Frame, { cell, path }: Place): (readonly string[])[] {
+  written(step: Step, frame: Frame, { cell, path }: Place): (readonly string[])[] {
     const { variable } = cell;
     if (variable && this.isPlain(variable)) {
       return this.assignedBy(step).has(variable) && frame.owner(variable) === cell.born?.frame ? [[]] : [];

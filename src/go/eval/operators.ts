@@ -2,8 +2,8 @@ import type { Arithmetic } from '../../decision/terms.js';
 import type { Expr, ExprOf } from '../ir/ir.js';
 import type { Type } from '../types/types.js';
 import type { Engine } from './engine.js';
-import type { Graph } from './graph.js';
-import { argsOf, isOp, leavesOf, type Frame, type Value } from './values.js';
+import { equal, less, numberOf } from './comparisons.js';
+import { isOp, leavesOf, type Frame, type Value } from './values.js';
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
   '+': (a, b) => a + b,
@@ -80,14 +80,7 @@ function arithmetic({ graph, types, typing }: Engine, expr: ExprOf<'operation'>,
   const numbers = args.map(numberOf);
   const [a, b] = numbers.length === 1 ? [0, ...numbers] : numbers;
   const fold = ARITHMETIC[expr.name];
-  // A loop is run only twice, so a counter must not be known: it could reach any value.
-  const isFixed = (operand: Expr): boolean => {
-    if (operand.kind === 'global') return typing.declarationOf(operand)?.kind !== 'var';
-    return operand.kind === 'local'
-      ? !operand.variable.assigned
-      : operand.kind === 'constant' || operand.kind === 'operation';
-  };
-  if (fold && a !== undefined && b !== undefined && expr.args.every(isFixed)) return graph.constant(fold(a, b));
+  if (fold && a !== undefined && b !== undefined) return graph.constant(fold(a, b));
   // Only a sum of numbers may be reordered, and the type of an operand is not always known.
   const isNumber = (operand: Expr): boolean => {
     const type = types.underlying(typing.of(operand));
@@ -97,45 +90,6 @@ function arithmetic({ graph, types, typing }: Engine, expr: ExprOf<'operation'>,
   const operator = expr.name === '/' && isFloat(types.underlying(typing.of(expr))) ? 'divide' : OPERATORS[expr.name];
   const operands = args.length === 1 ? [graph.constant(expr.name === '^' ? -1 : 0), ...args] : args;
   return operator ? graph.operation(operator, ...operands) : graph.unknown('panic');
-}
-
-function equal({ graph, collections }: Engine, left: Value, right: Value): Value {
-  const notFound = numberOf(right) === -1 ? foundNothing(graph, left) : undefined;
-  if (notFound) return notFound;
-  const measured = numberOf(right) === 0 ? measuredBy(left) : numberOf(left) === 0 ? measuredBy(right) : undefined;
-  return measured ? collections.isEmpty(measured) : graph.equal(left, right);
-}
-
-export function less({ graph, collections }: Engine, left: Value, right: Value): Value {
-  const [a, b] = [numberOf(left), numberOf(right)];
-  if (a !== undefined && b !== undefined) return graph.constant(a < b);
-  const notFound = b === 0 ? foundNothing(graph, left) : a === -1 ? foundNothing(graph, right) : undefined;
-  if (notFound) return b === 0 ? notFound : graph.not(notFound);
-  const [leftMeasured, rightMeasured] = [measuredBy(left), measuredBy(right)];
-  if (a === 0 && rightMeasured) return graph.not(collections.isEmpty(rightMeasured));
-  if (b === 1 && leftMeasured) return collections.isEmpty(leftMeasured);
-  // A length is whole, so `n < 3` and `!(2 < n)` are one test.
-  if (b !== undefined && leftMeasured) return graph.not(graph.operation('less', graph.constant(b - 1), left));
-  return graph.operation('less', left, right);
-}
-
-/** If a value is the outcome of a search, an index or else -1, whether it is -1. */
-function foundNothing(graph: Graph, value: Value): Value | undefined {
-  const isIndex = (leaf: Value): boolean =>
-    leaf.kind === 'operation' ? isOp(leaf, 'key', 'identity') : (numberOf(leaf) ?? -2) >= -1;
-  const isMiss = (leaf: Value): boolean => numberOf(leaf) === -1;
-  const leaves = leavesOf(value);
-  return leaves.some(isMiss) && leaves.every(isIndex)
-    ? graph.map(value, (leaf) => graph.constant(isMiss(leaf)))
-    : undefined;
-}
-
-function measuredBy(value: Value): Value | undefined {
-  return argsOf(value, 'length')[0];
-}
-
-function numberOf(value: Value): number | undefined {
-  return value.kind === 'constant' && typeof value.value === 'number' ? value.value : undefined;
 }
 
 function isText(value: Value): boolean {

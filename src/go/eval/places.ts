@@ -120,7 +120,10 @@ export class Places {
     };
     const addWrites = (writes: readonly Write[]): void => {
       const places = writes.flatMap(({ pointer }) => leavesOf(pointer)).flatMap((leaf) => this.placeOf(leaf) ?? []);
-      for (const place of places) add(place.cell, [place.path]);
+      for (const { cell, path } of places) {
+        add(cell, [path]);
+        memory.noteWritten(cell);
+      }
     };
     const addSteps = (steps: readonly Step[], inner: Frame): void => {
       for (const each of steps) for (const entry of this.footprint(each, inner, wanted)) add(...entry);

@@ -13,6 +13,10 @@ export interface Item {
   deletes?: boolean;
   /** It takes the place of an element of a slice. */
   replaces?: boolean;
+  /** It stands for all the items of this collection, whose length is not known. Its key is the index of the first. */
+  spread?: Value;
+  /** What `range` binds for each of those items, where the collection is an iterator. */
+  view?: (item: Item) => Item;
 }
 
 export interface Entry {
@@ -39,7 +43,7 @@ export type Shape =
   | { kind: 'constant'; value: Literal; type?: Type }
   | { kind: 'choice'; when: Value; then: Value; otherwise: Value }
   /** A term of the decision language. `name` is that of a function, a method, a field or a cause. */
-  | { kind: 'operation'; op: Op; name: string; args: Value[]; site?: Site; next?: () => Value }
+  | { kind: 'operation'; op: Op; name: string; args: Value[]; site?: Site }
   /** The number of the generic round. After the loop, that of the round that ended it. */
   | { kind: 'round'; loop: Repetition }
   /** What a place holds at the start of that round. `next` may refer back to this value. */
@@ -61,7 +65,7 @@ export type Shape =
   | { kind: 'pointer'; cell: Cell; path: readonly string[]; isNil?: () => Value }
   | { kind: 'map'; cell: Cell }
   /** The content of a slice or map: whatever `base` holds, and then the entries. */
-  | { kind: 'list'; keyed: boolean; base?: Value; entries: Entry[] }
+  | { kind: 'list'; keyed: boolean; base?: Value; entries: Entry[]; isNil?: () => Value }
   | { kind: 'function'; routine: Routine; lexical?: Frame; type?: Type; takesReceiver?: boolean }
   | { kind: 'method'; name: string; receiver: Value; type: Type }
   /** Data that the program is given. `via` is what it was picked or decoded from. */
@@ -130,6 +134,10 @@ export function leavesOf(value: Value): Value[] {
   return leaves;
 }
 
+export function isKeyed(content: Value): boolean {
+  return leavesOf(content).some((leaf) => leaf.kind === 'list' && leaf.keyed);
+}
+
 export function isFlag(value: Value): boolean {
   return value.kind === 'source' && value.source === 'flag';
 }
@@ -138,6 +146,14 @@ export function isFlag(value: Value): boolean {
 export interface Position {
   frame: Frame;
   point: Point;
+}
+
+/** One round of a loop. */
+export interface Iteration {
+  index: number;
+  entry: Entry;
+  /** It is run in place of all the rounds that follow `first`, which is run if `entered` holds. */
+  generic?: { loop: Repetition; round: Value; first: Frame; entered: Value };
 }
 
 /** One run of a function's body or of a loop's body. */
@@ -156,8 +172,7 @@ export class Frame {
   readonly from: Position | undefined;
   readonly argument: ((index: number) => Value) | undefined;
   readonly call: CallStep | undefined;
-  /** The round that `standsForRest` is run in place of all the later ones. */
-  readonly iteration: { index: number; entry: Entry; standsForRest: boolean } | undefined;
+  readonly iteration: Iteration | undefined;
 
   constructor(
     readonly region: Region,

@@ -91,6 +91,8 @@ interface Span {
   before: Point;
   /** The order of the point after it. */
   until: number;
+  /** Once it has run, control is sure to leave this scope. Noted only inside loops. */
+  leaves?: ScopeStep;
 }
 
 export interface SetStep extends Span {
@@ -134,6 +136,8 @@ export interface ScopeStep extends Span {
 export interface LoopStep extends Span {
   kind: 'loop';
   over?: Expr;
+  /** It counts up to the length of `over`. */
+  counts?: boolean;
   body: Block;
   /** True at the end of the body if the loop is left. */
   stop: Variable;

@@ -1,5 +1,5 @@
 import { constant, type Builder } from './builder.js';
-import { pathTo, type Block, type Exit, type Expr, type LoopStep, type ScopeStep } from './ir.js';
+import { pathTo, type Block, type Exit, type LoopStep, type ScopeStep } from './ir.js';
 
 interface OpenLoop {
   step: LoopStep;
@@ -26,12 +26,12 @@ export class Jumps {
   }
 
   /** `fill` gets the scope whose exit leaves the loop. */
-  loop(over: Expr | undefined, at: number, fill: (whole: ScopeStep) => void): void {
+  loop(range: Pick<LoopStep, 'over' | 'counts'>, at: number, fill: (whole: ScopeStep) => void): void {
     const { builder } = this;
     this.scope((whole) => {
       const body = builder.newBlock({ routine: builder.routine, outer: builder.point });
       const stop = { name: '_', initial: constant(false, at), declaredAt: { ...builder.point, block: body, index: 0 } };
-      const step: LoopStep = { kind: 'loop', ...builder.span, over, body, stop };
+      const step: LoopStep = { kind: 'loop', ...builder.span, ...range, body, stop };
       const carried: OpenLoop['carried'] = [];
       body.region.loop = step;
       builder.add(step, () =>
@@ -65,7 +65,15 @@ export class Jumps {
       builder.set(builder.load(taken, at), constant(true, at));
       loop.carried.push(() => builder.branch(builder.load(taken, at), () => this.jump(target, at, failing)));
     }
+    this.markLeaving(target);
     this.jump(loop.iteration, at, failing);
+  }
+
+  /** What the steps just before a jump out of a loop write is not handed to another round. */
+  private markLeaving(target: ScopeStep): void {
+    const nearer = this.open.slice(this.open.indexOf(target) + 1).flatMap(({ exits }) => exits);
+    const since = Math.max(...nearer.map(({ point }) => point.order));
+    for (const step of this.builder.block.steps) if (step.before.order > since) step.leaves = target;
   }
 
   /** A jump is reached only if no earlier one has left a scope between it and its target. */

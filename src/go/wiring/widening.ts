@@ -139,6 +139,8 @@ function partsOf({ memory, budget }: Engine, value: Value): Set<Value> {
     if (part.kind === 'choice') parts.add(part.when).add(part.then).add(part.otherwise);
     else if (part.kind === 'operation') for (const arg of part.args) parts.add(arg);
     else if (part.kind === 'input' && part.via) parts.add(part.via);
+    else if (part.kind === 'round') parts.add(part.loop.exit());
+    else if (part.kind === 'carried') parts.add(part.initial()).add(part.next());
     else if (part.kind === 'map') parts.add(memory.content(part, undefined));
     else if (part.kind === 'list') {
       if (part.base) parts.add(part.base);
