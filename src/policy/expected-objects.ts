@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { stringAt } from '../core/values.js';
 import { listed } from '../core/words.js';
 import { differenceInEmptyValues } from './empty-values.js';
@@ -40,7 +41,11 @@ export function faultIn(suite: Suite, expectation: Expectation, made: readonly u
   }
   const expected = objectFilesOf(expectation).flatMap((path) => expectedObjects(suite, path));
   for (const object of made) {
-    const wanted = expected.find((each) => idOf(each) === idOf(object));
+    const [wanted, ...namesakes] = expected.filter((each) => idOf(each) === idOf(object));
+    if (namesakes.some((each) => !isDeepStrictEqual(each, wanted))) {
+      const message = `${labelOf(object)} is expected in more than one form, and Kyverno compares only the first. Keep one.`;
+      return { code: 'row-not-checked', message };
+    }
     const difference = differenceInEmptyValues(wanted, object);
     if (!difference) continue;
     const path = difference.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');

@@ -53,6 +53,12 @@ testInOneRun({
     /`spec.ingress` of NetworkPolicy\/shop\/fence is \[\{\}\] in the result and absent in the expected object/,
   ],
   'deny-all taken for allow-all': [generating({ ingress: [] }, { ingress: [{}] }), [UNMET(6)], /is \[\] in the result/],
+  'an object that is expected in two forms': [
+    patching([fence({ ingress: [{}] }), fence({ priority: 2 })]),
+    ['row-not-checked kyverno-test.yaml:6'],
+    /fence is expected in more than one form/,
+  ],
+  'an object that is expected twice alike': [patching([fence({ ingress: [{}] }), fence({ ingress: [{}] })]), []],
   'allow-all on both sides': [generating({ ingress: [{}] }, { ingress: [{}] }), []],
   'a peer that selects every namespace': [
     generating(peer({ namespaceSelector: {} }), peer({})),
