@@ -24,7 +24,8 @@ const GIVE_UP_ON_SILENCE: readonly Setting[] = [
 ];
 const REDIRECTED = /returned error: 30\d/;
 /** How git stumbles over a page that is meant for a browser. */
-const MAYBE_A_PAGE = /is this a git repository|unable to update url base|dumb http transport|returned error: 30\d/;
+const MAYBE_A_PAGE =
+  /is this a git repository|unable to update url base|dumb http transport|returned error: (?:30\d|403|511)/;
 const SIGN_IN_PAGE = 'it answers with a web page, such as a sign-in page, and not as a git server';
 /** What trying again will not mend: a wrong name, a refused login, and an answer that is not an outage. */
 const LASTING_FAULTS = [
@@ -121,7 +122,8 @@ async function answersWithPage(
   const env = { ...options.env, GIT_TRACE_CURL: '1', GIT_TRACE_CURL_NO_DATA: '1' };
   const { stderr } = await spawnGit(host, ['ls-remote', '--', url, 'HEAD'], { url, env }, settings);
   const headers = stderr.split(/Recv header: HTTP\/\S+ /).at(-1) ?? '';
-  return headers.startsWith('200')
+  // Azure DevOps sends its page with 203, OAuth2 Proxy with 403, and a captive portal with 511.
+  return /^(?:20[03]|403|511)/.test(headers)
     ? /Recv header: content-type: *text\/html/i.test(headers)
     : /Recv header: location: (?!.*service=git-).*(?:log-?in|sign[-_]?in|auth|sso|saml)/i.test(headers);
 }

@@ -135,7 +135,10 @@ describe('confined', () => {
 });
 
 describe('a sign-in page is named as the cause', () => {
-  const page = (body) => (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(body);
+  const page =
+    (body, status = 200) =>
+    (_, response) =>
+      response.writeHead(status, { 'content-type': 'text/html' }).end(body);
   const redirect = (request, response) =>
     request.url.startsWith('/login')
       ? page('<p>Sign in')(request, response)
@@ -144,6 +147,7 @@ describe('a sign-in page is named as the cause', () => {
   test.each([
     ['that git takes for an empty repository', page('<html>Sign in</html>'), {}],
     ['that git cannot parse', page('<html>\n\t<p>Sign in</p>\n</html>\n'), {}],
+    ...[203, 403, 511].map((status) => [`with the status ${status}`, page('<p>Sign in', status), {}]),
     ['behind a redirect', redirect, {}],
     ['behind a redirect that a token must not follow', redirect, { credentials }],
   ])('%s', async (_, answer, options) => {
