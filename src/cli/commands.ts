@@ -140,7 +140,11 @@ export const commands: CommandSpec[] = [
   {
     usage: 'derive <source>',
     summary: "List the inputs of a decision, from a controller's directory or git repository",
-    options: [{ flags: '--ref <ref>', description: 'a tag, branch or commit' }, ...entryOptions],
+    options: [
+      { flags: '--ref <ref>', description: 'a tag, branch or commit' },
+      ...entryOptions,
+      { flags: '--verbose', description: 'also list what was guessed from a name' },
+    ],
     examples: ['pinledger derive https://github.com/istio/istio --ref 1.30.3 --entry pkg/kube/inject:injectRequired'],
     load: () => import('./commands/derive.js'),
   },

@@ -20,6 +20,7 @@ import type { SourceFiles } from '../source/files.js';
 import { openModule } from '../source/module.js';
 import type { Analysis } from './analysis.js';
 import { functionAt, movedFunction } from './entries.js';
+import { guessesOf } from './guesses.js';
 import { outputsOf } from './outputs.js';
 import { partsOf } from './parts.js';
 import { isCalled, otherReaders } from './readers.js';
@@ -104,7 +105,14 @@ export class Analyser {
     const symbols = new SymbolReader(logic, slicer, domain, declaration).read();
     const at = { file: file.path, line: file.line(syntax.start) };
     return {
-      decision: { entry: fullName(declaration), at, symbols, called: true, otherReaders: [] },
+      decision: {
+        entry: fullName(declaration),
+        at,
+        symbols,
+        guesses: guessesOf(evaluator),
+        called: true,
+        otherReaders: [],
+      },
       logic: pruned(logic),
       parts: partsOf(evaluator),
     };

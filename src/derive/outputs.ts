@@ -5,7 +5,7 @@ import {
   isExported,
   isUnknown,
   leavesOf,
-  textOf,
+  looksLike,
   type Cell,
   type Engine,
   type Frame,
@@ -13,8 +13,8 @@ import {
 } from '../go/index.js';
 import { hintOf } from '../models/call.js';
 import type { ControllerDomain } from '../models/controller-domain.js';
-import { OBSERVER_TYPE } from '../models/library.js';
 import { valueTypeOf } from '../models/value-types.js';
+import { withoutWording } from '../models/wording.js';
 
 /** As in `Logic`, before they are written out as terms. */
 export interface Outputs {
@@ -38,7 +38,11 @@ export function outputsOf(engine: Engine, domain: ControllerDomain, frame: Frame
   }));
   const error = results.findLast(({ type }) => isError(type));
   const answers = results.filter((result) => result !== error);
-  const values = answers.map(({ value }, index) => (index === 0 ? value : withoutWording(engine, value)));
+  const values = answers.map((answer, index) =>
+    index === 0
+      ? answer.value
+      : withoutWording(engine, answer.value, frame.routine.declaration, results.indexOf(answer)),
+  );
   // A function that gives no answer decides by what it does.
   const isAction = answers.every(({ type }) => hintOf(type) === 'Result');
   const effects = isAction
@@ -51,15 +55,6 @@ export function outputsOf(engine: Engine, domain: ControllerDomain, frame: Frame
     effects: [...writes(engine, domain, frame, !isAction), ...effects],
     fails: error && graph.not(graph.equal(error.value, graph.nil)),
   };
-}
-
-/** A further result that holds a sentence explains the answer to a person. */
-function withoutWording({ graph }: Engine, value: Value): Value {
-  const isProse = (leaf: Value): boolean =>
-    [leaf, ...argsOf(leaf, 'concat')].some((part) => textOf(part)?.includes(' '));
-  return leavesOf(value).some(isProse)
-    ? graph.map(value, (leaf) => (isProse(leaf) ? graph.constant('') : leaf))
-    : value;
 }
 
 /** An entry that returns a function decides by that function. */
@@ -99,7 +94,7 @@ function writes(engine: Engine, domain: ControllerDomain, frame: Frame, isAnswer
     if (input?.role === 'object') return [input.root, ...input.path].join('.');
     if (isAnswering || !domain.countsSideEffects) return undefined;
     const held = types.shape(cell.type());
-    return OBSERVER_TYPE.test(hintOf('element' in held ? held.element : cell.type())) ? undefined : 'state';
+    return looksLike('observerType', hintOf('element' in held ? held.element : cell.type())) ? undefined : 'state';
   };
   const found = new Map<string, Effect>();
   for (const [cell, paths] of outside) {

@@ -21,6 +21,13 @@ export interface InputSymbol {
   at: SourceLine[];
 }
 
+/** A place where the analysis went by what something is called. */
+export interface Guess {
+  name: string;
+  takenFor: string;
+  at?: SourceLine;
+}
+
 export interface Decision {
   /** As it was asked for: `directory:Function` or `directory:Receiver.Method`. */
   entry: string;
@@ -29,6 +36,7 @@ export interface Decision {
   at: SourceLine;
   /** Strongest first. */
   symbols: InputSymbol[];
+  guesses?: Guess[];
   /** Whether anything in the source calls the entry. Without the option `readers`, true. */
   called: boolean;
   /** Functions outside the decision that read one of its annotation or label keys. */

@@ -15,6 +15,7 @@ import { Places } from './eval/places.js';
 import { SliceAliases } from './eval/slice-aliases.js';
 import { instantiated, numberFits } from './eval/type-arguments.js';
 import { argsOf, isOpaque, type Frame, type Position, type Value } from './eval/values.js';
+import { looksLike, type GuessName, type MadeGuess } from './guesses.js';
 import type { Exit, Expr, ExprOf } from './ir/ir.js';
 import type { Typing } from './ir/typing.js';
 import { Usages } from './ir/usages.js';
@@ -31,6 +32,7 @@ export interface Coverage {
   readonly used: ReadonlyMap<Declaration, ReadonlySet<Expr>>;
   /** The declarations that run as part of the decision, as opposed to its wiring. */
   readonly deciding: ReadonlySet<Declaration>;
+  readonly guesses: ReadonlyMap<string, MadeGuess>;
 }
 
 /**
@@ -55,6 +57,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   readonly usages: Usages;
   readonly used = new Map<Declaration, Set<Expr>>();
   readonly deciding = new Set<Declaration>();
+  readonly guesses = new Map<string, MadeGuess>();
   /** How many expressions have been evaluated under each function that the entry calls. */
   readonly effort = new Map<Declaration, number>();
   private isRecording = true;
@@ -111,6 +114,14 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
     } finally {
       this.pending = outer;
     }
+  }
+
+  guess(guess: GuessName, name: string, site?: Site): boolean {
+    if (!looksLike(guess, name)) return false;
+    const key = `${guess} ${name}`;
+    if (this.isRecording && !this.guesses.has(key))
+      this.guesses.set(key, { guess, name, site: site ?? (this.current && this.site(...this.current)) });
+    return true;
   }
 
   asWritten(declaration: Declaration): Value {

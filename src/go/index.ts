@@ -23,14 +23,17 @@ export {
   type ValueOf,
 } from './eval/values.js';
 export { Evaluator, type Coverage } from './evaluator.js';
+export { GUESSES, looksLike, type GuessName } from './guesses.js';
 export {
   exprsIn,
   layersOf,
   nameOf,
+  pathTo,
   type CallStep,
   type Expr,
   type ExprOf,
   type Literal,
+  type Lowered,
   type SetStep,
   type Variable,
 } from './ir/ir.js';

@@ -3,6 +3,7 @@ import { once } from '../core/memo.js';
 import {
   isOpaque,
   leavesOf,
+  looksLike,
   textOf,
   type Call,
   type Engine,
@@ -10,18 +11,20 @@ import {
   type Value,
   type Write,
 } from '../go/index.js';
-import { argument, callName, yielding } from './call.js';
+import { argument, callName, guessed, yielding } from './call.js';
 import type { Inputs } from './inputs.js';
-import { ALTERS, CLIENT_PACKAGE, LEAVES_ALONE, METADATA_FIELDS } from './library.js';
+import { METADATA_FIELDS } from './library.js';
 
 export function accessor(engine: Engine, inputs: Inputs, call: Call): Outcome | undefined {
   return getter(engine, inputs, call) ?? setter(engine, call) ?? nested(engine, inputs, call);
 }
 
 /** A call that is made for its effect, or is named for one, may change the objects and maps that it is handed. */
-export function alterations({ graph, domain, types }: Engine, call: Call, cause: () => Value): Write[] {
-  const { step, name, position, args } = call;
-  if (position.frame.isWiring || LEAVES_ALONE.test(name) || !(step.discarded || ALTERS.test(name))) return [];
+export function alterations(engine: Engine, call: Call, cause: () => Value): Write[] {
+  const { graph, domain, types } = engine;
+  const { step, position, args } = call;
+  if (position.frame.isWiring || guessed(engine, call, 'harmless')) return [];
+  if (!step.discarded && !guessed(engine, call, 'alteration')) return [];
   const isAltered = once(cause);
   const mayBeChanged = (leaf: Value): boolean =>
     leaf.kind === 'map' || (leaf.kind === 'input' && leaf.role === 'object' && isReference(leaf.path));
@@ -40,11 +43,12 @@ function isReference(path: readonly string[]): boolean {
 /** `GetX()` is the field X. */
 function getter(engine: Engine, inputs: Inputs, call: Call): Outcome | undefined {
   const { name, args, receiver, position, site, path } = call;
-  const field = /^Get(\p{Lu}\w*)$/u.exec(name)?.[1];
-  if (!receiver || field === undefined || args.length > 0) return undefined;
+  const field = name.slice('Get'.length);
+  if (!receiver || !looksLike('getter', name) || args.length > 0) return undefined;
   const { objects, graph, domain } = engine;
-  if (!METADATA_FIELDS.has(field) && field !== 'ObjectMeta' && CLIENT_PACKAGE.test(path)) return undefined;
+  if (!METADATA_FIELDS.has(field) && field !== 'ObjectMeta' && looksLike('clientPackage', path)) return undefined;
   const read = (): Value => {
+    if (!METADATA_FIELDS.has(field)) guessed(engine, call, 'getter');
     const owner = graph.map(receiver.value(), (leaf) => (isOpaque(leaf) ? inputs.typed(leaf, receiver.type) : leaf));
     const value = objects.field(owner, field, position);
     domain.noticed(value, site, position);

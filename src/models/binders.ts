@@ -2,6 +2,7 @@
 import {
   bindingKey,
   localType,
+  looksLike,
   nameOf,
   textOf,
   UNKNOWN,
@@ -15,9 +16,8 @@ import {
   type Value,
 } from '../go/index.js';
 import { hintOf } from './call.js';
-import { isPure, LEAVES_ALONE, OBSERVER_PACKAGE, OBSERVER_TYPE } from './library.js';
+import { isPure } from './library.js';
 
-const VALIDATES = /^(?:Validate|Check)/;
 /** One word, as opposed to a help text or a message. */
 const KEY = /^\S+$/;
 
@@ -61,10 +61,10 @@ function isOnlyRead({ typing }: Engine, keeper: CallStep | ExprOf<'composite'>, 
 function mayBind({ typing, domain }: Engine, keeper: CallStep | ExprOf<'composite'>): boolean {
   if (keeper.kind === 'composite') return localType(keeper.type()) !== undefined && !domain.isApiType(keeper.type());
   const { callee } = keeper;
-  if (LEAVES_ALONE.test(nameOf(callee)) || VALIDATES.test(nameOf(callee))) return false;
-  if (callee.kind === 'select') return !OBSERVER_TYPE.test(hintOf(typing.of(callee.base)));
+  if (looksLike('harmless', nameOf(callee)) || looksLike('validator', nameOf(callee))) return false;
+  if (callee.kind === 'select') return !looksLike('observerType', hintOf(typing.of(callee.base)));
   const isLibrary = callee.kind === 'global' && !typing.declarationOf(callee);
-  return !isLibrary || !(isPure(callee.member.path) || OBSERVER_PACKAGE.test(callee.member.path));
+  return !isLibrary || !(isPure(callee.member.path) || looksLike('observerPackage', callee.member.path));
 }
 
 function keyAmong(engine: Engine, exprs: readonly Expr[], frame: Frame): Value | undefined {

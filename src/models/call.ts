@@ -1,13 +1,16 @@
 import {
   isContext,
   likelyName,
+  looksLike,
   pointee,
   type Call,
   type Engine,
+  type GuessName,
   type Outcome,
   type Type,
   type Value,
 } from '../go/index.js';
+import { isWellKnown } from './library.js';
 
 /** `strings.ToLower` for a function, `.String` for a method. */
 export function callName({ path, name, receiver }: Call): string {
@@ -38,7 +41,7 @@ export function argument({ memory, graph }: Engine, call: Call, index: number): 
 /** All the arguments that carry data. */
 export function dataArguments(engine: Engine, call: Call): Value[] {
   const carriesData = (type: Type): boolean =>
-    !isContext(type) && type.kind !== 'func' && !hintOf(type).endsWith('Logger');
+    !isContext(type) && type.kind !== 'func' && !looksLike('logger', hintOf(type));
   const all = call.args.flatMap((arg, index) => (carriesData(arg.type()) ? [argument(engine, call, index)] : []));
   const last = call.step.spread ? all.at(-1) : undefined;
   const spreadsNothing =
@@ -54,4 +57,9 @@ export function pointerArguments(call: Call): Value[] {
 /** A call whose first result is `value`, and whose other results depend on it. */
 export function yielding({ graph }: Engine, value: () => Value): Outcome {
   return { result: (index) => (index === 0 ? value() : graph.operation('result', value(), graph.constant(index))) };
+}
+
+/** Whether a guess fits a call's name, or another name that goes with the call. It is reported where it decides. */
+export function guessed(engine: Engine, call: Call, guess: GuessName, name = call.name): boolean {
+  return !call.declaration && isWellKnown(call.path) ? looksLike(guess, name) : engine.guess(guess, name, call.site);
 }

@@ -2,6 +2,7 @@ import * as library from './library.js';
 import {
   isOpaque,
   leavesOf,
+  looksLike,
   pointee,
   type Call,
   type CallStep,
@@ -19,7 +20,7 @@ import {
   type Variable,
 } from '../go/index.js';
 import { keptUnderKey } from './binders.js';
-import { hintOf } from './call.js';
+import { guessed, hintOf } from './call.js';
 import { contextValue } from './contexts.js';
 import { Effects } from './effects.js';
 import { Settings } from './flags.js';
@@ -131,23 +132,28 @@ export class ControllerDomain implements Domain {
 
   intercept(call: Call): Outcome | undefined {
     const { declaration, name, path, receiver } = call;
-    const { graph } = this.engine;
+    const { engine } = this;
+    const { graph } = engine;
     if (declaration && this.opaque.has(declaration))
       return this.unread.unresolved(call, 'the configuration marks it as opaque');
-    if (this.onlyObserves(call)) return { result: () => graph.unknown('observer') };
+    if (this.onlyObserves(call)) {
+      if (!guessed(engine, call, 'observerPackage', path))
+        guessed(engine, call, 'observerType', hintOf(receiver?.type));
+      return { result: () => graph.unknown('observer') };
+    }
     const gate = this.gates.model(call);
     if (gate) return gate;
-    if (receiver && name === 'DeepCopy') return { result: () => receiver.value() };
-    if (receiver && name === 'DeepCopyInto') return this.unread.pure(call);
+    if (receiver && guessed(engine, call, 'copier'))
+      return call.args.length === 0 ? { result: () => receiver.value() } : this.unread.pure(call);
     if (path === 'context' && receiver && name === 'Value') return contextValue(this.engine, call);
     if (path === 'context' && receiver) return { result: () => graph.unknown('observer') };
-    if (receiver && library.CLOCK_PACKAGE.test(path) && /^(?:Now|Since|Until)$/.test(name))
+    if (receiver && /^(?:Now|Since|Until)$/.test(name) && guessed(engine, call, 'clockPackage', path))
       return this.lookups.clock(call);
     const copied = schemeModel(this.engine, call) ?? merging(this.engine, call);
     if (copied) return copied;
     const origin = declaration?.file.pkg.origin;
     if (
-      library.GENERATED_CLIENT.test(path) ||
+      looksLike('generatedClient', path) ||
       origin === 'module' ||
       (origin === 'vendor' && !this.isWorthEntering(call))
     )
@@ -176,12 +182,12 @@ export class ControllerDomain implements Domain {
 
   private onlyObserves({ path, receiver, declaration, step, args }: Call): boolean {
     const { typing, types } = this.engine;
-    if (!library.OBSERVER_PACKAGE.test(path) && !library.OBSERVER_TYPE.test(hintOf(receiver?.type))) return false;
-    if (!declaration) return !library.API_PACKAGE.test(path);
+    if (!looksLike('observerPackage', path) && !looksLike('observerType', hintOf(receiver?.type))) return false;
+    if (!declaration) return !looksLike('apiPackage', path);
     // A package of the source may decide something, whatever it is called.
     const givesData = typing
       .results(step)
-      .some((type) => !('path' in types.shape(type)) && !/Log|Scope|Metric|Context/.test(hintOf(type)));
+      .some((type) => !('path' in types.shape(type)) && !looksLike('observerResult', hintOf(type)));
     const mayWrite = step.args.some((arg) => arg.kind === 'address') || args.some((arg) => arg.type().kind === 'func');
     return (step.discarded || !givesData) && !mayWrite && path !== this.entry.file.pkg.importPath;
   }
@@ -191,6 +197,6 @@ export class ControllerDomain implements Domain {
     const { types } = this.engine;
     const isReadable = (type: Type): boolean =>
       types.shape(type).kind === 'map' || type.kind === 'foreign' || this.inputs.dataTypes.classify(type) !== undefined;
-    return !library.isPure(path) && !library.CLIENT_PACKAGE.test(path) && args.some((arg) => isReadable(arg.type()));
+    return !library.isPure(path) && !looksLike('clientPackage', path) && args.some((arg) => isReadable(arg.type()));
   }
 }

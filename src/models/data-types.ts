@@ -1,6 +1,7 @@
 import {
   fieldsOf,
   isExported,
+  looksLike,
   pointee,
   sameNamed,
   tagValue,
@@ -9,33 +10,28 @@ import {
   type NamedType,
   type Type,
   type Types,
+  type Typing,
   type ValueOf,
 } from '../go/index.js';
-import {
-  ANY_OBJECT,
-  API_PACKAGE,
-  COMPONENT_CONFIG,
-  CONSTANT_PACKAGE,
-  ENVELOPE,
-  METADATA_FIELDS,
-  NAME_TAGS,
-} from './library.js';
+import { isNeverDecoded } from './decodable.js';
+import { ANY_OBJECT, CONSTANT_PACKAGE, ENVELOPE, METADATA_FIELDS, NAME_TAGS } from './library.js';
 
 type Role = ValueOf<'input'>['role'];
 
-/** Names that a string type of an API may have. Any other is taken for a struct without fetching its module. */
-const MAY_BE_STRING =
-  /(?:Type|Policy|Protocol|Mode|Kind|Phase|Name|Family|Effect|Operator|Operation|Affinity|Scheme|Class|Reason|Status|Scope|Action|List|Number)$/;
 const DEEPEST_CARRIER = 3;
 
 /** Tells the types that hold a program's data from those of its machinery, and names their fields. */
 export class DataTypes {
   private readonly roles = new Map<string, Role | undefined>();
 
+  private readonly types: Types;
+
   constructor(
-    private readonly types: Types,
+    private readonly typing: Typing,
     private readonly isInWiring: () => boolean,
-  ) {}
+  ) {
+    this.types = typing.types;
+  }
 
   /** Undefined for a type whose values must be traced. A collection has the role of what it holds. */
   classify(type: Type): { role: Role; root: string } | undefined {
@@ -103,19 +99,20 @@ export class DataTypes {
 
   private findRole(type: NamedType): Role | undefined {
     if (ENVELOPE.test(`${type.path}.${type.name}`)) return 'carrier';
-    const isApi = API_PACKAGE.test(type.path);
+    const isApi = looksLike('apiPackage', type.path);
     if (!type.declaration && (!isApi || /^(?:Time|MicroTime|Duration)$/.test(type.name))) return undefined;
-    if (!type.declaration && !MAY_BE_STRING.test(type.name)) return 'object';
+    if (!type.declaration && !looksLike('stringType', type.name)) return 'object';
     const shape = this.types.shape(this.loaded(type));
     if (shape.kind === 'named')
-      return sameNamed(shape, type) ? (type.name.endsWith('Policy') ? 'object' : undefined) : this.roleOf(shape);
+      return sameNamed(shape, type) ? (looksLike('policyType', type.name) ? 'object' : undefined) : this.roleOf(shape);
     if (shape.kind === 'interface') return shape.embeds.some((each) => this.classify(each)) ? 'object' : undefined;
     if (shape.kind !== 'struct') return undefined;
     if (shape.fields.some((field) => field.embedded && isMetadata(field))) return 'object';
     const tagged = shape.fields.filter((field) => NAME_TAGS.some((tag) => tagValue(field, tag) !== undefined));
     const exported = shape.fields.filter(({ name }) => isExported(name));
     if (tagged.length === 0 || tagged.length * 2 < exported.length) return undefined;
-    return (isApi && !COMPONENT_CONFIG.test(type.path)) || tagged.some(isMetadata) ? 'object' : 'config';
+    if ((isApi && !looksLike('componentConfig', type.path)) || tagged.some(isMetadata)) return 'object';
+    return isNeverDecoded(this.typing, type) ? undefined : 'config';
   }
 
   /** Whether a struct leads to objects through its fields, and holds no machinery. */
@@ -132,7 +129,7 @@ export class DataTypes {
   /** Reads an API type of another module, which may need that module fetched. */
   private loaded(type: Type): Type {
     const named = this.types.shape(type);
-    if (named.kind !== 'named' || !API_PACKAGE.test(named.path)) return type;
+    if (named.kind !== 'named' || !looksLike('apiPackage', named.path)) return type;
     // A trace into the wiring may well be dropped, so it is no reason to fetch more than Kubernetes' own types.
     if (this.isInWiring() && !CONSTANT_PACKAGE.test(named.path)) return type;
     const declaration = this.types.program.load(named);

@@ -1,6 +1,7 @@
 import {
   isContext,
   isError,
+  looksLike,
   UNKNOWN,
   type Call,
   type Engine,
@@ -8,8 +9,8 @@ import {
   type Type,
   type Value,
 } from '../go/index.js';
-import { dataArguments, hintOf } from './call.js';
-import { ACTS, isPure, REPORTS } from './library.js';
+import { dataArguments, guessed, hintOf } from './call.js';
+import { isPure } from './library.js';
 
 /** Keeps the record of what a decision does through code that is not read. */
 export class Effects {
@@ -36,7 +37,7 @@ export class Effects {
       this.countsSideEffects &&
       call.step.discarded &&
       call.args.some((arg) => isData(arg.type())) &&
-      !REPORTS.test(call.name);
+      !guessed(this.engine, call, 'report');
     if (asksClient(call) || !hasSideEffect) return this.ofKnown(call, outcome);
     return this.recorded(call, outcome, 'call', () => [outcome.result(0)]);
   }
@@ -45,11 +46,16 @@ export class Effects {
     const { graph } = this.engine;
     if (call.position.frame.isWiring) return outcome;
     const verb = graph.constant(name + (hintOf(call.receiver?.type).endsWith('.Status') ? ' status' : ''));
-    const value = (before: () => Value): Value => graph.unknown('effect', before(), verb, ...operands());
+    const value = (before: () => Value): Value => {
+      guessed(this.engine, call, 'action');
+      return graph.unknown('effect', before(), verb, ...operands());
+    };
     return { ...outcome, writes: () => [...(outcome.writes?.() ?? []), { pointer: this.world, value }] };
   }
 }
 
 function asksClient({ receiver, args, path, name }: Call): boolean {
-  return (receiver !== undefined || args.some((arg) => isContext(arg.type()))) && !isPure(path) && ACTS.test(name);
+  return (
+    (receiver !== undefined || args.some((arg) => isContext(arg.type()))) && !isPure(path) && looksLike('action', name)
+  );
 }

@@ -4,6 +4,7 @@ import {
   isExported,
   leavesOf,
   localType,
+  looksLike,
   UNKNOWN,
   type Call,
   type Engine,
@@ -12,13 +13,13 @@ import {
   type Value,
 } from '../go/index.js';
 import { ownCode } from './as-written.js';
-import { argument } from './call.js';
+import { argument, guessed } from './call.js';
 import type { Inputs } from './inputs.js';
-import { DECODERS, DECODES, ENCODES } from './library.js';
+import { DECODERS } from './library.js';
 
 /** `Unmarshal(data, &v)`: the fields of `v` become inputs of their own. */
 export function decoding(engine: Engine, inputs: Inputs, call: Call): Outcome | undefined {
-  if (!DECODES.test(call.name) || call.args.length === 0 || call.name.endsWith('String')) return undefined;
+  if (call.args.length === 0 || call.name.endsWith('String') || !guessed(engine, call, 'decoder')) return undefined;
   const { graph, objects, types, memory } = engine;
   const targets = once(() =>
     (call.args.length === 1 ? call.args : call.args.slice(1))
@@ -54,7 +55,7 @@ export function decoding(engine: Engine, inputs: Inputs, call: Call): Outcome | 
 }
 
 export function encodedBy(engine: Engine, { name, args }: Call): Value[] {
-  const format = ENCODES.test(name) ? args.map((arg) => formatOf(engine, arg.type())).join('') : '';
+  const format = looksLike('encoder', name) ? args.map((arg) => formatOf(engine, arg.type())).join('') : '';
   return format ? [engine.graph.constant(format)] : [];
 }
 

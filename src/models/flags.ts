@@ -19,7 +19,7 @@ import {
   type Write,
 } from '../go/index.js';
 import { ownCode } from './as-written.js';
-import { argument, hintOf, yielding } from './call.js';
+import { argument, guessed, hintOf, yielding } from './call.js';
 import { printed } from './defaults.js';
 import {
   FLAG_CALLBACK,
@@ -50,7 +50,9 @@ export class Settings {
     if (VIPER_PACKAGE.test(path) && args.length === 1 && /^(?:Get|Is|String|Bool|Int)/.test(name))
       return this.configKey(call);
     const isFlagSet =
-      FLAG_PACKAGE.test(path) || hintOf(receiver?.type).includes('FlagSet') || (path === '' && /\wVarP?$/.test(name));
+      FLAG_PACKAGE.test(path) ||
+      guessed(this.engine, call, 'flagSet', hintOf(receiver?.type)) ||
+      (path === '' && guessed(this.engine, call, 'flagBinder'));
     if (isFlagSet && FLAG_DEFINER.test(name) && args.length >= 3) return this.definition(call);
     const isGetter = isFlagSet ? FLAG_GETTER.test(name) : URFAVE_PACKAGE.test(path) && FLAG_DEFINER.test(name);
     return isGetter && args.length === 1

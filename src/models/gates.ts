@@ -1,5 +1,6 @@
 import {
   leavesOf,
+  looksLike,
   nameOf,
   textOf,
   type Call,
@@ -10,8 +11,8 @@ import {
   type Type,
   type Value,
 } from '../go/index.js';
-import { hintOf } from './call.js';
-import { GATE_DEFAULT_FIELD, GATE_KEY, GATE_NAME, GATE_TEST, STAGED_GATES } from './library.js';
+import { guessed, hintOf } from './call.js';
+import { STAGED_GATES } from './library.js';
 
 interface GateSpec {
   initial: string;
@@ -27,16 +28,16 @@ export class Gates {
     const { name, args, path, receiver, site, declaration } = call;
     if (!declaration && STAGED_GATES.test(path)) return this.staged(call);
     const last = args.at(-1);
-    if (!last || args.length > 2 || !GATE_TEST.test(name)) return undefined;
+    if (!last || args.length > 2 || !looksLike('gateTest', name)) return undefined;
     if (declaration && (this.isPlainTest(declaration) || this.asksOtherGates(declaration))) return undefined;
     const names = [name, hintOf(receiver?.type), hintOf(last.type()), path.split('/').at(-1) ?? ''];
-    const gate = names.some((each) => GATE_NAME.test(each)) ? this.named(last.value(), site) : undefined;
-    return gate && { result: () => gate };
+    const gate = names.some((each) => looksLike('gates', each)) ? this.named(last.value(), site) : undefined;
+    return gate && guessed(this.engine, call, 'gateTest') ? { result: () => gate } : undefined;
   }
 
   /** `gates[Name]`. */
   index(keyType: Type, key: () => Value, site: Site): Value | undefined {
-    return GATE_KEY.test(hintOf(keyType)) ? this.named(key(), site) : undefined;
+    return this.engine.guess('gateKey', hintOf(keyType), site) ? this.named(key(), site) : undefined;
   }
 
   /** `MustRegister(name, stage)` makes a gate, and `IsEnabled()` tests it. */
@@ -59,7 +60,7 @@ export class Gates {
     return (
       tables.length > 0 &&
       tables.every(
-        (table) => table.kind === 'map' && GATE_KEY.test(hintOf(table.key)) && table.element.kind === 'basic',
+        (table) => table.kind === 'map' && looksLike('gateKey', hintOf(table.key)) && table.element.kind === 'basic',
       ) &&
       calls.every(({ discarded }) => discarded)
     );
@@ -72,7 +73,10 @@ export class Gates {
       .lowered(declaration)
       .calls.some(
         ({ callee, args: [gate, more] }) =>
-          GATE_TEST.test(nameOf(callee)) && gate !== undefined && !more && GATE_NAME.test(hintOf(typing.of(gate))),
+          looksLike('gateTest', nameOf(callee)) &&
+          gate !== undefined &&
+          !more &&
+          looksLike('gates', hintOf(typing.of(gate))),
       );
   }
 
@@ -99,7 +103,7 @@ export class Gates {
   /** What a table of gates has under the name. */
   private specOf(name: Value): GateSpec | undefined {
     const { engine } = this;
-    const isTable = (declared: string): number => +/default|^new/i.test(declared);
+    const isTable = (declared: string): number => +looksLike('defaults', declared);
     const makers = engine.usages
       .spelling(textOf(name) ?? '')
       .sort((a, b) => isTable(b.routine.declaration.name) - isTable(a.routine.declaration.name));
@@ -121,7 +125,7 @@ export class Gates {
       return typeof value.value === 'boolean' ? { initial: String(value.value) } : undefined;
     const newest = value.kind === 'list' ? value.entries.at(-1)?.item.value() : undefined;
     if (value.kind !== 'struct') return newest && this.stateOf(newest);
-    const field = value.names().find((each) => GATE_DEFAULT_FIELD.test(each));
+    const field = value.names().find((each) => looksLike('gateDefault', each));
     const unsaid = value.names().includes('PreRelease') ? { initial: 'false' } : undefined;
     const state = field === undefined ? unsaid : this.stateOf(value.field(field));
     return state && { ...state, isLocked: value.field('LockToDefault') === this.engine.graph.true };

@@ -2,10 +2,11 @@ import { unique } from '../core/values.js';
 import {
   argsOf,
   fieldsOf,
+  isExported,
   isOp,
   leavesOf,
   likesOf,
-  localType,
+  looksLike,
   pointee,
   sameNamed,
   settingsIn,
@@ -18,19 +19,13 @@ import {
   type Variable,
 } from '../go/index.js';
 import { ownCode } from './as-written.js';
+import { configField } from './config-fields.js';
 import { DataTypes } from './data-types.js';
-import { printed } from './defaults.js';
 import { DECODERS, METADATA_FIELDS } from './library.js';
 
 export type Input = Shape & { kind: 'input' };
 
-const PART_OF_OBJECT = /(?:Spec|Meta|Status)$/;
-const SAYS_OBJECT = /^(?:ObjectMeta|Annotations|Labels)$/;
 const MOST_KINDS = 4;
-const DECODES_INTO = /\.(?:Unmarshal|Decode)\w*\(/;
-/** A generated conversion only copies between versions of one config. */
-const CONVERTS = /^(?:auto)?Convert_/;
-const MAKES_DEFAULTS = /default|^new/i;
 
 /** Makes the values that stand for objects, config files and their fields. */
 export class Inputs {
@@ -38,7 +33,7 @@ export class Inputs {
   private readonly places = new Map<string, string[]>();
 
   constructor(private readonly engine: Engine) {
-    this.dataTypes = new DataTypes(engine.types, () => engine.isInWiring);
+    this.dataTypes = new DataTypes(engine.typing, () => engine.isInWiring);
   }
 
   root(type: Type, ordinal: number, via?: Value): Value | undefined {
@@ -60,7 +55,7 @@ export class Inputs {
   /** `PodSpec.hostNetwork` is better known as `Pod.spec.hostNetwork`. */
   narrowed(input: Value, given: () => Value[]): Value {
     const type = input.kind === 'input' ? pointee(input.type) : UNKNOWN;
-    if (type.kind !== 'named' || !PART_OF_OBJECT.test(type.name) || (input.kind === 'input' && input.ordinal > 0))
+    if (type.kind !== 'named' || !looksLike('partOfObject', type.name) || (input.kind === 'input' && input.ordinal > 0))
       return input;
     const parts = this.engine.aside(() => this.engine.budget.trace(given)) ?? [];
     const [only, another] = new Set(parts.flatMap(leavesOf));
@@ -75,17 +70,17 @@ export class Inputs {
     const parts = leavesOf(value).filter((leaf) => leaf.kind === 'input' && leaf.path.at(-2) === 'metadata');
     const [name, another] = new Set(parts.map((part) => (part.kind === 'input' ? part.path.at(-1) : undefined)));
     const field = [...METADATA_FIELDS].find(([, written]) => written === name)?.[0];
-    const isMixed = parts.length > MOST_KINDS || (isUntraceable && SAYS_OBJECT.test(field ?? ''));
+    const isMixed = parts.length > MOST_KINDS || (isUntraceable && looksLike('metadata', field ?? ''));
     if (!isMixed || another !== undefined || !field) return undefined;
     return this.member(this.object('Object', isUntraceable ? settingsIn(this.engine, value) : undefined), field);
   }
 
   /** With no caller to tell, a map's name says whether it holds annotations or labels. */
   uncalled({ name }: Variable, type: Type): Value | undefined {
-    const field = /anno/i.test(name) ? 'Annotations' : /label/i.test(name) ? 'Labels' : undefined;
-    return field && this.engine.types.shape(type).kind === 'map'
-      ? this.member(this.object('Object'), field)
-      : undefined;
+    const { engine } = this;
+    if (engine.types.shape(type).kind !== 'map') return undefined;
+    const field = engine.guess('annotations', name) ? 'Annotations' : engine.guess('labels', name) && 'Labels';
+    return field ? this.member(this.object('Object'), field) : undefined;
   }
 
   detached(value: Value): Value {
@@ -112,13 +107,20 @@ export class Inputs {
     return graph.share(`member ${holder.id} ${name}`, () => {
       const input = this.inputOf(holder);
       if (!input)
-        return SAYS_OBJECT.test(name) ? this.member(this.object('Object', holder), name) : graph.field(name, holder);
+        return this.engine.guess('metadata', name)
+          ? this.member(this.object('Object', holder), name)
+          : graph.field(name, holder);
       const { path, type } = this.dataTypes.field(input.type, name) ?? {
         path: guessedPath(input, name),
         type: UNKNOWN,
       };
+      // No file can set a field that is not exported.
+      const isKeptBeside = input.role === 'config' && !isExported(name);
       const startsAfresh =
-        input.role === 'carrier' || input.role === 'state' || (name === 'Items' && input.path.length === 0);
+        input.role === 'carrier' ||
+        input.role === 'state' ||
+        isKeptBeside ||
+        (name === 'Items' && input.path.length === 0);
       if (startsAfresh && this.dataTypes.classify(type)?.role === 'object') {
         const ordinal = fieldsOf(types, input.type)
           .filter((field) => sameNamed(field.type(), type))
@@ -128,7 +130,7 @@ export class Inputs {
       const isOptional = input.type.kind === 'pointer' && input.path.length > 0;
       const pointersAt = isOptional ? [...(input.pointersAt ?? []), input.path.length] : input.pointersAt;
       const child: Input = { ...input, path: [...input.path, ...path], type, pointersAt, default: undefined };
-      if (input.role === 'config') return this.make({ ...child, ...this.settings(input, name, type) });
+      if (input.role === 'config') return this.make({ ...child, ...configField(this.engine, input, name, type) });
       const isDecoded = input.via !== undefined && !this.engine.domain.isApiType(input.type);
       const decoders = isDecoded ? ownCode(this.engine, type, DECODERS) : [];
       return this.make(
@@ -168,37 +170,6 @@ export class Inputs {
     const [first] = inputs;
     const isAlike = inputs.every((each) => each?.root === first?.root && each?.path.join() === first?.path.join());
     return first?.path.at(-1)?.endsWith(']') && isAlike ? { ...first, via: value } : undefined;
-  }
-
-  /** A field of a config file may have a default in the source, and a flag that sets it too. */
-  private settings(owner: Input, name: string, type: Type): Pick<Input, 'default' | 'via'> | undefined {
-    const { stores, budget, graph, types } = this.engine;
-    const isLeaf =
-      types.shape(type).kind !== 'struct' && fieldsOf(types, owner.type).some((field) => field.name === name);
-    if (!isLeaf || !localType(owner.type)) return undefined;
-    const traced = this.engine.aside(() =>
-      budget.trace(() => {
-        const value = stores.ofAny(pointee(owner.type), name, {
-          constantsFrom: (maker) => MAKES_DEFAULTS.test(maker.name) || DECODES_INTO.test(maker.syntax.text),
-          storesFrom: (maker) => !CONVERTS.test(maker.name),
-        });
-        return {
-          leaves: leavesOf(this.engine.memory.content(value, undefined)),
-          settings: settingsIn(this.engine, value),
-        };
-      }),
-    );
-    const [only, another] = new Set(
-      traced?.leaves.flatMap(
-        (leaf) => (leaf.kind === 'list' || (leaf.kind === 'constant' && leaf.value) ? printed(leaf, false) : '') || [],
-      ),
-    );
-    const decoders = [owner.type, type].flatMap((each) => ownCode(this.engine, each, DECODERS));
-    const via = [owner.via, traced?.settings, ...decoders].filter((each) => each !== undefined);
-    return {
-      default: another === undefined ? only : undefined,
-      via: via.length > 1 ? graph.unknown('among', ...via) : via[0],
-    };
   }
 
   /** Numbers the places that objects of a kind come from, such as the old and the new one of an event. */

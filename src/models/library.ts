@@ -1,11 +1,6 @@
 // What is known about libraries, by import path and name. library-source.ts has those that are modelled in Go.
 
-/** Packages of Kubernetes API types, whose JSON tags name fields. */
-export const API_PACKAGE =
-  /^k8s\.io\/api\/|^(?!google\.golang\.org|cloud\.google\.com|go\.etcd\.io).*(?:\/apis?|-apis?)(?:\/.+)?\/v\d+(?:(?:alpha|beta)\d*)?$/;
-
-/** API packages that describe a component's config file instead of objects. */
-export const COMPONENT_CONFIG = /\/apis\/config\//;
+import { GUESSES, looksLike } from '../go/index.js';
 
 /** Packages whose constants are read as soon as they are met. */
 export const CONSTANT_PACKAGE = /^k8s\.io\/api\/|^k8s\.io\/apimachinery\/pkg\/apis\/meta\/v1$/;
@@ -32,27 +27,16 @@ export const NAME_TAGS = ['json', 'yaml', 'mapstructure', 'toml'];
 /** Struct tags that bind a field to a setting, and those that give its default. */
 export const SETTING_TAGS = { env: ['env', 'envconfig'], flag: ['long', 'flag'], default: ['default', 'envDefault'] };
 
-/** Logging, metrics, events and locks: they decide nothing. */
-export const OBSERVER_PACKAGE =
-  /(?:^|\/)(?:k?g?log|logr|slog|zap|logrus|zerolog|logging|logs|logger|logf|metrics?|monitoring|prometheus|otel|trace|tracer|tracing|record|events)(?:\/v\d+)?$/;
-export const OBSERVER_TYPE =
-  /(?:Logger|Log|Recorder|Mutex|WaitGroup|MetricCollector|MetricsCollector|LoggerFrom)(?:\.|$)/;
+/** Libraries whose names are known to mean what they say, so that going by one is no guess. */
+const WELL_KNOWN =
+  /^(?:k8s\.io|sigs\.k8s\.io\/(?:controller-runtime|yaml)|go\.uber\.org\/zap|go\.opentelemetry\.io|github\.com\/(?:go-logr|golang\/glog|[sS]irupsen\/logrus|prometheus\/client_golang|spf13))(?:\/|$)/;
 
-/** Clients of anything outside the process, and caches of what they fetch. */
-export const CLIENT_PACKAGE =
-  /client|sdk|cloud|^google\.golang\.org\/(?:api|grpc)|listers?\b|informers?\b|\/cache$|^database\/sql|^net\/http$|controller-runtime$/;
 export const CONTROLLER_RUNTIME = /^sigs\.k8s\.io\/controller-runtime(?:\/|$)/;
 /** Which argument of a controller-runtime client's method takes the answer. */
 export const ANSWER_AT: ReadonlyMap<string, number> = new Map([
   ['Get', 2],
   ['List', 1],
 ]);
-export const OPTIONS_TYPE = /(?:Options?|Opts)$/;
-export const GENERATED_CLIENT = /\/(?:listers|clientset|informers)\/./;
-export const FETCHES =
-  /^(?:Get|List|Describe|Fetch|Look[uU]p|Find|Load|Read|Query|Resolve|Search|Discover|ByIndex|Do|Head)(?![a-z])/;
-export const ACTS =
-  /^(?:Create|Update|Patch|Delete|Apply|Add|Enqueue|Put|Post|Set|Modify|Register|Deregister|Remove|Evict|Send|Publish|Push|Trigger|Dispatch)(?![a-z])/;
 /** Verbs that say too little to name a lookup by themselves. */
 export const BARE_VERB = /^(?:Get|List|Do|Load|Read|Fetch|Find|GetByKey|ByIndex|Create|Update|Patch|Delete)$/;
 
@@ -62,11 +46,9 @@ export const OUTSIDE_FUNCTION =
 
 export const MERGES = /\/mergo\.Merge(?:WithOverwrite)?$/;
 
-export const CLOCK_PACKAGE = /\/(?:clock|clockwork)$/;
-
 /** Beyond the standard library, packages whose functions only compute on their arguments. */
 const PURE_PACKAGE =
-  /^k8s\.io\/(?:apimachinery|api|utils)\/|^k8s\.io\/client-go\/util\/retry$|^k8s\.io\/component-base\/cli\/flag$|^golang\.org\/x\/|^google\.golang\.org\/protobuf\/|\/(?:uuid|go\.uuid|semver|go-version|yaml|lo|cmp|errors|multierr|go-multierror|glob|cast|types|smithy-go|xxhash)(?:[./]v\d+)?$|controller-runtime\/pkg\/(?:reconcile|webhook\/admission)$/;
+  /^k8s\.io\/(?:apimachinery|api|utils)\/|^k8s\.io\/client-go\/util\/retry$|^k8s\.io\/component-base\/cli\/flag$|^golang\.org\/x\/|^google\.golang\.org\/protobuf\/|controller-runtime\/pkg\/(?:reconcile|webhook\/admission)$/;
 
 export const PURE_FUNCTION =
   /^(?:k8s\.io\/client-go\/tools\/cache|sigs\.k8s\.io\/controller-runtime\/pkg\/client)\.(?!New)/;
@@ -77,22 +59,9 @@ export const SORTS =
   /^(?:sort\.(?:Slice|SliceStable|Sort|Stable|Strings|Ints|Float64s)|slices\.Sort(?:Func|StableFunc)?)$/;
 export const COMPARES_ITEMS = /^slices\.(?:Sort|SortStable|Min|Max|IsSorted)Func$/;
 export const SORTS_BY_METHOD = /^sort\.(?:Sort|Stable)$/;
-export const STORES = /^(?:Store|Add|Put|Insert|Swap)$/;
-export const ALTERS =
-  /^(?:Set|Default|Merge|Mutate|Apply|Add|Remove|Normali[sz]e|Fill|Populate|Inject|Ensure|Override)(?![a-z])/;
-/** Calls that only report on an object, or change a part of it that their name tells. */
-export const LEAVES_ALONE =
-  /^(?:Log|Record|Event|Observe|Report|Print|Debug|Trace|Notify|Emit|Info|Warn|Error|Dump|Track|Audit|Enqueue|Add$)|Finalizer|Reference|Condition/;
-/** Calls that only tell people what happened, whatever they are called on. */
-export const REPORTS =
-  /^(?:[lL]og|[dD]ebug|[iI]nfo|[wW]arn(?:ing)?|Record|Event|Observe|Report|Print|Trace|Emit|Dump|Track|Audit|Inc)(?:f|ln)?(?![a-z])|[eE]rror/;
-export const DECODES = /^(?:Unmarshal\w*|Decode\w*|Sscanf?|FromUnstructured)$/;
-export const ENCODES = /^(?:Marshal\w*|Encode)$/;
 /** The methods by which a type decodes itself. */
 export const DECODERS = ['UnmarshalJSON', 'UnmarshalYAML', 'UnmarshalText'];
-export const WRITES = /^(?:Write(?:String|Byte|Rune)?|Encode)$/;
 export const PRINTS_TO = /^(?:fmt\.Fprint(?:f|ln)?|io\.WriteString|binary\.Write)$/;
-export const WRAPS_WRITER = /^New(?:Encoder|Writer)$/;
 
 /** Answers to an admission request, and how many of their arguments are more than wording. */
 export const VERDICTS: Readonly<Record<string, number>> = { Allowed: 0, Denied: 0, Errored: 1, ValidationResponse: 1 };
@@ -116,11 +85,7 @@ export const KINGPIN_PACKAGE = /kingpin/;
 export const URFAVE_PACKAGE = /urfave\/cli/;
 export const VIPER_PACKAGE = /\/(?:viper|koanf(?:\/v\d+)?)$/;
 
-export const GATE_NAME = /feature|gate(?!way)/i;
 export const STAGED_GATES = /^go\.opentelemetry\.io\/collector\/featuregate$/;
-export const GATE_KEY = /^feature(?:gate)?(?:name)?$|^gate$/i;
-export const GATE_TEST = /^(?:[iI]s)?(?:Feature|Gate)?[eE]nabled$/;
-export const GATE_DEFAULT_FIELD = /^(?:default|enabled)/i;
 
 /** The calls and fields by which code sets a setting, and what names the thing that they belong to. */
 export const OVERRIDES = {
@@ -128,7 +93,7 @@ export const OVERRIDES = {
   env: { verbs: ['Setenv', 'Unsetenv'], on: /^(?:os|syscall) / },
   gate: {
     verbs: ['Set', 'SetFromMap', 'Enable', 'Disable', 'SetEnabled', 'OverrideDefault', 'OverrideDefaultAtVersion'],
-    on: GATE_NAME,
+    on: GUESSES.gates.pattern,
   },
 };
 
@@ -140,5 +105,9 @@ export function isStandard(path: string): boolean {
 }
 
 export function isPure(path: string): boolean {
-  return isStandard(path) || PURE_PACKAGE.test(path) || API_PACKAGE.test(path);
+  return isStandard(path) || PURE_PACKAGE.test(path) || looksLike('purePackage', path) || looksLike('apiPackage', path);
+}
+
+export function isWellKnown(path: string): boolean {
+  return isStandard(path) || WELL_KNOWN.test(path);
 }

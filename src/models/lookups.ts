@@ -5,6 +5,7 @@ import {
   isError,
   leavesOf,
   likelyName,
+  looksLike,
   pointee,
   receiverType,
   UNKNOWN,
@@ -17,21 +18,10 @@ import {
   type Value,
   type Write,
 } from '../go/index.js';
-import { dataArguments, hintOf } from './call.js';
+import { dataArguments, guessed, hintOf } from './call.js';
 import type { Inputs } from './inputs.js';
-import {
-  ANSWER_AT,
-  BARE_VERB,
-  CLIENT_PACKAGE,
-  CONTROLLER_RUNTIME,
-  FETCHES,
-  GENERATED_CLIENT,
-  OBSERVER_PACKAGE,
-  OPTIONS_TYPE,
-  OUTSIDE_FUNCTION,
-} from './library.js';
+import { ANSWER_AT, BARE_VERB, CONTROLLER_RUNTIME, OUTSIDE_FUNCTION } from './library.js';
 
-const READS_KEYS = /^(?:Get)?(?:Annotations|Labels)$/;
 const DEEPEST_FETCH = 5;
 const MOST_FUNCTIONS = 80;
 
@@ -50,7 +40,7 @@ export class Lookups {
    */
   onlyFetches({ args, name }: Call, declaration: Declaration): boolean {
     const { types } = this.engine;
-    if (!FETCHES.test(name) && !args.some((arg) => isContext(arg.type()))) return false;
+    if (!looksLike('fetch', name) && !args.some((arg) => isContext(arg.type()))) return false;
     const receiver = receiverType(types, declaration);
     const held = [
       ...args.map((arg) => arg.type()),
@@ -70,10 +60,10 @@ export class Lookups {
     const kind = this.kindOf(call);
     const name = lookupName(call, kind);
     const args = (): Value[] => dataArguments(engine, call);
-    const lookup = once(() =>
-      graph.make({ kind: 'source', source: 'lookup', name, site: call.site, args, isDirect: !call.declaration }),
-    );
-
+    const lookup = once(() => {
+      if (!guessed(engine, call, 'fetch')) guessed(engine, call, 'clientPackage', call.path);
+      return graph.make({ kind: 'source', source: 'lookup', name, site: call.site, args, isDirect: !call.declaration });
+    });
     const isListed = !call.declaration && kind !== '' && !target && /client-go|listers|clientset/.test(call.path);
     const fill = (pointer: Value): Write[] => {
       const type = engine.objects.typeOf(pointer) ?? UNKNOWN;
@@ -81,7 +71,7 @@ export class Lookups {
     };
     return {
       result: (index) => (index === 0 && isListed ? inputs.object(kind, lookup()) : this.result(call, lookup(), index)),
-      writes: () => (target && FETCHES.test(call.name) ? leavesOf(target.value()).flatMap(fill) : []),
+      writes: () => (target && looksLike('fetch', call.name) ? leavesOf(target.value()).flatMap(fill) : []),
     };
   }
 
@@ -146,7 +136,7 @@ export class Lookups {
     let reaches = false;
     for (const [declaration, depth] of depths) {
       const { calls, references } = typing.lowered(declaration);
-      if (references.some((expr) => expr.kind === 'select' && READS_KEYS.test(expr.name))) return false;
+      if (references.some((expr) => expr.kind === 'select' && looksLike('keyReader', expr.name))) return false;
       reaches ||= calls.some((step) => this.isClientCall(step));
       if (depth === DEEPEST_FETCH || depths.size > MOST_FUNCTIONS) continue;
       for (const callee of calls.flatMap((step) => this.callees(step, reaches))) {
@@ -163,8 +153,9 @@ export class Lookups {
     const selection = callee.kind === 'select' ? typing.selection(callee) : undefined;
     if (callee.kind !== 'select' || !selection || !('path' in selection.owner)) return false;
     const { path } = selection.owner;
-    const isClient = selection.kind === 'foreign' ? CLIENT_PACKAGE.test(path) : GENERATED_CLIENT.test(path);
-    return isClient && (FETCHES.test(callee.name) || args.some((arg) => isContext(typing.of(arg))));
+    const isClient =
+      selection.kind === 'foreign' ? looksLike('clientPackage', path) : looksLike('generatedClient', path);
+    return isClient && (looksLike('fetch', callee.name) || args.some((arg) => isContext(typing.of(arg))));
   }
 
   /** Interfaces are looked behind only until a client is found, since that takes a search of the source. */
@@ -179,10 +170,11 @@ export class Lookups {
           ? selection.declaration
           : undefined;
     const isSearched =
-      !isFound && named.kind === 'select' && selection?.kind === 'abstract' && FETCHES.test(named.name);
+      !isFound && named.kind === 'select' && selection?.kind === 'abstract' && looksLike('fetch', named.name);
     const found = isSearched ? usages.implementations(selection.owner, named.name) : direct ? [direct] : [];
     return found.filter(
-      ({ kind, file }) => kind === 'func' && file.pkg.origin === 'local' && !OBSERVER_PACKAGE.test(file.pkg.importPath),
+      ({ kind, file }) =>
+        kind === 'func' && file.pkg.origin === 'local' && !looksLike('observerPackage', file.pkg.importPath),
     );
   }
 }
@@ -191,7 +183,7 @@ export class Lookups {
 function targetOf({ path, name, args, declaration }: Call): Call['args'][number] | undefined {
   const index = !declaration && CONTROLLER_RUNTIME.test(path) ? ANSWER_AT.get(name) : undefined;
   const known = index === undefined ? undefined : args[index];
-  return known ?? args.findLast((arg) => arg.type().kind === 'pointer' && !OPTIONS_TYPE.test(hintOf(arg.type())));
+  return known ?? args.findLast((arg) => arg.type().kind === 'pointer' && !looksLike('options', hintOf(arg.type())));
 }
 
 function lookupName({ name, receiver, path }: Call, kind: string): string {

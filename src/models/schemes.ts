@@ -11,13 +11,14 @@ import {
   type Type,
   type Value,
 } from '../go/index.js';
-import { hintOf } from './call.js';
+import { guessed, hintOf } from './call.js';
 
 export function schemeModel(engine: Engine, call: Call): Outcome | undefined {
   const { graph, memory } = engine;
   const { name, receiver, args, position, declaration } = call;
   const [first, second] = args;
-  if (declaration || !first || !localType(first.type()) || !hintOf(receiver?.type).endsWith('Scheme')) return undefined;
+  if (declaration || !first || !localType(first.type())) return undefined;
+  if (!guessed(engine, call, 'scheme', hintOf(receiver?.type))) return undefined;
   if (name === 'Default') return defaulting(engine, call, first.type());
   if (name !== 'Convert' || !second) return undefined;
   const value = once(() => converted(engine, memory.behind(first.value(), position), pointee(second.type())));

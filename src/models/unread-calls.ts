@@ -6,6 +6,7 @@ import {
   leavesOf,
   likelyName,
   localType,
+  looksLike,
   shortName,
   UNKNOWN,
   type Call,
@@ -17,7 +18,7 @@ import {
 } from '../go/index.js';
 import { accessor, alterations } from './accessors.js';
 import { filling } from './binders.js';
-import { argument, callName, dataArguments, fullNameOf, hintOf, pointerArguments, yielding } from './call.js';
+import { argument, callName, dataArguments, fullNameOf, guessed, hintOf, pointerArguments, yielding } from './call.js';
 import { computation } from './computations.js';
 import type { Effects } from './effects.js';
 import { decoding, encodedBy } from './encoding.js';
@@ -38,7 +39,7 @@ export class UnreadCalls {
 
   /** Told from types alone, so that the client need not be traced. */
   isForeignClientCall(call: Call): boolean {
-    return library.CLIENT_PACKAGE.test(call.path) && this.isClientCall(call) && !this.isLocal(call);
+    return looksLike('clientPackage', call.path) && this.isClientCall(call) && !this.isLocal(call);
   }
 
   outcome(call: Call): Outcome {
@@ -56,14 +57,14 @@ export class UnreadCalls {
         this.callingBack(call, () => this.lookups.outcome(call)),
       );
     const isOnData =
-      receiver !== undefined && (path === '' || library.API_PACKAGE.test(path)) && this.isData(receiver.value());
+      receiver !== undefined && (path === '' || looksLike('apiPackage', path)) && this.isData(receiver.value());
     if (!receiver && library.INSPECTS.test(`${path}.${name}`))
       return this.unresolved(call, 'reflection is not followed');
     if (
       isOnData ||
       this.isOnUnresolved(call) ||
       library.isPure(path) ||
-      (receiver ? library.CLIENT_PACKAGE.test(path) : library.PURE_FUNCTION.test(`${path}.${name}`))
+      (receiver ? looksLike('clientPackage', path) : library.PURE_FUNCTION.test(`${path}.${name}`))
     )
       return this.effects.ofKnown(call, this.pure(call));
     const why =
@@ -92,16 +93,16 @@ export class UnreadCalls {
 
   private isClientCall(call: Call): boolean {
     const { path, name, receiver, args } = call;
-    const isClient = library.CLIENT_PACKAGE.test(path) && !library.API_PACKAGE.test(path);
+    const isClient = looksLike('clientPackage', path) && !looksLike('apiPackage', path);
     const takesContext = args.some((arg) => isContext(arg.type()));
     if (isClient)
       return (
         takesContext ||
-        (receiver !== undefined && library.FETCHES.test(name) && (args.length > 0 || name.startsWith('List')))
+        (receiver !== undefined && looksLike('fetch', name) && (args.length > 0 || name.startsWith('List')))
       );
     const isBlind =
       this.isLocal(call) && args.length > 0 && args.every((arg) => !this.inputs.dataTypes.classify(arg.type()));
-    return receiver !== undefined && !library.isPure(path) && (takesContext || isBlind) && library.FETCHES.test(name);
+    return receiver !== undefined && !library.isPure(path) && (takesContext || isBlind) && looksLike('fetch', name);
   }
 
   /** A function of its arguments. */
@@ -112,7 +113,7 @@ export class UnreadCalls {
     const isConversion =
       !receiver &&
       args.length === 1 &&
-      (/\/types$|^time$|^net$/.test(call.path) || library.API_PACKAGE.test(call.path)) &&
+      (/\/types$|^time$|^net$/.test(call.path) || looksLike('apiPackage', call.path)) &&
       this.namesType(call);
     if (isConversion) return { result: () => args[0]?.value() ?? graph.nil };
     return this.callingBack(call, (returned) => {
@@ -122,9 +123,10 @@ export class UnreadCalls {
         ...encodedBy(engine, call),
         ...returned(),
       ];
-      const value = once(() =>
-        receiver ? graph.apply('method', call.name, operands()) : graph.call(fullNameOf(call), ...operands()),
-      );
+      const value = once(() => {
+        guessed(engine, call, 'purePackage', call.path);
+        return receiver ? graph.apply('method', call.name, operands()) : graph.call(fullNameOf(call), ...operands());
+      });
       return {
         ...yielding(engine, value),
         writes: () =>
@@ -135,10 +137,12 @@ export class UnreadCalls {
   }
 
   /** A call that is made for its effect changes its receiver. */
-  private changes({ step, position, receiver, name }: Call, value: () => Value): Write[] {
+  private changes(call: Call, value: () => Value): Write[] {
+    const { step, position, receiver } = call;
     const { places } = this.engine;
     const target = receiver && step.callee.kind === 'select' ? step.callee.base : undefined;
-    const isOwn = target?.kind === 'local' ? target.variable.initial.kind !== 'parameter' : library.STORES.test(name);
+    const isOwn =
+      target?.kind === 'local' ? target.variable.initial.kind !== 'parameter' : guessed(this.engine, call, 'store');
     if (!target || !isOwn || !step.discarded || target.kind === 'result') return [];
     const held = target.kind === 'local' ? this.engine.value(target, position.frame) : undefined;
     return [
@@ -163,8 +167,7 @@ export class UnreadCalls {
   }
 
   private namesType({ path, name, site }: Call): boolean {
-    if (!library.CONSTANT_PACKAGE.test(path))
-      return !/^(?:Parse|New|Get|Is|Lookup|Split|Join|Sleep|After|Until|Since|Unix|Set)/.test(name);
+    if (!library.CONSTANT_PACKAGE.test(path)) return !looksLike('plainFunction', name);
     return this.engine.types.program.load({ path, name, from: site.file })?.kind === 'type';
   }
 

@@ -1,13 +1,17 @@
 import picocolors from 'picocolors';
 import { count, quoted } from '../core/words.js';
 import type { History } from '../derive/history.js';
-import type { Decision, Difference, InputSymbol, LogicChange, SourceLine } from '../derive/types.js';
+import type { Decision, Difference, Guess, InputSymbol, LogicChange, SourceLine } from '../derive/types.js';
 import { renderDiff } from './text-report.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
 /** A decision as a chain, strongest input first. */
-export function decisionText({ entry, movedTo, at, symbols }: Decision, colour: boolean): string {
+export function decisionText(
+  { entry, movedTo, at, symbols, guesses = [] }: Decision,
+  colour: boolean,
+  verbose = false,
+): string {
   const paint = picocolors.createColors(colour);
   const width = String(symbols.length).length;
   const chain = symbols.flatMap((symbol, index) => [
@@ -15,7 +19,19 @@ export function decisionText({ entry, movedTo, at, symbols }: Decision, colour: 
     ...details(symbol, paint).map((line) => `${' '.repeat(width + 6)}${line}`),
   ]);
   const moved = movedTo === undefined ? [] : [`  found at ${movedTo}`];
-  return [`${paint.bold(entry)}  ${paint.dim(place(at))}`, ...moved, ...chain].join('\n');
+  return [
+    `${paint.bold(entry)}  ${paint.dim(place(at))}`,
+    ...moved,
+    ...chain,
+    ...(verbose ? guessLines(guesses, paint) : []),
+  ].join('\n');
+}
+
+function guessLines(guesses: readonly Guess[], paint: Colours): string[] {
+  const lines = guesses.map(
+    ({ name, takenFor, at }) => `    ${quoted(name)} is taken for ${takenFor}${at ? `  ${paint.dim(place(at))}` : ''}`,
+  );
+  return lines.length > 0 ? ['  Guessed from names:', ...lines] : ['  No guess from a name is reported.'];
 }
 
 export function differenceText(difference: Difference, colour: boolean): string {

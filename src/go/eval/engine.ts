@@ -1,5 +1,6 @@
 // All that a model of a library may ask of the evaluation.
 import type { Budget } from '../budget.js';
+import type { GuessName } from '../guesses.js';
 import type { CallStep, Exit, Expr, Region, Routine } from '../ir/ir.js';
 import type { Typing } from '../ir/typing.js';
 import type { Usages } from '../ir/usages.js';
@@ -35,6 +36,8 @@ export interface Engine {
   aside<T>(work: () => T): T;
   /** Does work that counts as part of the decision's code only if it is kept. */
   tentatively<T>(work: () => T): { value: T; keep(): void };
+  /** Whether a guess fits a name. If it does, the decision is reported to have gone by it. */
+  guess(guess: GuessName, name: string, site?: Site): boolean;
   /** Stands for code whose meaning is not worked out, so that any edit of it, or of what it names, counts. */
   asWritten(declaration: Declaration): Value;
 

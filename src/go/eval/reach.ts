@@ -1,10 +1,9 @@
+import { looksLike } from '../guesses.js';
 import { blocksOf, nameOf, rootOf, type CallStep, type Expr, type Step } from '../ir/ir.js';
 import { sameNamed } from '../types/types.js';
 import type { Machine } from './machine.js';
 import { leavesOf, lineage, type Cell, type Frame, type Place } from './values.js';
 
-/** Calls that fill a struct without naming its fields. */
-const FILLS_WHOLE = /Unmarshal|Decode|^[lL]oad|^[rR]ead|^[pP]ars|Process|Merge|^Convert$|^Default$|Into$|Var[P]?$/;
 /** Beyond this, a store is found by searching the source for it instead. */
 const DEEPEST_HANDOVER = 3;
 
@@ -49,7 +48,7 @@ export class Reach {
   }
 
   private isHanded({ callee, args }: CallStep, frame: Frame): boolean {
-    if (!this.isAssignedAnywhere && !FILLS_WHOLE.test(nameOf(callee))) return false;
+    if (!this.isAssignedAnywhere && !looksLike('filler', nameOf(callee))) return false;
     const isTooDeep = this.distance(frame) >= DEEPEST_HANDOVER;
     if (args.some((arg) => (!isTooDeep || this.machine.typing.isLeafPointer(arg)) && this.isHeld(arg, frame)))
       return true;

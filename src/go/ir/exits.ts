@@ -1,5 +1,6 @@
 // Which calls end the program, and which returns report an error. Only what is sure may cut a path.
-import { GUESSED_TO_HALT } from '../guesses.js';
+
+import { looksLike } from '../guesses.js';
 import type { Declaration } from '../syntax/file.js';
 import type { Selection } from '../types/members.js';
 import { nameOf, pathTo, type Block, type Expr, type ExprOf, type Lowered, type Variable } from './ir.js';
@@ -29,7 +30,7 @@ const TESTS_ERROR = new RegExp(`^(?:${ERRORS}\\.(?:Is|As)|(?:os|${API_ERRORS})\\
 export function halting(around: Surroundings, callee: Expr): Halting {
   const name = nameOf(callee);
   if (callee.kind === 'global' && !callee.qualified && name === 'panic') return 'always';
-  if (!GUESSED_TO_HALT.test(name)) return 'never';
+  if (!looksLike('halt', name)) return 'never';
   const selection = callee.kind === 'select' ? around.selection(callee) : undefined;
   const method = selection?.kind === 'method' ? selection.declaration : undefined;
   const declaration = callee.kind === 'global' ? around.declarationOf(callee) : method;

@@ -1,3 +1,4 @@
+import { looksLike } from '../guesses.js';
 import type { Declaration } from '../syntax/file.js';
 import { selectMember, type Selection } from '../types/members.js';
 import {
@@ -15,7 +16,6 @@ import { nameOf, type CallStep, type Expr, type ExprOf, type Lowered, type Varia
 import { lower } from './lower.js';
 
 /** Functions of other modules that give a context for a context, as a tracer does with each span. */
-const DERIVES_CONTEXT = /^(?:Start(?:Span\w*)?|IntoContext|NewContext|ContextWith\w+)$/;
 const COMPARISON = /^(?:[=!<>]=|[<>!]|&&|\|\|)$/;
 /** Looking for these would read every file of a package. `min`, `max`, `copy` and others are redeclared in earnest. */
 const NEVER_REDECLARED = new Set(['len', 'append', 'make', 'panic', 'any']);
@@ -122,7 +122,7 @@ export class Typing implements Surroundings {
     const type = this.types.underlying(this.of(callee));
     if (type.kind === 'func') return type.results();
     const foreign = foreignPart(type, undefined);
-    const given = DERIVES_CONTEXT.test(nameOf(callee)) && call.args[0] ? this.of(call.args[0]) : UNKNOWN;
+    const given = looksLike('contextWrapper', nameOf(callee)) && call.args[0] ? this.of(call.args[0]) : UNKNOWN;
     return isContext(given) ? [given, foreign] : [foreign];
   }
 

@@ -1,4 +1,5 @@
 import type { Budget } from '../budget.js';
+import { GUESSES, looksLike } from '../guesses.js';
 import type { Declaration } from '../syntax/file.js';
 import type { Section } from '../syntax/outline.js';
 import { isExported } from '../syntax/syntax.js';
@@ -16,7 +17,6 @@ export interface Store {
   target: Expr;
 }
 
-const FOR_TESTS = /ForTest(?:s|ing)?$/;
 const STEPS_PER_SEARCH = 300;
 const CHARACTERS_PER_STEP = 5;
 
@@ -142,7 +142,7 @@ export class Usages {
     const name = word.replace('.', '');
     const mention = word === name ? `\\b${name}\\b` : `\\.${name}\\b`;
     const assigned = '(?:\\[.*\\])?(?:,[\\w.,* ]*)?\\s*(?:[-+|&]?=[^=]|\\+\\+|--)';
-    const pattern = `${mention}(?:${assigned}|(?<=(?:&|VarP?\\()[\\w.]*)|\\.(?:${MUTATORS})\\w*\\()`;
+    const pattern = `${mention}(?:${assigned}|(?<=(?:&|VarP?\\()[\\w.]*)|\\.${GUESSES.mutator.pattern.source.slice(1)}\\w*\\()`;
     const stores = this.near(owner, word, pattern, isExported(name)).flatMap(({ sets, calls, composites }): Store[] => [
       ...composites.flatMap((step) =>
         step.elements.flatMap(({ value }) =>
@@ -198,9 +198,9 @@ export class Usages {
 
   /** It is named for tests, and no other code mentions it. */
   private isForTests({ name }: Declaration): boolean {
-    if (!FOR_TESTS.test(name)) return false;
+    if (!looksLike('forTests', name)) return false;
     const uses = this.typing.types.program.search(name, new RegExp(`^(?:(?!//).)*\\b${name}\\b`, 'm'));
-    return uses.every(({ section }) => FOR_TESTS.test(section.name ?? ''));
+    return uses.every(({ section }) => looksLike('forTests', section.name ?? ''));
   }
 }
 
@@ -208,15 +208,13 @@ function escaped(text: string): string {
   return text.replace(/[^\w"]/g, '\\$&');
 }
 
-const MUTATORS = 'Insert|Add|Store|Put|Append|Register';
-
 function changedBy({ callee, args, discarded }: CallStep): Expr[] {
   const addressed = args.flatMap((arg) => {
     // The address may be converted or wrapped: `(*string)(&c.Mode)`, `newValue(&c.Mode)`.
     const [inner] = arg.kind === 'result' ? arg.call.args : [arg];
     return inner?.kind === 'address' ? [inner.base] : [];
   });
-  const isMutator = discarded && callee.kind === 'select' && new RegExp(`^(?:${MUTATORS})`).test(callee.name);
+  const isMutator = discarded && callee.kind === 'select' && looksLike('mutator', callee.name);
   // A map may be the value of a flag as it is.
   const bound = /^VarP?$/.test(nameOf(callee)) ? args.slice(0, 1) : [];
   return [...(isMutator ? [callee.base] : []), ...addressed, ...bound];

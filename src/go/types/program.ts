@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { remember } from '../../core/memo.js';
 import { groupBy } from '../../core/values.js';
 import type { ModuleVersion, SourceFiles } from '../../source/files.js';
+import { looksLike } from '../guesses.js';
 import { isBuiltPath } from '../syntax/build-constraints.js';
 import type { Declaration, GoFile, Package } from '../syntax/file.js';
 import type { Section } from '../syntax/outline.js';
@@ -34,8 +35,6 @@ export interface Match {
 
 const VENDORED = /(?:^|\/)vendor\//;
 const GENERATED = /(?:^|\/)zz_generated[^/]*$|\.pb\.go$/;
-const TEST_SUPPORT =
-  /(?:^|\/)(?:tests?|testing\w*|testutils?|e2e|mocks?|fakes?|examples?|fuzz)\/|(?:^|[/_])(?:mocks?|fakes?|testing|test_?utils?|test_?helpers?|fuzzer)(?:_[^/]*)?\.go$/;
 
 /** The packages of one source, and of the modules fetched for it. */
 export class Program {
@@ -201,7 +200,7 @@ export class Program {
 
 /** Whether a file is more than test support or a generated copier. */
 export function isProduct({ path }: GoFile): boolean {
-  return !TEST_SUPPORT.test(path) && !GENERATED.test(path);
+  return !looksLike('testSupport', path) && !GENERATED.test(path);
 }
 
 function pathsIn(files: SourceFiles, directory: string): string[] {

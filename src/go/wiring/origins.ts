@@ -1,15 +1,14 @@
 import { once, PairMap, remember } from '../../core/memo.js';
 import type { Machine } from '../eval/machine.js';
 import { Frame, type Cell, type Position, type Value } from '../eval/values.js';
-import type { CallStep, Region, Routine } from '../ir/ir.js';
+import type { Region, Routine } from '../ir/ir.js';
 import { shortName, type Declaration } from '../syntax/file.js';
 import { fieldsOf, localType } from '../types/members.js';
 import { likelyName } from '../types/program.js';
 import { pointee, sameNamed, UNKNOWN, type Type } from '../types/types.js';
+import { callersOf, type Caller } from './callers.js';
 import { anySource, tracedWhole, type Trace } from './trace.js';
 import { hasSettings, isLost } from './widening.js';
-
-const MOST_CALLERS = 60;
 
 /** Traces what the decision is handed (parameters, fields and package-level variables) back through the wiring. */
 export class Origins {
@@ -148,12 +147,19 @@ export class Origins {
       .slice(0, Math.max(index, 0))
       .filter((each) => sameNamed(typing.ofVariable(each), type)).length;
     const input = domain.input(type, isWiring ? 0 : ordinal);
-    const callers = once(() => this.machine.budget.bounded(() => this.callers(routine)) ?? []);
-    const sources = (): { value: Value; position: Position }[] =>
-      callers().map(({ step, frame }) => ({
+    const root = isWiring ? shortName(routine.declaration) : 'entry';
+    const name = [root, index < 0 ? 'receiver' : `parameter ${index + 1}`] as const;
+    const untraced = (): Value => tracedWhole(this.machine, { name, type, ordinal, sources: () => [] });
+    const plain = this.machine.types.underlying(type).kind === 'basic' ? index : undefined;
+    const found = once(() => this.machine.budget.bounded(() => callersOf(this.machine, routine, plain)));
+    const callers = (): Caller[] => found()?.followed ?? [];
+    const sources = (): { value: Value; position?: Position }[] => [
+      ...callers().map(({ step, frame }) => ({
         value: calls.argumentAt(step, frame, routine, index),
         position: { frame, point: step.before },
-      }));
+      })),
+      ...(callers().length > 0 && found()?.hasMore ? [{ value: untraced() }] : []),
+    ];
     if (input)
       return isWiring
         ? input
@@ -163,24 +169,9 @@ export class Origins {
       const any = (isWiring ? this.instance(type) : undefined) ?? this.anyOf(pointee(type));
       return type.kind === 'pointer' ? any : memory.behind(any, undefined);
     }
-    const root = isWiring ? shortName(routine.declaration) : 'entry';
-    const name = [root, index < 0 ? 'receiver' : `parameter ${index + 1}`] as const;
-    if (variable && callers().length === 0)
-      return domain.uncalled(variable, type) ?? tracedWhole(this.machine, { name, type, ordinal, sources: () => [] });
+    if (variable && callers().length === 0) return domain.uncalled(variable, type) ?? untraced();
     const trace = { name, type, ordinal, sources, origin: `callers of ${root}`, decides: !isWiring };
     return isWiring && !isStruct ? anySource(this.machine, trace, (value) => value) : this.traced(trace);
-  }
-
-  private callers(routine: Routine): { step: CallStep; frame: Frame }[] {
-    const { usages, typing } = this.machine;
-    const isBound = ({ callee }: CallStep): boolean => {
-      const literal = callee.kind === 'local' ? callee.variable.initial : callee;
-      return literal.kind === 'closure' && literal.routine === routine;
-    };
-    const { declaration } = routine;
-    const steps = routine.isLiteral ? typing.lowered(declaration).calls.filter(isBound) : usages.callsOf(declaration);
-    if (steps.length > MOST_CALLERS) return [];
-    return steps.flatMap((step) => this.framesOf(step.before.block.region).map((frame) => ({ step, frame })));
   }
 
   private field(owner: Type, name: string, value: () => Value): Value {

@@ -2,6 +2,7 @@ import { remember } from '../../core/memo.js';
 import { SMALL_STEP } from '../budget.js';
 import type { Engine } from '../eval/engine.js';
 import { argsOf, isUnknown, leavesOf, type Value, type ValueOf } from '../eval/values.js';
+import { looksLike } from '../guesses.js';
 
 /** No setting is worked out in more ways than this. */
 const MOST_CHOICES = 1000;
@@ -112,9 +113,7 @@ function isObject({ kind }: Value): boolean {
 function isUnexplained(value: Value): boolean {
   if (value.kind === 'input') return value.role === 'state';
   if (value.kind === 'operation')
-    return (
-      isUnknown(value, 'recursion') || (value.op === 'method' && /^(?:Store|Add|Put|Insert|Swap)$/.test(value.name))
-    );
+    return isUnknown(value, 'recursion') || (value.op === 'method' && looksLike('store', value.name));
   return value.kind === 'source' && (value.source === 'lookup' || value.source === 'unresolved');
 }
 

@@ -43,3 +43,19 @@ test('an edit elsewhere in a caller is no change', async () => {
   }`;
   expect(await edited(code)).toEqual(QUIET);
 });
+
+describe('with more callers than are followed', () => {
+  const callers = (argument: string): string =>
+    Array.from({ length: 70 }, (_, at) => `func use${at}(key string) { decide(nil, ${argument}) }`).join('\n');
+  const SPELT_OUT = 'const on = "example.com/on"\nfunc first() { decide(nil, on) }';
+
+  test('keys that are spelt out are all that there is', async () => {
+    expect(await inputsOf([BY_KEY, SPELT_OUT, callers('on')].join('\n'))).toEqual(['annotation:example.com/on']);
+  });
+
+  test('they stay beside the callers that are not traced', async () => {
+    expect(await inputsOf([BY_KEY, SPELT_OUT, callers('key')].join('\n'))).toEqual(
+      expect.arrayContaining(['annotation:example.com/on', expect.stringMatching(/^unresolved:.*parameter2/)]),
+    );
+  });
+});

@@ -1,0 +1,30 @@
+import type { Engine } from '../eval/engine.js';
+import type { Frame } from '../eval/values.js';
+import type { CallStep, Routine } from '../ir/ir.js';
+
+const MOST_CALLERS = 60;
+
+export interface Caller {
+  step: CallStep;
+  frame: Frame;
+}
+
+/**
+ * The calls of a function. Where there are too many, those that spell out the argument at `plain` are still followed,
+ * since that takes no tracing.
+ */
+export function callersOf(engine: Engine, routine: Routine, plain?: number): { followed: Caller[]; hasMore: boolean } {
+  const { usages, typing, origins } = engine;
+  const isBound = ({ callee }: CallStep): boolean => {
+    const literal = callee.kind === 'local' ? callee.variable.initial : callee;
+    return literal.kind === 'closure' && literal.routine === routine;
+  };
+  const isSpeltOut = ({ args }: CallStep): boolean => ['constant', 'global'].includes(args[plain ?? -1]?.kind ?? '');
+  const { declaration } = routine;
+  const all = routine.isLiteral ? typing.lowered(declaration).calls.filter(isBound) : usages.callsOf(declaration);
+  const hasMore = all.filter((step) => !isSpeltOut(step)).length > MOST_CALLERS;
+  const followed = (hasMore ? all.filter(isSpeltOut) : all).flatMap((step) =>
+    origins.framesOf(step.before.block.region).map((frame) => ({ step, frame })),
+  );
+  return { followed, hasMore };
+}
