@@ -81,6 +81,7 @@ export function concat(parts: readonly Datum[]): Datum {
 
 /** One verb of `fmt`. */
 export function format(datum: Datum, verb: Datum): Datum {
+  if (datum === null && (verb === '%d' || verb === '%t')) return verb === '%d' ? '0' : 'false';
   if (typeof datum === 'string' && verb === '%q' && /^[ -~]*$/.test(datum)) return JSON.stringify(datum);
   if (typeof datum === 'boolean' && (verb === '%t' || verb === '%v')) return String(datum);
   if (typeof datum === 'number' && Number.isInteger(datum) && (verb === '%d' || verb === '%v')) return String(datum);

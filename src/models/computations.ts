@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { once } from '../core/memo.js';
+import type { ValueType } from '../decision/terms.js';
 import {
+  leavesOf,
   localType,
   selectMember,
   textOf,
@@ -15,9 +17,18 @@ import { argument, callName, yielding } from './call.js';
 import { worded } from './errors.js';
 import { COMPARES, POINTER_HELPER, VERDICTS } from './library.js';
 import { sorted } from './sorting.js';
+import { valueTypeOf } from './value-types.js';
 import { writing } from './writers.js';
 
 type Fold = (...texts: string[]) => Literal | string[];
+
+/** An argument of `fmt`, and the verb that `%v` stands for with its type. */
+interface Printed {
+  value: Value;
+  verb?: string | undefined;
+}
+
+const VERBS: Partial<Record<ValueType, string>> = { int: '%d', bool: '%t' };
 
 /** Functions that are worked out when every argument is known. */
 const FOLDS: Readonly<Record<string, Fold>> = {
@@ -45,7 +56,11 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
   const arg = (index: number): Value => argument(engine, call, index);
   const all = (): Value[] => call.args.map((_, index) => arg(index));
   const model = (value: () => Value): Outcome => yielding(engine, once(value));
-  const printed = (): Value[] => call.args.map((_, index) => byStringMethod(engine, call, index) ?? arg(index));
+  const printed = (): Printed[] =>
+    call.args.map((each, index) => {
+      const text = byStringMethod(engine, call, index);
+      return text ? { value: text } : { value: arg(index), verb: VERBS[valueTypeOf(engine.types, each.type())] };
+    });
   const applied = (other: string, given = all()): Value =>
     graph.mapAll(COMPARES.test(other) ? given.map((each) => worded(engine, each)) : given, (args) =>
       folded(engine, other, args),
@@ -66,10 +81,12 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
         ),
       );
     case 'fmt.Sprint':
-      return call.step.spread ? undefined : model(() => graph.concat(printed()));
+      return call.step.spread
+        ? undefined
+        : model(() => graph.concat(printed().map(({ value, verb }) => spelled(engine, value, verb))));
     case 'strconv.Itoa':
     case 'strconv.FormatBool':
-      return model(() => graph.concat([arg(0)]));
+      return model(() => spelled(engine, arg(0), call.name === 'Itoa' ? '%d' : '%t'));
     case 'strings.CutPrefix':
     case 'strings.CutSuffix':
       return { result: (index) => applied(name.replace('Cut', index === 0 ? 'Trim' : 'Has')) };
@@ -138,7 +155,16 @@ function folded({ graph, collections }: Engine, name: string, args: Value[]): Va
     : graph.constant(result);
 }
 
-function formatted({ graph }: Engine, format: Value, args: Value[] | undefined): Value | undefined {
+/** A number or a Boolean as text. Its zero may be spelled as nil, which only the verb tells from an empty string. */
+function spelled({ graph }: Engine, value: Value, verb: string | undefined): Value {
+  if (verb === undefined) return value;
+  const isKnown = leavesOf(value).every(({ kind }) => kind === 'constant');
+  if (!isKnown) return graph.operation('format', value, graph.constant(verb));
+  return graph.concat([graph.map(value, (leaf) => (leaf === graph.nil ? graph.constant(verb === '%d' && 0) : leaf))]);
+}
+
+function formatted(engine: Engine, format: Value, args: Printed[] | undefined): Value | undefined {
+  const { graph } = engine;
   const text = textOf(format);
   if (text === undefined || !args) return undefined;
   let next = 0;
@@ -146,8 +172,9 @@ function formatted({ graph }: Engine, format: Value, args: Value[] | undefined):
     if (index % 2 === 0 || piece === '%%') return graph.constant(index % 2 === 0 ? piece : '%');
     const chosen = /\[(\d+)\]/.exec(piece)?.[1];
     next = chosen === undefined ? next + 1 : Number(chosen);
-    const arg = args[next - 1] ?? graph.nil;
-    if (/^%(?:\[\d+\])?[svdt]$/.test(piece)) return arg;
+    const { value: arg = graph.nil, verb } = args[next - 1] ?? {};
+    const letter = /^%(?:\[\d+\])?([svdt])$/.exec(piece)?.[1];
+    if (letter) return spelled(engine, arg, letter === 'd' || letter === 't' ? `%${letter}` : verb);
     return (piece === '%c' ? graph.character(arg) : undefined) ?? graph.operation('format', arg, graph.constant(piece));
   });
   return graph.concat(parts);
