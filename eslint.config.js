@@ -18,7 +18,7 @@ const owners = [
 ];
 
 const pure = {
-  regex: '^(?!\\./|(\\.\\./)+core/|\\.\\./[\\w-]+\\.js$)',
+  regex: '^(?!\\./|(\\.\\./)+core/|\\.\\./(library/)?[\\w-]+\\.js$)',
   message: 'The decision language imports only core/.',
 };
 const frontOfGo = { regex: '(^|/)go/(?!index\\.js$)', message: 'Import from go/index.js.' };

@@ -36,6 +36,11 @@ function flagOf(words: readonly string[], name: string): string | undefined {
   return `${last} (after ${values.slice(0, -1).join(', ')})`;
 }
 
+/** Whether a value tells of a flag that was given several. */
+export function isRepeated(value: string): boolean {
+  return / \(after .*\)$/s.test(value);
+}
+
 /** An argument that is wholly unknown could be any flag, unless it is the value of the one before it. */
 function unknownArgument(words: readonly string[]): string | undefined {
   return words.find((word, index) => isWhollyUnknown(word) && !/^--?\w[^=]*$/.test(words[index - 1] ?? ''));

@@ -17,6 +17,12 @@ const rangeOptions = [
   { flags: '--to <ref>', description: 'the newer ref', required: true },
 ];
 
+const subjectOptions = [
+  { flags: '--ref <ref>', description: 'a tag, branch or commit of the source' },
+  ...entryOptions.map((option) => ({ ...option, required: false })),
+  { flags: '--given <id=json>', description: 'the value of a setting or a lookup; null is absent', repeatable: true },
+];
+
 export const commands: CommandSpec[] = [
   {
     usage: 'init [dir]',
@@ -161,5 +167,37 @@ export const commands: CommandSpec[] = [
     options: [...rangeOptions, ...entryOptions],
     examples: ['pinledger history ../istio --from 1.26.0 --to 1.30.3 --entry pkg/kube/inject:injectRequired'],
     load: () => import('./commands/history.js'),
+  },
+  {
+    usage: 'evaluate <source|decision>',
+    summary: "Give the controller's answer for each object, with the inputs that decided it",
+    options: [
+      ...subjectOptions,
+      {
+        flags: '--objects <path>',
+        description: 'a file or a folder of manifests (default: standard input)',
+        repeatable: true,
+      },
+    ],
+    examples: [
+      'kubectl get services -A -o yaml | pinledger evaluate service-scheme',
+      'pinledger evaluate ../istio --ref 1.30.3 --entry pkg/kube/inject:injectRequired --objects pods.yaml --given field:Config.policy=enabled',
+    ],
+    load: () => import('./commands/evaluate.js'),
+  },
+  {
+    usage: 'table <source|decision>',
+    summary: 'Show a decision as conditions and outcomes, with an example for each row',
+    options: [
+      ...subjectOptions,
+      { flags: '--base <path>', description: 'an object for the examples to start from' },
+      { flags: '--examples', description: 'print the example of each row as YAML' },
+    ],
+    formats: ['markdown', 'mermaid'],
+    examples: [
+      'pinledger table service-scheme',
+      'pinledger table ../istio --ref 1.30.3 --entry pkg/kube/inject:injectRequired --format mermaid',
+    ],
+    load: () => import('./commands/table.js'),
   },
 ];

@@ -1,3 +1,4 @@
+import { CannotRun } from '../core/cannot-run.js';
 import { printable } from '../report/text.js';
 import type { Format, Terminal } from './terminal.js';
 
@@ -30,8 +31,15 @@ export async function openTerminal(streams: Streams, format: Format): Promise<Te
     colour: wantsColour(stdout, env),
     host: createHost({ env, progress: (message) => stderr.write(`${printable(message.replace(/\s/g, ' '))}\n`) }),
     print: (text) => stdout.write(`${text}\n`),
+    input: () => readInput(streams),
     ask: interactive ? (question) => ask(streams, question) : undefined,
   };
+}
+
+async function readInput(streams: Streams): Promise<Buffer> {
+  if (streams.stdin().isTTY) throw new CannotRun('usage', 'Nothing is piped in. Pipe manifests in, or name a file.');
+  const { buffer } = await import('node:stream/consumers');
+  return buffer(streams.stdin());
 }
 
 async function ask(streams: Streams, question: string): Promise<string> {

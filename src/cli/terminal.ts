@@ -1,6 +1,6 @@
 import type { Host } from '../host/host.js';
 
-export type Format = 'text' | 'json' | 'sarif' | 'junit';
+export type Format = 'text' | 'json' | 'sarif' | 'junit' | 'markdown' | 'mermaid';
 
 /** 0: holds. 1: a finding. 2: could not run. */
 export type ExitCode = 0 | 1 | 2;
@@ -13,6 +13,8 @@ export interface Terminal {
   readonly colour: boolean;
   /** Writes a line to standard output. */
   print(text: string): void;
+  /** All of standard input. Throws CannotRun where that is a terminal. */
+  input(): Promise<Buffer>;
   /** Asks a person. Absent where input is not a terminal. */
   readonly ask?: (question: string) => Promise<string>;
 }

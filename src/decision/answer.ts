@@ -17,6 +17,8 @@ export interface Path {
   reads: Read[];
   /** What the open inputs must be for it to go this way. */
   assumptions: Assumption[];
+  /** Whether it may also end in another way, which no other path shows. */
+  isDoubtful: boolean;
 }
 
 export interface Answer {
@@ -58,7 +60,7 @@ class Search {
     if (this.paths.length >= MOST_RUNS) return [this.unknown(new Unknown('limit'))];
     const run = new Run(ways, order);
     const outcome = this.outcome(logic, run);
-    this.paths.push({ outcome, reads: run.reads, assumptions: run.assumptions });
+    this.paths.push({ outcome, reads: run.reads, assumptions: run.assumptions, isDoubtful: run.doubts.length > 0 });
     this.unknowns.push(...run.doubts);
     this.widestMap = Math.max(this.widestMap, run.widestMap);
     const taken = run.forks.map((_, index) => ways[index] ?? true);

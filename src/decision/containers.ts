@@ -1,6 +1,6 @@
 // Lists, maps, strings and structs, whether the program built them, the object holds them or they are open.
 import { isRecord } from '../core/values.js';
-import { isLiteral, Open, Part, Struct, Unknown, unknownAmong, type Datum } from './data.js';
+import { isLiteral, Open, OpenKeyMap, Part, Struct, Unknown, unknownAmong, type Datum } from './data.js';
 import type { Run } from './run.js';
 import type { Literal } from './terms.js';
 
@@ -21,6 +21,7 @@ export function lengthOf(run: Run, datum: Datum): number | Unknown {
   if (typeof datum === 'string') return bytesOf(datum).length;
   if (Array.isArray(datum)) return datum.length;
   if (datum instanceof Map) return datum.size;
+  if (datum instanceof OpenKeyMap) return 1;
   if (!(datum instanceof Part)) return unknownAmong(datum);
   run.note(datum, isList(datum) ? 'length' : 'keys');
   return Object.keys(datum.json ?? {}).length;
@@ -40,6 +41,7 @@ export function keyInRound(run: Run, datum: Datum, round: number): Datum {
   if (datum instanceof Map) return run.keyAt([...datum.keys()], round) ?? PANIC;
   if (datum instanceof Part && isRecord(datum.json)) return run.keyAt(Object.keys(datum.json), round) ?? PANIC;
   if (datum instanceof Open) return new Open(`key of ${datum.name}[${round}]`);
+  if (datum instanceof OpenKeyMap) return datum.key;
   return datum instanceof Unknown ? datum : round;
 }
 

@@ -4,7 +4,18 @@ import type { Literal, SourceLine } from './terms.js';
 
 /** `null` is nil, and also the zero value of a type that the source does not tell. */
 export type Datum =
-  Literal | Datum[] | Map<Literal, Datum> | Struct | Pointer | Failure | Results | Selector | Part | Open | Unknown;
+  | Literal
+  | Datum[]
+  | Map<Literal, Datum>
+  | Struct
+  | Pointer
+  | Failure
+  | Results
+  | Selector
+  | Part
+  | Open
+  | OpenKeyMap
+  | Unknown;
 
 export class Struct {
   constructor(
@@ -53,6 +64,11 @@ export class Open {
   constructor(readonly name: string) {}
 }
 
+/** A map whose only key is an open input. No more is known of it than its length and that key. */
+export class OpenKeyMap {
+  constructor(readonly key: Open) {}
+}
+
 export class Unknown {
   constructor(
     readonly cause: Cause | 'input',
@@ -77,6 +93,7 @@ export function unknownAmong(...data: Datum[]): Unknown {
   for (const datum of data) {
     if (datum instanceof Unknown) return datum;
     if (datum instanceof Open) return new Unknown('input', datum.name);
+    if (datum instanceof OpenKeyMap) return new Unknown('input', datum.key.name);
   }
   return new Unknown('type');
 }

@@ -6,11 +6,17 @@ import { parseBool, parseDuration } from './library/numbers.js';
 import type { Run } from './run.js';
 import { inputId, type Input, type ValueType } from './terms.js';
 
-/** All that is known when a decision is made. */
-export interface Situation {
-  object: Readonly<Record<string, unknown>>;
-  /** Inputs that are not on the object, as JSON by their ids. `null` is absent. */
+/** What is known of the inputs that are not on the object. */
+export interface Settings {
+  /** As JSON by their ids. `null` is absent. */
   given?: Readonly<Record<string, unknown>>;
+  /** The ids of those that are known not to have their defaults, and no more. */
+  open?: readonly string[];
+}
+
+/** All that is known when a decision is made. */
+export interface Situation extends Settings {
+  object: Readonly<Record<string, unknown>>;
 }
 
 /** A request, or a member of a group: it leads to the object, and nothing else is known of it. */
@@ -76,7 +82,7 @@ export class Inputs {
   }
 
   private elsewhere(input: Input, isFed: boolean): Datum {
-    const { given = {} } = this.situation;
+    const { given = {}, open = [] } = this.situation;
     const id = inputId(input);
     for (let length = input.path.length; length >= 0; length -= 1) {
       const outer = inputId({ ...input, path: input.path.slice(0, length) });
@@ -87,7 +93,8 @@ export class Inputs {
     if (Object.entries(given).some(([each, json]) => json !== null && each.startsWith(`${id}.`)))
       return new Struct(new Map(), false);
     const hasDefault = input.kind === 'env' || (input.default !== undefined && input.kind !== 'state');
-    if (!hasDefault || isFed) return new Open(input.ordinal > 0 ? `${id}#${input.ordinal + 1}` : id);
+    if (!hasDefault || isFed || open.includes(id))
+      return new Open(input.ordinal > 0 ? `${id}#${input.ordinal + 1}` : id);
     return this.typed(input, new Part(input.default, { id, path: [] }));
   }
 

@@ -16,6 +16,7 @@ import {
   Failure,
   isLiteral,
   Open,
+  OpenKeyMap,
   plain,
   Pointer,
   Results,
@@ -221,7 +222,8 @@ export class Interpreter {
     const term = termAt(this.logic, id);
     if (term.op === 'unknown' && term.cause === 'among') return term.args.some((arg) => this.feeds(arg));
     if (term.op === 'constant') return term.value !== 'locked';
-    return term.op !== 'input' || Object.hasOwn(this.situation.given ?? {}, inputId(term.input));
+    const { given = {}, open = [] } = this.situation;
+    return term.op !== 'input' || Object.hasOwn(given, inputId(term.input)) || open.includes(inputId(term.input));
   }
 
   private inRound(op: 'key' | 'item' | 'more', over: Datum, round: Datum): Datum {
@@ -290,8 +292,11 @@ export class Interpreter {
 
   private map(term: Term): Datum {
     const map = new Map<Literal, Datum>();
-    for (const part of this.parts(term).filter(({ op }) => op !== 'skip')) {
+    const parts = this.parts(term).filter(({ op }) => op !== 'skip');
+    for (const part of parts) {
       const first = this.operand(part, 0);
+      if (part.op === 'put' && first instanceof Open && map.size === 0 && part === parts.at(-1))
+        return new OpenKeyMap(first);
       if (part.op === 'spread') {
         const entries = entriesOf(this.run, first);
         if (entries instanceof Unknown) return entries;

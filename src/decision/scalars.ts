@@ -35,7 +35,8 @@ export function calculate(operator: Arithmetic, left: Datum, right: Datum): Datu
 
 export function isNil(run: Run, datum: Datum): Datum {
   if (datum instanceof Results) return isNil(run, datum.all[0] ?? null);
-  if (datum instanceof Open) return run.equals(datum, null);
+  // A lookup that lists things lists no nil.
+  if (datum instanceof Open) return !/^lookup:[^[]*\[\d+\]$/.test(datum.name) && run.equals(datum, null);
   if (datum instanceof Unknown) return datum;
   if (!(datum instanceof Part)) return isLiteral(datum) && !datum;
   if (datum.place.path.length > 0) run.note(datum, 'value');

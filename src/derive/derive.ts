@@ -7,7 +7,7 @@ import type { SourceFiles } from '../source/files.js';
 import type { Analyser } from './analyser.js';
 import type { Analysis } from './analysis.js';
 import { ANALYSER_REVISION } from './revision.js';
-import type { Decision, DeriveOptions, Difference } from './types.js';
+import type { Decision, DeriveOptions, Difference, DiffOptions } from './types.js';
 
 /** The inputs of each entry, in the order of `entries`. */
 export async function derive(
@@ -38,14 +38,14 @@ export async function diff(
   before: SourceFiles,
   after: SourceFiles,
   entries: readonly (string | { before: string; after: string })[],
-  options: DeriveOptions = {},
+  options: DiffOptions = {},
 ): Promise<Difference[]> {
   const entriesAt = (side: 'before' | 'after'): string[] =>
     entries.map((entry) => (typeof entry === 'string' ? entry : entry[side]));
   const older = await analyses(host, before, entriesAt('before'), options);
   const newer = await analyses(host, after, entriesAt('after'), options);
   const { compare } = await import('./difference.js');
-  return newer.map((analysis, index) => compare(older[index] ?? analysis, analysis));
+  return newer.map((analysis, index) => compare(older[index] ?? analysis, analysis, options.settings));
 }
 
 /** Starts to load the parser, for a source that is sure to need it. A failure shows when it is used. */

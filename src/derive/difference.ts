@@ -1,11 +1,19 @@
 import { structuredPatch, type StructuredPatch } from 'diff';
 import { areEquivalent } from '../decision/equivalence.js';
+import { witnessOf } from '../decision/explore/witness.js';
+import type { Settings } from '../decision/inputs.js';
 import type { Analysis, SlicePart } from './analysis.js';
 import type { Difference, InputSymbol, LogicChange } from './types.js';
 
 type Pair = [before: SlicePart | undefined, after: SlicePart | undefined];
 
-export function compare(before: Analysis, after: Analysis): Difference {
+export function compare(before: Analysis, after: Analysis, settings?: Settings): Difference {
+  const difference = changesBetween(before, after);
+  const example = isChanged(difference) && witnessOf([before.logic], [after.logic], settings);
+  return example ? { ...difference, example } : difference;
+}
+
+function changesBetween(before: Analysis, after: Analysis): Difference {
   const [older, newer] = [before.decision, after.decision];
   const counterpart = (symbol: InputSymbol, among: InputSymbol[]): InputSymbol | undefined =>
     among.find(({ id }) => id === symbol.id);

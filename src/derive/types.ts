@@ -1,3 +1,5 @@
+import type { Witness } from '../decision/explore/witness.js';
+import type { Settings } from '../decision/inputs.js';
 import type { SourceLine } from '../decision/terms.js';
 
 export type { SourceLine };
@@ -62,6 +64,8 @@ export interface Difference {
   removed: InputSymbol[];
   changed: { before: InputSymbol; after: InputSymbol }[];
   logic: LogicChange[];
+  /** A smallest object that the two answer differently, if something changed and one was found. */
+  example?: Witness;
 }
 
 export interface DeriveOptions {
@@ -69,6 +73,11 @@ export interface DeriveOptions {
   opaque?: readonly string[];
   /** Also work out `called` and `otherReaders`, which takes a search of the whole source. */
   readers?: boolean;
+}
+
+export interface DiffOptions extends DeriveOptions {
+  /** What the search for an example starts from, in place of the defaults. */
+  settings?: Settings;
 }
 
 export interface Proposal {

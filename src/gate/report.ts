@@ -1,5 +1,6 @@
 import { CannotRun } from '../core/cannot-run.js';
 import type { Finding, Place } from '../core/finding.js';
+import type { Witness } from '../decision/explore/witness.js';
 import type { SymbolKind } from '../derive/types.js';
 import type { FileEdit } from '../tree/tree.js';
 
@@ -48,6 +49,8 @@ export interface Change {
   upstream?: { file: string; line: number; url?: string };
   /** For `logic`: the upstream diff of that function. */
   diff?: string;
+  /** On the first change of a decision: a smallest object that it now answers differently, if one was found. */
+  example?: Witness;
 }
 
 export interface Undecided {

@@ -3,6 +3,7 @@ import { count, quoted } from '../core/words.js';
 import type { History } from '../derive/history.js';
 import type { Decision, Difference, Guess, InputSymbol, LogicChange, SourceLine } from '../derive/types.js';
 import { renderDiff } from './text-report.js';
+import { printable } from './text.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -36,12 +37,13 @@ function guessLines(guesses: readonly Guess[], paint: Colours): string[] {
 
 export function differenceText(difference: Difference, colour: boolean): string {
   const paint = picocolors.createColors(colour);
-  const { entry, movedTo, movedFrom, added, removed, changed, logic } = difference;
+  const { entry, movedTo, movedFrom, added, removed, changed, logic, example } = difference;
   const input = (heading: string, lines: string[]): string[] => [
     `  ${heading}`,
     ...lines.map((line) => `      ${line}`),
   ];
   const lines = [
+    ...(example ? [`  ${printable(example.summary)}`] : []),
     ...added.flatMap((symbol) => input(paint.green(`+ ${symbol.id}`), details(symbol, paint))),
     ...removed.flatMap((symbol) => input(paint.red(`- ${symbol.id}`), [])),
     ...changed.flatMap(({ before, after }) => input(paint.yellow(`~ ${after.id}`), alterations(before, after))),

@@ -13,6 +13,7 @@ import {
   folded,
   item,
   link,
+  literal,
   paragraphs,
   table,
   text,
@@ -64,7 +65,19 @@ export function changeTable(changes: readonly Change[]): string {
       unique(decisions).map(text).join('<br>'),
     ];
   });
-  return asManyAsFit(rows, BYTES.changes, (some) => table(['Change', 'What', 'Decision'], some));
+  const examples = uniqueBy(changes, ({ decision, example }) => `${decision} ${example?.summary ?? ''}`).flatMap(
+    ({ ledger, decision, example }) =>
+      example
+        ? [
+            [
+              '**New&nbsp;answer**',
+              literal(example.summary),
+              text(severalLedgers ? `${ledger}: ${decision}` : decision),
+            ],
+          ]
+        : [],
+  );
+  return asManyAsFit([...examples, ...rows], BYTES.changes, (some) => table(['Change', 'What', 'Decision'], some));
 }
 
 function whatChanged(group: readonly [Change, ...Change[]]): string {

@@ -35,6 +35,11 @@ export function text(value: string): string {
   return /^([-+=/#|]|\d+[.)](\s|$))/.test(line) ? WORD_JOINER + line : line;
 }
 
+/** Like `text`, for words that start with our own and hold values, of which a backtick is just a part. */
+export function literal(value: string): string {
+  return escaped(oneLine(value));
+}
+
 function escaped(value: string): string {
   return unlinked(value).replace(/[\\`*_[\]<>&~$]/g, '\\$&');
 }

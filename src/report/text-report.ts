@@ -71,7 +71,12 @@ function ledgerSection(
       return `  ${LABELS[kind].padEnd(11)}${printable(subject)}\n  ${''.padEnd(11)}${dim(printable(about))}`;
     },
   );
-  return [`${bold(name)}: ${printable(`${chart} ${versions}`)}`, ...rows].join('\n');
+  const examples = changes.flatMap(({ decision, example }) =>
+    example
+      ? `  ${'new answer'.padEnd(11)}${printable(example.summary)}\n  ${''.padEnd(11)}${dim(`in ${decision}`)}`
+      : [],
+  );
+  return [`${bold(name)}: ${printable(`${chart} ${versions}`)}`, ...unique(examples), ...rows].join('\n');
 }
 
 function verdict({ conclusion, findings, ledgers, undecided = [] }: Report, { red, green, bold }: Colours): string {

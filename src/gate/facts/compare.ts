@@ -10,6 +10,7 @@ import type { Acceptance, Ledger, LedgerDecision } from '../../ledger/schema.js'
 import { isAccepted } from '../../ledger/versions.js';
 import { openCommit } from '../../source/source.js';
 import type { Release } from './releases.js';
+import { renderedSettings } from './settings.js';
 
 /** A decision at a commit that nobody has accepted, against one that somebody has. */
 export interface Comparison {
@@ -112,7 +113,9 @@ async function compareWith(
       entries.map(({ before }) => before),
       options,
     );
-    differences = await diff(host, source, release.source, entries, options);
+    const symbols = questions.flatMap(({ after }) => after.symbols);
+    const settings = renderedSettings(watch, release.installations[0], symbols);
+    differences = await diff(host, source, release.source, entries, { ...options, settings });
   } catch (error) {
     if (!(error instanceof CannotRun && BASELINE_GONE.includes(error.code))) throw error;
   }

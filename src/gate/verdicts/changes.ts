@@ -36,7 +36,7 @@ export function toReview({ since, after, found }: Comparison): UnreviewedChange[
 /** A comparison as rows for a reviewer, each with its upstream line. */
 export function changesIn({ since, after, found }: Comparison, source: string, commit: string): Located[] {
   if (!found) return [];
-  const { added, removed, changed, logic } = found.difference;
+  const { added, removed, changed, logic, example } = found.difference;
   const link = (at: SourceLine | undefined, atCommit = commit): Change['upstream'] =>
     at && { ...at, url: sourceLink(source, atCommit, at.file, at.line) };
   const row = (kind: Change['kind'], { id, at }: InputSymbol, detail: string): Located => ({
@@ -46,7 +46,7 @@ export function changesIn({ since, after, found }: Comparison, source: string, c
     upstream: link(at[0], kind === 'removed' ? since.commit : commit),
   });
   const [was, is] = [found.before, after].map(({ entry, movedTo }) => movedTo ?? entry);
-  return [
+  const rows: Located[] = [
     ...removed.map((symbol) => row('removed', symbol, 'no longer consulted')),
     ...added.map((symbol) => row('added', symbol, describeSymbol(symbol))),
     ...changed.map((pair) => row('changed', pair.after, describeChange(pair.before, pair.after))),
@@ -61,6 +61,7 @@ export function changesIn({ since, after, found }: Comparison, source: string, c
       ? [{ kind: 'moved' as const, subject: was, detail: `now ${is ?? ''}`, upstream: link(after.at) }]
       : []),
   ];
+  return rows.map((each, index) => (index === 0 && example ? { ...each, example } : each));
 }
 
 export function valueChanges(ledger: Ledger): Omit<Change, 'ledger'>[] {
