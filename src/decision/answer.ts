@@ -2,6 +2,7 @@ import { unique, uniqueBy } from '../core/values.js';
 import { Failure, isLiteral, Part, plain, Struct, Unknown, unknownAmong, type Datum } from './data.js';
 import type { Situation } from './inputs.js';
 import { Interpreter } from './interpreter.js';
+import { ordersOf } from './map-order.js';
 import { Run, TooManyForks, type Assumption, type Read } from './run.js';
 import type { Logic } from './terms.js';
 
@@ -132,10 +133,6 @@ function zeroOf({ answerType }: Logic): Datum {
     : answerType === 'int' || answerType === 'float' || answerType === 'duration'
       ? 0
       : null;
-}
-
-function ordersOf(keys: number): number {
-  return keys <= 2 ? keys : 2 * keys;
 }
 
 function isSame(a: readonly string[], b: readonly string[]): boolean {

@@ -1,5 +1,6 @@
 import { isRecord } from '../core/values.js';
 import { isLiteral, Open, Part, type Datum, type Place, type Step, type Unknown } from './data.js';
+import { visitedAt } from './map-order.js';
 import type { Literal } from './terms.js';
 
 /** A look at the object or at a given input. */
@@ -94,12 +95,10 @@ export class Run {
     return new Map(Object.keys(json ?? {}).map((key) => [key, this.take(this.peek(datum, key))]));
   }
 
-  /** Go visits a map in any order. The rotations of one order and of its reverse have any three keys in all six. */
   keyAt<T>(keys: readonly T[], round: number): T | undefined {
     const { length } = keys;
     this.widestMap = Math.max(this.widestMap, length);
-    const place = ((this.order >> 1) + round) % length;
-    return round < length ? keys[this.order % 2 === 0 ? place : length - 1 - place] : undefined;
+    return round < length ? keys[visitedAt(round, length, this.order)] : undefined;
   }
 
   private fork(describe: (way: boolean) => Fork): boolean {

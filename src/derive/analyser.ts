@@ -1,5 +1,6 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { pruned } from '../decision/term-list.js';
+import type { Logic } from '../decision/terms.js';
 import {
   Evaluator,
   fullName,
@@ -21,12 +22,22 @@ import { openModule } from '../source/module.js';
 import type { Analysis } from './analysis.js';
 import { functionAt, movedFunction } from './entries.js';
 import { guessesOf } from './guesses.js';
+import { otherOrders } from './map-orders.js';
 import { outputsOf } from './outputs.js';
 import { partsOf } from './parts.js';
 import { isCalled, otherReaders } from './readers.js';
 import { Slicer } from './slicer.js';
 import { SymbolReader } from './symbols.js';
 import type { DeriveOptions } from './types.js';
+
+interface SliceOptions {
+  opaque?: ReadonlySet<Declaration>;
+  /** What a function does on the side is mostly bookkeeping, so it counts only where nothing else does. */
+  countsSideEffects?: boolean;
+  mapOrder?: number;
+}
+
+type Slice = Omit<Analysis, 'otherOrders'> & { widestMap: number };
 
 /** Analyses functions of one source. What it has parsed serves every entry; what it has evaluated serves one. */
 export class Analyser {
@@ -50,9 +61,12 @@ export class Analyser {
     const atPlace = functionAt(this.program, entry);
     const declaration = atPlace ?? movedFunction(this.program, entry);
     const closed = new Set(opaque.flatMap((name) => functionAt(this.program, name) ?? []));
-    const { decision, ...rest } = await this.withModules(() => {
-      const usual = this.slice(declaration, closed);
-      return usual.decision.symbols.length > 0 ? usual : this.slice(declaration, closed, true);
+    const { decision, ...rest } = await this.withModules((): Analysis => {
+      const usual = this.slice(declaration, { opaque: closed });
+      const options = { opaque: closed, countsSideEffects: usual.decision.symbols.length === 0 };
+      const { widestMap, ...slice } = options.countsSideEffects ? this.slice(declaration, options) : usual;
+      const inOrder = (mapOrder: number): Logic => this.slice(declaration, { ...options, mapOrder }).logic;
+      return { ...slice, otherOrders: otherOrders(slice.logic, widestMap, inOrder) };
     });
     if (decision.symbols.length === 0) {
       const message = `${entry} consults no object, setting or lookup that pinledger can see. Name the function that makes the decision.`;
@@ -80,12 +94,15 @@ export class Analyser {
     }
   }
 
-  /** What a function does on the side is mostly bookkeeping, so it counts only if `countsSideEffects`. */
-  slice(declaration: Declaration, opaque: ReadonlySet<Declaration> = new Set(), countsSideEffects = false): Analysis {
+  slice(
+    declaration: Declaration,
+    { opaque = new Set(), countsSideEffects = false, mapOrder = 0 }: SliceOptions = {},
+  ): Slice {
     const evaluator = new Evaluator(
       this.typing,
       (owner) => new ControllerDomain(owner, declaration, opaque, countsSideEffects),
     );
+    evaluator.loops.mapOrder = mapOrder;
     try {
       return this.evaluate(evaluator, declaration);
     } catch (error) {
@@ -96,7 +113,7 @@ export class Analyser {
     }
   }
 
-  private evaluate(evaluator: Evaluator<ControllerDomain>, declaration: Declaration): Analysis {
+  private evaluate(evaluator: Evaluator<ControllerDomain>, declaration: Declaration): Slice {
     const { domain } = evaluator;
     const frame = evaluator.origins.open(this.typing.lowered(declaration).routine, false);
     const slicer = new Slicer(evaluator, evaluator.calls.end(frame));
@@ -115,6 +132,7 @@ export class Analyser {
       },
       logic: pruned(logic),
       parts: partsOf(evaluator),
+      widestMap: evaluator.loops.widestMap,
     };
   }
 

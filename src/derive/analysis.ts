@@ -19,5 +19,7 @@ export interface SlicePart {
 export interface Analysis {
   decision: Decision;
   logic: Logic;
+  /** The logic under other orders of the maps that the source spells out, where the order may count. */
+  otherOrders: Logic[];
   parts: SlicePart[];
 }

@@ -26,9 +26,9 @@ export async function logics(
   entries: readonly string[],
   options: DeriveOptions = {},
 ): Promise<{ decision: Decision; variants: Logic[] }[]> {
-  return (await analyses(host, source, entries, options)).map(({ decision, logic }) => ({
+  return (await analyses(host, source, entries, options)).map(({ decision, logic, otherOrders }) => ({
     decision,
-    variants: [logic],
+    variants: [logic, ...otherOrders],
   }));
 }
 

@@ -31,7 +31,7 @@ function changesBetween(before: Analysis, after: Analysis): Difference {
     added,
     removed,
     changed,
-    logic: areEquivalent(before.logic, after.logic)
+    logic: decideAlike(before, after)
       ? []
       : logicChanges(before, after, added.length + removed.length + changed.length > 0),
   };
@@ -39,6 +39,16 @@ function changesBetween(before: Analysis, after: Analysis): Difference {
 
 export function isChanged({ added, removed, changed, logic }: Difference): boolean {
   return added.length + removed.length + changed.length + logic.length > 0;
+}
+
+function decideAlike(before: Analysis, after: Analysis): boolean {
+  const [older, newer] = [
+    [before.logic, ...before.otherOrders],
+    [after.logic, ...after.otherOrders],
+  ];
+  return (
+    older.length === newer.length && older.every((logic, order) => newer[order] && areEquivalent(logic, newer[order]))
+  );
 }
 
 function facts(symbol: InputSymbol): string {

@@ -104,7 +104,7 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
     case 'strings.Join':
       return model(() => joined(engine, arg(0), arg(1)));
     case 'slices.Sorted':
-      return model(() => sorted(engine, engine.collections.append(graph.nil, arg(0)), []));
+      return model(() => sorted(engine, engine.collections.append(graph.nil, arg(0))));
     case 'slices.Values':
       return model(() => engine.collections.iterator(arg(0)));
     case 'slices.Backward':

@@ -58,6 +58,7 @@ export const INSPECTS = /^(?:reflect\.(?:ValueOf|Indirect)|unsafe\.\w+|plugin\.O
 export const SORTS =
   /^(?:sort\.(?:Slice|SliceStable|Sort|Stable|Strings|Ints|Float64s)|slices\.Sort(?:Func|StableFunc)?)$/;
 export const COMPARES_ITEMS = /^slices\.(?:Sort|SortStable|Min|Max|IsSorted)Func$/;
+export const SORTS_BY_VALUE = /^(?:sort\.(?:Strings|Ints|Float64s)|slices\.Sort)$/;
 export const SORTS_BY_METHOD = /^sort\.(?:Sort|Stable)$/;
 /** The methods by which a type decodes itself. */
 export const DECODERS = ['UnmarshalJSON', 'UnmarshalYAML', 'UnmarshalText'];

@@ -9,11 +9,24 @@ import {
   type Write,
 } from '../go/index.js';
 import { callName } from './call.js';
-import { SORTS, SORTS_BY_METHOD } from './library.js';
+import { SORTS, SORTS_BY_METHOD, SORTS_BY_VALUE } from './library.js';
 
 /** The order is not worked out: the items stay or are reversed, depending on whatever decides the order. */
-export function sorted({ graph, collections }: Engine, items: Value, order: Value[]): Value {
+function inSomeOrder({ graph, collections }: Engine, items: Value, order: Value[]): Value {
   return graph.choose(graph.unknown('order', ...order), items, collections.reversed(items));
+}
+
+/** Numbers or strings, from the least to the greatest. */
+export function sorted(engine: Engine, items: Value): Value {
+  const { graph, collections } = engine;
+  const isSorted = (list: Value): Value => graph.call('slices.IsSorted', list);
+  const reversed = collections.reversed(items);
+  // Items that the source spells out stay in sight, since they may be keys to look up.
+  const isSpelledOut = collections.entries(items).every(({ item }) => !item.spread);
+  const otherwise = isSpelledOut
+    ? graph.choose(isSorted(reversed), reversed, inSomeOrder(engine, items, []))
+    : graph.call('slices.Sorted', items);
+  return graph.choose(isSorted(items), items, otherwise);
 }
 
 /** What a call writes, if it reorders a slice in place. `compared` gives the results of its comparison function. */
@@ -27,8 +40,10 @@ export function reordering(engine: Engine, call: Call, compared: () => Value[]):
     name.endsWith('Func') ? less(engine, answer, engine.graph.constant(0)) : answer;
   const order = (): Value[] =>
     SORTS_BY_METHOD.test(name) ? layers.flatMap((layer) => orderOf(engine, call, layer)) : compared().map(isBefore);
-  const value = (before: () => Value): Value =>
-    name === 'slices.Reverse' ? engine.collections.reversed(before()) : sorted(engine, before(), order());
+  const value = (before: () => Value): Value => {
+    if (name === 'slices.Reverse') return engine.collections.reversed(before());
+    return SORTS_BY_VALUE.test(name) ? sorted(engine, before()) : inSomeOrder(engine, before(), order());
+  };
   return target.kind === 'result' ? [] : engine.slices.changing(target, call.position, value);
 }
 

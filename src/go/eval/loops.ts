@@ -1,9 +1,11 @@
 import { once, PairMap } from '../../core/memo.js';
+import { visitedAt } from '../../decision/map-order.js';
 import { endOf, type Expr, type LoopStep } from '../ir/ir.js';
 import type { Machine } from './machine.js';
 import {
   argsOf,
   Frame,
+  isKeyed,
   lineage,
   type Entry,
   type Iteration,
@@ -24,6 +26,10 @@ const MOST_UNROLLED_UNCERTAIN = 6;
 export class Loops {
   private readonly unrolled = new PairMap<Frame, LoopStep, Frame[]>();
   private repetitions = 0;
+  /** The order in which the decision goes through the maps that the source spells out. */
+  mapOrder = 0;
+  /** How many keys the widest of them has. */
+  widestMap = 0;
 
   constructor(private readonly machine: Machine) {}
 
@@ -89,7 +95,13 @@ export class Loops {
     if (isNumber && range.kind !== 'constant') return [counting(graph, range)];
     const content = graph.map(range, (leaf) => this.yielded(leaf, over, position));
     domain.noticed(content, this.machine.site(over, position.frame), position);
-    return this.grouped(collections.visited(content));
+    const visits = collections.visited(content);
+    return this.grouped(isKeyed(content) && !position.frame.isWiring ? this.reordered(visits) : visits);
+  }
+
+  private reordered(visits: readonly Visit[]): Visit[] {
+    this.widestMap = Math.max(this.widestMap, visits.length);
+    return visits.flatMap((_, round) => visits[visitedAt(round, visits.length, this.mapOrder)] ?? []);
   }
 
   private isSlice(value: Value): boolean {

@@ -172,3 +172,27 @@ test('only the fields that are read from a list of structs are inputs', async ()
     for _, e := range rs { if e.n > 1 { return "x" } }; return ""`;
   expect(await inputsOf(deciding(body))).toEqual(['field:Service.spec.ports[].port']);
 });
+
+describe('a map that the source spells out', () => {
+  const firstOf = (collection) =>
+    `for _, key := range ${collection} { if v, ok := svc.Annotations[key]; ok { return v } }; return "none"`;
+
+  test('may give any of its matches first', async () => {
+    const found = await outcomes(firstOf('map[int]string{0: "a", 1: "b", 2: "c", 3: "absent"}'), []);
+    expect(found).toEqual(['1', '2', '3', 'unknown']);
+  });
+
+  test('gives one answer where only one key matches', async () => {
+    expect(await outcomes(firstOf('map[int]string{0: "x", 1: "b", 2: "y"}'), [])).toEqual(['2']);
+  });
+
+  test('is not the same as a list in the same order', async () => {
+    const edit = firstOf('«[]string{"a", "b"}¦map[int]string{0: "a", 1: "b"}»');
+    expect(await edited(deciding(edit))).not.toEqual(QUIET);
+  });
+});
+
+test('a sorted list is gone through from its least item', async () => {
+  const body = `${NUMBERS}; sort.Ints(ns); s := ""; for _, n := range ns { s += strconv.Itoa(n) }; return s`;
+  expect(await outcomes(body, [2, 3, 1])).toEqual(['123']);
+});
