@@ -18,6 +18,7 @@ export const CAUSES = {
   implementation: 'which type stands behind an interface',
   type: 'a test of a type',
   address: 'whether two pointers point to one place',
+  overlap: 'two slices that may share an array',
   panic: 'a panic',
   cycle: 'a value that refers to itself',
   unreachable: 'a path that no run should take',

@@ -12,6 +12,7 @@ import { Memory } from './eval/memory.js';
 import { Objects } from './eval/objects.js';
 import { operate } from './eval/operators.js';
 import { Places } from './eval/places.js';
+import { rangeItem } from './eval/range-items.js';
 import { SliceAliases } from './eval/slice-aliases.js';
 import { instantiated, numberFits } from './eval/type-arguments.js';
 import { argsOf, isOpaque, type Frame, type Position, type Value } from './eval/values.js';
@@ -216,7 +217,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
       case 'parameter':
         return frame.argument?.(expr.index) ?? graph.never;
       case 'item':
-        return frame.iteration?.entry.item[expr.part]() ?? graph.never;
+        return rangeItem(this, expr, frame);
       case 'unknown':
         return this.unknown(expr, frame);
     }

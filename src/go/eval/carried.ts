@@ -2,7 +2,7 @@ import { once, remember } from '../../core/memo.js';
 import { blocksOf, endOf, type LoopStep, type Step } from '../ir/ir.js';
 import { carrierOf } from './elements.js';
 import { frozen } from './frozen.js';
-import type { Machine } from './machine.js';
+import type { Machine, Writer } from './machine.js';
 import { isKeyed, leavesOf, type Cell, type Frame, type Iteration, type Place, type Value } from './values.js';
 
 /** A generic round, with its loop. */
@@ -55,13 +55,18 @@ export class Carried {
     return paths.length === 0 && this.pointedTo.get(frame)?.has(place.cell) ? [place.path] : paths;
   }
 
-  /** The paths that one round writes, other than on its way out of the loop. */
   private staying(loop: LoopStep, round: Frame, place: Place): (readonly string[])[] {
+    return this.writers(loop, round, place).flatMap(({ paths }) => paths);
+  }
+
+  /** The assignments and calls by which one round writes `place`, other than on its way out of the loop. */
+  writers(loop: LoopStep, round: Frame, place: Place): Writer[] {
     const { memory, loops } = this.machine;
-    const within = (step: Step, frame: Frame): (readonly string[])[] => {
+    const within = (step: Step, frame: Frame): Writer[] => {
       if (step.leaves && step.leaves.before.order <= loop.before.order) return [];
       const paths = memory.written(step, frame, place);
-      if (paths.length === 0 || step.kind === 'set' || step.kind === 'call') return paths;
+      if (paths.length === 0) return [];
+      if (step.kind === 'set' || step.kind === 'call') return [{ step, paths }];
       const isPlain = place.cell.variable && memory.isPlain(place.cell.variable);
       const frames = step.kind === 'loop' && !isPlain ? loops.iterations(step, frame) : [frame];
       return frames.flatMap((each) => blocksOf(step).flatMap(({ steps }) => steps.flatMap((one) => within(one, each))));

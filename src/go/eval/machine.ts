@@ -10,6 +10,12 @@ import type { Cell, Frame, Place, Position, Value } from './values.js';
 /** The paths that are assigned in each cell. */
 export type Footprint = ReadonlyMap<Cell, (readonly string[])[]>;
 
+/** A step, and the paths that it assigns in some cell. */
+export interface Writer {
+  step: Step;
+  paths: (readonly string[])[];
+}
+
 export interface Machine extends Engine {
   readonly memory: Engine['memory'] & {
     variable(variable: Variable, position: Position): Value;
@@ -46,6 +52,7 @@ export interface Machine extends Engine {
   readonly carried: {
     atStart(round: Frame, place: Place, earlier: (place: Place) => Value): Value;
     atEnd(round: Frame, place: Place, start: Value, sofar: Value): Value;
+    writers(loop: LoopStep, round: Frame, place: Place): Writer[];
   };
   readonly calls: Engine['calls'] & {
     fold(step: CallStep, frame: Frame, valueOf: (run: Frame | Outcome) => Value): Value;
