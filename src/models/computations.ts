@@ -1,5 +1,7 @@
-import { posix } from 'node:path';
 import { once } from '../core/memo.js';
+import { isLiteral } from '../decision/data.js';
+import { foldCall, modelOf } from '../decision/library/index.js';
+import { format as formatDatum } from '../decision/scalars.js';
 import type { ValueType } from '../decision/terms.js';
 import {
   leavesOf,
@@ -9,45 +11,29 @@ import {
   UNKNOWN,
   type Call,
   type Engine,
-  type Literal,
   type Outcome,
   type Value,
 } from '../go/index.js';
-import { argument, callName, yielding } from './call.js';
+import { argument, callName, fullNameOf, yielding } from './call.js';
 import { worded } from './errors.js';
-import { COMPARES, POINTER_HELPER, VERDICTS } from './library.js';
+import { COMPARES, VERDICTS } from './library.js';
+import { pointerHelper } from './pointers.js';
 import { sorted } from './sorting.js';
 import { valueTypeOf } from './value-types.js';
 import { writing } from './writers.js';
-
-type Fold = (...texts: string[]) => Literal | string[];
 
 /** An argument of `fmt`, and the verb that `%v` stands for with its type. */
 interface Printed {
   value: Value;
   verb?: string | undefined;
+  isString: boolean;
 }
 
 const VERBS: Partial<Record<ValueType, string>> = { int: '%d', bool: '%t' };
 
-/** Functions that are worked out when every argument is known. */
-const FOLDS: Readonly<Record<string, Fold>> = {
-  'strings.ToLower': (text) => text.toLowerCase(),
-  'strings.ToUpper': (text) => text.toUpperCase(),
-  'strings.TrimSpace': (text) => text.trim(),
-  'strings.TrimPrefix': (text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
-  'strings.TrimSuffix': (text, suffix) => (suffix && text.endsWith(suffix) ? text.slice(0, -suffix.length) : text),
-  'strings.HasPrefix': (text, prefix) => text.startsWith(prefix),
-  'strings.HasSuffix': (text, suffix) => text.endsWith(suffix),
-  'strings.Contains': (text, part) => text.includes(part),
-  'strings.ReplaceAll': (text, from, to) => text.split(from).join(to),
-  'strings.Replace': (text, from, to, count) =>
-    count === '1' ? text.replace(from, () => to) : text.split(from).join(to),
-  'strings.Split': (text, separator) => text.split(separator),
-  'strings.Fields': (text) => text.split(/\s+/).filter(Boolean),
-  'path.Join': (...parts) => posix.join(...parts),
-  'filepath.Join': (...parts) => posix.join(...parts),
-};
+const JOINS_PATH = /^path(?:\/filepath)?\.Join$/;
+/** Functions of `strings` that have a model of their own here, or several results. */
+const NOT_FOLDED = new Set(['Index', 'Join', 'Cut']);
 
 /** Models of the functions that build strings, lists and pointers. */
 export function computation(engine: Engine, call: Call): Outcome | undefined {
@@ -59,7 +45,8 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
   const printed = (): Printed[] =>
     call.args.map((each, index) => {
       const text = byStringMethod(engine, call, index);
-      return text ? { value: text } : { value: arg(index), verb: VERBS[valueTypeOf(engine.types, each.type())] };
+      const type = valueTypeOf(engine.types, each.type());
+      return { value: text ?? arg(index), verb: text ? undefined : VERBS[type], isString: type === 'string' };
     });
   const applied = (other: string, given = all()): Value =>
     graph.mapAll(COMPARES.test(other) ? given.map((each) => worded(engine, each)) : given, (args) =>
@@ -67,10 +54,9 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
     );
   if (name === 'strings.Replace' && arg(3) === graph.constant(-1))
     return model(() => applied('strings.ReplaceAll', all().slice(0, 3)));
-  if (name in FOLDS && !call.step.spread) return model(() => applied(name));
+  if (isFolded(call)) return model(() => applied(fullNameOf(call)));
   const verdict = /(?:admission|webhook)$/.test(call.path) && !call.receiver ? VERDICTS[call.name] : undefined;
   if (verdict !== undefined) return model(() => graph.call(`admission.${call.name}`, ...all().slice(0, verdict)));
-  if (POINTER_HELPER.test(name)) return model(() => arg(0));
   switch (name) {
     case 'fmt.Sprintf':
       return model(() =>
@@ -81,9 +67,7 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
         ),
       );
     case 'fmt.Sprint':
-      return call.step.spread
-        ? undefined
-        : model(() => graph.concat(printed().map(({ value, verb }) => spelled(engine, value, verb))));
+      return call.step.spread ? undefined : model(() => sprinted(engine, printed()) ?? graph.call(name, ...all()));
     case 'strconv.Itoa':
     case 'strconv.FormatBool':
       return model(() => spelled(engine, arg(0), call.name === 'Itoa' ? '%d' : '%t'));
@@ -94,7 +78,7 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
       return model(() =>
         graph.choose(
           applied('strings.Contains'),
-          graph.operation('identity', graph.call(name, ...all())),
+          graph.map(applied(name), (at) => (at.kind === 'constant' ? at : graph.operation('identity', at))),
           graph.constant(-1),
         ),
       );
@@ -124,7 +108,7 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
       return { ...model(() => graph.unknown('library')), writes: () => writing(engine, call, text) ?? [] };
     }
     default:
-      return undefined;
+      return pointerHelper(engine, call);
   }
 }
 
@@ -140,19 +124,38 @@ function byStringMethod({ graph, calls, types }: Engine, call: Call, index: numb
   return frame && calls.returned(frame, 0);
 }
 
+function isFolded(call: Call): boolean {
+  const name = fullNameOf(call);
+  if (call.receiver || call.step.spread || !modelOf('call', name)) return false;
+  return JOINS_PATH.test(name) || (call.path === 'strings' && !NOT_FOLDED.has(call.name));
+}
+
+/** A call is worked out when every argument is known, by the library that the interpreter uses. */
 function folded({ graph, collections }: Engine, name: string, args: Value[]): Value {
-  const fold = FOLDS[name];
-  const texts = args.flatMap((arg) => (arg.kind === 'constant' ? [String(arg.value ?? '')] : []));
-  if (!fold || texts.length < args.length || args.length < fold.length) {
-    const slash = graph.constant('/');
-    return name.endsWith('path.Join')
-      ? graph.concat(args.flatMap((arg) => [slash, arg]).slice(1))
-      : graph.call(name, ...args);
-  }
-  const result = fold(...texts);
+  const literals = args.flatMap((arg) => (arg.kind === 'constant' ? [arg.value] : []));
+  const isKnown = literals.length === args.length;
+  if (!isKnown && JOINS_PATH.test(name))
+    return graph.concat(args.flatMap((arg) => [graph.constant('/'), arg]).slice(1));
+  const result = isKnown ? foldCall(name, literals) : undefined;
+  if (result === undefined) return graph.call(name, ...args);
   return Array.isArray(result)
-    ? collections.list(result.map((text) => () => graph.constant(text)))
+    ? collections.list(result.map((item) => () => graph.constant(item)))
     : graph.constant(result);
+}
+
+/** `Sprint` puts a space between two operands of which neither is a string. */
+function sprinted(engine: Engine, args: readonly Printed[]): Value | undefined {
+  const { graph } = engine;
+  const parts: Value[] = [];
+  for (const [index, { value, verb, isString }] of args.entries()) {
+    const before = args[index - 1];
+    if (before && !before.isString && !isString) {
+      if (before.verb === undefined || verb === undefined) return undefined;
+      parts.push(graph.constant(' '));
+    }
+    parts.push(spelled(engine, value, verb));
+  }
+  return graph.concat(parts);
 }
 
 /** A number or a Boolean as text. Its zero may be spelled as nil, which only the verb tells from an empty string. */
@@ -167,17 +170,31 @@ function formatted(engine: Engine, format: Value, args: Printed[] | undefined): 
   const { graph } = engine;
   const text = textOf(format);
   if (text === undefined || !args) return undefined;
+  const pieces = text.split(/(%(?:\[\d+\])?[-+# 0-9.]*[a-zA-Z%])/);
+  if (!fitsArguments(pieces, args.length)) return undefined;
   let next = 0;
-  const parts = text.split(/(%(?:\[\d+\])?[-+# 0-9.]*[a-zA-Z%])/).map((piece, index) => {
+  const parts = pieces.map((piece, index) => {
     if (index % 2 === 0 || piece === '%%') return graph.constant(index % 2 === 0 ? piece : '%');
     const chosen = /\[(\d+)\]/.exec(piece)?.[1];
     next = chosen === undefined ? next + 1 : Number(chosen);
     const { value: arg = graph.nil, verb } = args[next - 1] ?? {};
     const letter = /^%(?:\[\d+\])?([svdt])$/.exec(piece)?.[1];
     if (letter) return spelled(engine, arg, letter === 'd' || letter === 't' ? `%${letter}` : verb);
-    return (piece === '%c' ? graph.character(arg) : undefined) ?? graph.operation('format', arg, graph.constant(piece));
+    return (piece === '%c' ? graph.character(arg) : undefined) ?? byVerb(engine, arg, piece);
   });
   return graph.concat(parts);
+}
+
+/** Go prints a complaint for a verb without an argument, and the reverse. A `*` takes an argument of its own. */
+function fitsArguments(pieces: readonly string[], count: number): boolean {
+  if (pieces.some((piece, index) => index % 2 === 0 && piece.includes('%'))) return false;
+  const verbs = pieces.filter((piece, index) => index % 2 === 1 && piece !== '%%');
+  return verbs.length === count || verbs.some((verb) => verb.includes('['));
+}
+
+function byVerb({ graph }: Engine, value: Value, verb: string): Value {
+  const text = value.kind === 'constant' ? formatDatum(value.value, verb) : undefined;
+  return isLiteral(text) ? graph.constant(text) : graph.operation('format', value, graph.constant(verb));
 }
 
 function joined({ graph }: Engine, list: Value, separator: Value): Value {

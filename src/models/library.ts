@@ -67,10 +67,6 @@ export const PRINTS_TO = /^(?:fmt\.Fprint(?:f|ln)?|io\.WriteString|binary\.Write
 /** Answers to an admission request, and how many of their arguments are more than wording. */
 export const VERDICTS: Readonly<Record<string, number>> = { Allowed: 0, Denied: 0, Errored: 1, ValidationResponse: 1 };
 
-/** Functions that turn a value into a pointer or back, by package and name. */
-export const POINTER_HELPER =
-  /^(?:aws|pointer|ptr|to|swag|proto)\.(?:To)?(?:String|Bool|Int|Int32|Int64|Float64|Time|Ptr)(?:Value|Ptr|Slice|ValueSlice)?$/;
-
 export const MAKES_ERROR =
   /^(?:fmt\.Errorf|errors\.(?:New|Errorf|New[A-Z]\w*)|field\.(?:Invalid|Required|Forbidden|NotSupported|Duplicate|NotFound|TooLong|TooMany|InternalError))$/;
 export const API_ERRORS = /^k8s\.io\/apimachinery\/pkg\/api\/errors$/;

@@ -1,9 +1,10 @@
 // The library calls that have a meaning. Any other gives `unknown`.
 import { own } from '../../core/values.js';
 import { itemsOf } from '../containers.js';
-import { Failure, Unknown, type Datum } from '../data.js';
-import type { Run } from '../run.js';
+import { Failure, isLiteral, Unknown, type Datum } from '../data.js';
+import { Run } from '../run.js';
 import { compareText } from '../scalars.js';
+import type { Literal } from '../terms.js';
 import { scalar, type Model, type Models } from './model.js';
 import { NUMBERS } from './numbers.js';
 import { SELECTOR_FUNCTIONS, SELECTOR_METHODS } from './selectors.js';
@@ -54,4 +55,11 @@ const METHODS: Models = {
 
 export function modelOf(op: 'call' | 'method', name: string): Model | undefined {
   return own(op === 'call' ? FUNCTIONS : METHODS, name);
+}
+
+/** What a function gives for constants, where that is a constant or a list of them. */
+export function foldCall(name: string, args: readonly Literal[]): Literal | Literal[] | undefined {
+  const result = modelOf('call', name)?.apply(args, new Run([], 0));
+  if (Array.isArray(result)) return result.every(isLiteral) ? result : undefined;
+  return isLiteral(result) ? result : undefined;
 }

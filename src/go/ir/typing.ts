@@ -15,10 +15,13 @@ import type { Surroundings } from './exits.js';
 import { nameOf, type CallStep, type Expr, type ExprOf, type Lowered, type Variable } from './ir.js';
 import { lower } from './lower.js';
 
-/** Functions of other modules that give a context for a context, as a tracer does with each span. */
 const COMPARISON = /^(?:[=!<>]=|[<>!]|&&|\|\|)$/;
 /** Looking for these would read every file of a package. `min`, `max`, `copy` and others are redeclared in earnest. */
 const NEVER_REDECLARED = new Set(['len', 'append', 'make', 'panic', 'any']);
+
+/** Arithmetic on what these give keeps its fraction, and a conversion cuts it. */
+const GIVES_FLOAT =
+  /^(?:strconv\.ParseFloat|math\.(?:Abs|Ceil|Floor|Max|Min|Pow|Round|Sqrt|Trunc)|time\.\w+\.(?:Hours|Minutes|Seconds))$/;
 
 /** The static types of expressions, as far as the source itself tells them. Nothing is fetched for this. */
 export class Typing implements Surroundings {
@@ -122,6 +125,7 @@ export class Typing implements Surroundings {
     const type = this.types.underlying(this.of(callee));
     if (type.kind === 'func') return type.results();
     const foreign = foreignPart(type, undefined);
+    if (type.kind === 'foreign' && GIVES_FLOAT.test(`${type.path}.${type.hint}`)) return [basic('float64'), foreign];
     const given = looksLike('contextWrapper', nameOf(callee)) && call.args[0] ? this.of(call.args[0]) : UNKNOWN;
     return isContext(given) ? [given, foreign] : [foreign];
   }
