@@ -6,6 +6,7 @@ import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Analyser } from './analyser.js';
 import type { Analysis } from './analysis.js';
+import { renamedTypes } from './renames.js';
 import { ANALYSER_REVISION } from './revision.js';
 import type { Decision, DeriveOptions, Difference, DiffOptions } from './types.js';
 
@@ -45,7 +46,11 @@ export async function diff(
   const older = await analyses(host, before, entriesAt('before'), options);
   const newer = await analyses(host, after, entriesAt('after'), options);
   const { compare } = await import('./difference.js');
-  return newer.map((analysis, index) => compare(older[index] ?? analysis, analysis, options.settings));
+  return newer.map((is, index) => {
+    const was = older[index] ?? is;
+    const renames = renamedTypes({ ...was, source: before }, { ...is, source: after });
+    return compare(was, is, renames, options.settings);
+  });
 }
 
 /** Starts to load the parser, for a source that is sure to need it. A failure shows when it is used. */

@@ -3,14 +3,26 @@ import { areEquivalent } from '../decision/equivalence.js';
 import { witnessOf } from '../decision/explore/witness.js';
 import type { Settings } from '../decision/inputs.js';
 import type { Analysis, SlicePart } from './analysis.js';
+import { unfollowedIn, whatHides } from './blind-spots.js';
+import { renamedSymbol, withRenames, type Renames } from './renames.js';
 import type { Difference, InputSymbol, LogicChange } from './types.js';
 
 type Pair = [before: SlicePart | undefined, after: SlicePart | undefined];
 
-export function compare(before: Analysis, after: Analysis, settings?: Settings): Difference {
+export function compare(original: Analysis, after: Analysis, renames: Renames, settings?: Settings): Difference {
+  const renamed = original.decision.symbols
+    .map((symbol) => ({ before: symbol.id, after: renamedSymbol(symbol, renames).id }))
+    .filter((ids) => ids.before !== ids.after && after.decision.symbols.some(({ id }) => id === ids.after));
+  const unfollowed = unfollowedIn(after);
+  const before = withRenames(original, renames, after);
   const difference = changesBetween(before, after);
   const example = isChanged(difference) && witnessOf([before.logic], [after.logic], settings);
-  return example ? { ...difference, example } : difference;
+  return {
+    ...difference,
+    ...(example && { example }),
+    ...(renamed.length > 0 && { renamed }),
+    ...(unfollowed.length > 0 && { unfollowed }),
+  };
 }
 
 function changesBetween(before: Analysis, after: Analysis): Difference {
@@ -22,7 +34,11 @@ function changesBetween(before: Analysis, after: Analysis): Difference {
     return was && facts(was) !== facts(symbol) ? [{ before: was, after: symbol }] : [];
   });
   const added = newer.symbols.filter((symbol) => !counterpart(symbol, older.symbols));
-  const removed = older.symbols.filter((symbol) => !counterpart(symbol, newer.symbols));
+  const missing = older.symbols
+    .filter((symbol) => !counterpart(symbol, newer.symbols))
+    .map((symbol) => ({ symbol, behind: whatHides(symbol, before, after) }));
+  const removed = missing.filter(({ behind }) => behind.length === 0).map(({ symbol }) => symbol);
+  const unseen = missing.filter(({ behind }) => behind.length > 0);
   const [from, to] = [older.movedTo ?? older.entry, newer.movedTo ?? newer.entry];
   return {
     entry: newer.entry,
@@ -30,15 +46,16 @@ function changesBetween(before: Analysis, after: Analysis): Difference {
     ...(older.movedTo !== undefined && { movedFrom: from }),
     added,
     removed,
+    ...(unseen.length > 0 && { unseen }),
     changed,
     logic: decideAlike(before, after)
       ? []
-      : logicChanges(before, after, added.length + removed.length + changed.length > 0),
+      : logicChanges(before, after, added.length + missing.length + changed.length > 0),
   };
 }
 
-export function isChanged({ added, removed, changed, logic }: Difference): boolean {
-  return added.length + removed.length + changed.length + logic.length > 0;
+export function isChanged({ added, removed, unseen = [], changed, logic }: Difference): boolean {
+  return added.length + removed.length + unseen.length + changed.length + logic.length > 0;
 }
 
 function decideAlike(before: Analysis, after: Analysis): boolean {

@@ -66,6 +66,12 @@ export interface Difference {
   logic: LogicChange[];
   /** A smallest object that the two answer differently, if something changed and one was found. */
   example?: Witness;
+  /** Inputs that are no longer found, and that may still be read in what was not followed. */
+  unseen?: { symbol: InputSymbol; behind: string[] }[];
+  /** Inputs whose id is another because their Go type was renamed. That is no change. */
+  renamed?: { before: string; after: string }[];
+  /** What was not followed at the newer commit. A change in there would not show. */
+  unfollowed?: string[];
 }
 
 export interface DeriveOptions {

@@ -35,6 +35,8 @@ export interface LedgerSummary {
   tests?: number;
   /** The pins moved and nothing else did. */
   quietBump?: boolean;
+  /** How many of its symbols stand for code that could not be followed. */
+  unresolved?: number;
 }
 
 export interface Change {

@@ -15,6 +15,8 @@ export function summarise(
   live: Ledger | undefined,
 ): LedgerSummary {
   const ledger = live ?? recorded;
+  const ids = ledger ? unique(liveSymbols(ledger).map(({ id }) => id)) : [];
+  const unresolved = ids.filter((id) => parseId(id).kind === 'unresolved').length;
   return {
     name: watch.name,
     file: ledgerPath(watch.name),
@@ -22,7 +24,8 @@ export function summarise(
     recorded: Object.keys(recorded?.versions ?? {}),
     pinned: live ? Object.keys(live.versions) : unique(pins.map(pinText)),
     decisions: ledger ? liveDecisions(ledger).length : 0,
-    symbols: ledger ? unique(liveSymbols(ledger).map(({ id }) => id)).length : 0,
+    symbols: ids.length,
+    ...(unresolved > 0 && { unresolved }),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { InputSymbol } from '../derive/types.js';
+import type { Difference, InputSymbol } from '../derive/types.js';
 import type { UnreviewedChange } from './schema.js';
 
 /** What is true of the pinned versions now. `sync` writes it into the ledger. */
@@ -30,7 +30,7 @@ export interface EnvironmentFacts {
   settings: ReadonlyMap<string, string>;
 }
 
-export interface DecisionFacts {
+export interface DecisionFacts extends Pick<Difference, 'renamed' | 'unseen'> {
   movedTo?: string;
   symbols: InputSymbol[];
   /** How it differs from an accepted commit. Absent where there is nothing for a person to review. */

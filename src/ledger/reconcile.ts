@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mergeOrders, sameSet } from '../core/order.js';
 import { own } from '../core/values.js';
+import { unseenText } from '../derive/blind-spots.js';
 import { ANALYSER_REVISION } from '../derive/revision.js';
 import type { InputSymbol } from '../derive/types.js';
 import { carryOver, type Recorded } from './carry-over.js';
@@ -111,16 +112,29 @@ function acceptances(previous: LedgerDecision | undefined, entry: string, derive
   return [...byCommit.values()].map((each) => ({ ...each, entry: each.entry === entry ? undefined : each.entry }));
 }
 
+/** An input whose Go type is renamed takes over what people wrote under its old id. */
+function recordedSymbol(
+  { symbols }: LedgerDecision,
+  id: string,
+  derived: DecisionAtVersion[],
+): LedgerSymbol | undefined {
+  const rename = derived.flatMap(({ renamed = [] }) => renamed).find(({ after }) => after === id);
+  return own(symbols, id) ?? (rename && own(symbols, rename.before));
+}
+
 function reconcileSymbol(
   recorded: RecordedDecision | undefined,
   id: string,
   derived: DecisionAtVersion[],
 ): LedgerSymbol {
-  const previous = recorded?.decision.symbols[id];
+  const previous = recorded && recordedSymbol(recorded.decision, id, derived);
   const found = derived.flatMap(({ version, symbols }) =>
     symbols.filter((symbol) => symbol.id === id).map((symbol) => ({ version, symbol })),
   );
-  if (previous && found.length === 0) return { ...previous, retired: true, only: undefined };
+  if (previous && found.length === 0) {
+    const hidden = derived.flatMap(({ unseen = [] }) => unseen).find(({ symbol }) => symbol.id === id);
+    return { ...previous, retired: true, only: undefined, ...(hidden && { why: unseenText(hidden.behind) }) };
+  }
 
   const fact = <T extends string | string[]>(of: (symbol: InputSymbol) => T | undefined) =>
     condense(found.map(({ version, symbol }) => [version.label, of(symbol)]));

@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
-import { count, quoted } from '../core/words.js';
+import { count, listed, quoted } from '../core/words.js';
+import { unseenText } from '../derive/blind-spots.js';
 import type { History } from '../derive/history.js';
 import type { Decision, Difference, Guess, InputSymbol, LogicChange, SourceLine } from '../derive/types.js';
 import { renderDiff } from './text-report.js';
@@ -38,6 +39,7 @@ function guessLines(guesses: readonly Guess[], paint: Colours): string[] {
 export function differenceText(difference: Difference, colour: boolean): string {
   const paint = picocolors.createColors(colour);
   const { entry, movedTo, movedFrom, added, removed, changed, logic, example } = difference;
+  const { unseen = [], renamed = [], unfollowed } = difference;
   const input = (heading: string, lines: string[]): string[] => [
     `  ${heading}`,
     ...lines.map((line) => `      ${line}`),
@@ -46,13 +48,16 @@ export function differenceText(difference: Difference, colour: boolean): string 
     ...(example ? [`  ${printable(example.summary)}`] : []),
     ...added.flatMap((symbol) => input(paint.green(`+ ${symbol.id}`), details(symbol, paint))),
     ...removed.flatMap((symbol) => input(paint.red(`- ${symbol.id}`), [])),
+    ...unseen.flatMap(({ symbol, behind }) => input(paint.yellow(`? ${symbol.id}`), [unseenText(behind)])),
     ...changed.flatMap(({ before, after }) => input(paint.yellow(`~ ${after.id}`), alterations(before, after))),
-    ...logic.flatMap((change) => logicLines(change, paint)),
+    ...logic.flatMap((change) => logicLines(change, unfollowed === undefined, paint)),
   ];
   const whereabouts =
     movedFrom === movedTo ? `found at ${movedTo ?? ''}` : `moved from ${movedFrom ?? entry} to ${movedTo ?? ''}`;
   const moved = movedTo === undefined ? [] : [`  ${whereabouts}`];
-  return [paint.bold(entry), ...moved, ...(lines.length > 0 ? lines : ['  decides as before'])].join('\n');
+  const renames = renamed.map(({ before, after }) => `  renamed ${before} to ${after}`);
+  const verdict = unfollowed ? `  no change found; not followed: ${listed(unfollowed)}` : '  decides as before';
+  return [paint.bold(entry), ...moved, ...renames, ...(lines.length > 0 ? lines : [verdict])].join('\n');
 }
 
 export function historyText({ releases, changes }: History, colour: boolean): string {
@@ -62,9 +67,10 @@ export function historyText({ releases, changes }: History, colour: boolean): st
     return [`${paint.bold(to)} ${paint.dim(`(after ${from})`)}`, ...body].join('\n');
   });
   const span = `${count(releases.length - 1, 'release')} after ${releases[0] ?? ''}`;
-  return [...steps, changes.length === 0 ? `No change in ${span}.` : `Changes in ${changes.length} of ${span}.`].join(
-    '\n\n',
-  );
+  return [
+    ...steps,
+    changes.length === 0 ? `No change found in ${span}.` : `Changes in ${changes.length} of ${span}.`,
+  ].join('\n\n');
 }
 
 function details({ object, default: initial, values, why, at }: InputSymbol, paint: Colours): string[] {
@@ -92,9 +98,10 @@ function alterations(before: InputSymbol, after: InputSymbol): string[] {
   ];
 }
 
-function logicLines({ function: name, at, gone, diff }: LogicChange, paint: Colours): string[] {
+function logicLines({ function: name, at, gone, diff }: LogicChange, isComplete: boolean, paint: Colours): string[] {
+  const left = isComplete ? 'no longer runs through' : 'no longer seen to run through';
   return [
-    `  ${gone ? 'no longer runs through' : 'logic changed in'} ${name}  ${paint.dim(place(at))}`,
+    `  ${gone ? left : 'logic changed in'} ${name}  ${paint.dim(place(at))}`,
     ...renderDiff(diff, paint.isColorSupported)
       .split('\n')
       .map((line) => `      ${line}`),

@@ -86,7 +86,7 @@ export async function differenceOf(before, after) {
 }
 
 /** Compares the code with the first of each `«before|after»` to the code with the second. `¦` parts code that has `|`. */
-export async function edited(code, files = {}) {
+export async function wholeDifference(code, files = {}) {
   const [before, after] = ['$1', '$2'].map((side) => {
     const chosen = (text) => text.replace(/«([^¦»]*)¦([^»]*)»/g, side).replace(/«([^|»]*)\|([^»]*)»/g, side);
     return controller(
@@ -98,7 +98,11 @@ export async function edited(code, files = {}) {
   // Code that does not parse counts as changed, whatever the edit.
   for (const source of [before, after])
     expect(JSON.stringify((await checked(source, entry)).decision)).not.toContain('not parse');
-  const [{ added, removed, changed, logic }] = await diff(host, before, after, [{ before: entry, after: entry }]);
+  return (await diff(host, before, after, [{ before: entry, after: entry }]))[0];
+}
+
+export async function edited(code, files = {}) {
+  const { added, removed, changed, logic } = await wholeDifference(code, files);
   return { added, removed, changed, logic };
 }
 

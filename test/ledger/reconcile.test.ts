@@ -133,3 +133,23 @@ test('the reason for keeping a dropped input ends when the input returns', () =>
   expect(symbolsOf(synced(dropped, without))[KEY].keptBecause).toBeDefined();
   expect(symbolsOf(synced(synced(dropped, version('1.0')), without))[KEY].keptBecause).toBeUndefined();
 });
+
+describe('an input that is not found under its id', () => {
+  const [OLD, NEW] = ['field:ClassOptions.Ignore', 'field:Options.Ignore'];
+  const before = reviewed(undefined, version('1.0', undefined, { symbols: { [OLD]: {} } }));
+
+  test('keeps its status through the rename of its Go type, and through a rollback', () => {
+    const renamed = [{ before: OLD, after: NEW }];
+    const after = synced(before, version('2.0', undefined, { symbols: { [NEW]: {} }, renamed }));
+    expect(symbolsOf(after)[NEW]).toMatchObject({ status: 'unread', reason: 'Unused.' });
+    expect(asked(after)).toEqual([]);
+    expect(asked(synced(after, version('1.0', undefined, { symbols: { [OLD]: {} } })))).toEqual([]);
+  });
+
+  test('keeps what may hide it, until it returns', () => {
+    const unseen = [{ symbol: { id: OLD }, behind: ['unresolved:outside.Pick'] }];
+    const after = synced(synced(before, version('2.0', undefined, { unseen })), version('2.0'));
+    expect(symbolsOf(after)[OLD].why).toContain('may still be read behind unresolved:outside.Pick');
+    expect(symbolsOf(synced(after, version('1.0', undefined, { symbols: { [OLD]: {} } })))[OLD].why).toBeUndefined();
+  });
+});

@@ -62,7 +62,8 @@ function surveyRelease(
     const comparison = comparisons.get(name);
     const changes = comparison ? toReview(comparison) : [];
     const unreviewed = comparison && changes.length > 0 ? { since: comparison.since.commit, changes } : undefined;
-    return [name, { movedTo, symbols, unreviewed }];
+    const { renamed, unseen } = comparison?.found?.difference ?? {};
+    return [name, { movedTo, symbols, renamed, unseen, unreviewed }];
   });
   const pinnedAs = unique(installations.map(({ pin }) => pinText(pin)));
   return {

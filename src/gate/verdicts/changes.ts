@@ -1,5 +1,6 @@
 import { sameSet } from '../../core/order.js';
 import { listed, quoted } from '../../core/words.js';
+import { unseenText } from '../../derive/blind-spots.js';
 import type { InputSymbol, SourceLine } from '../../derive/types.js';
 import type { Ledger, UnreviewedChange } from '../../ledger/schema.js';
 import { liveSymbols } from '../../ledger/symbols.js';
@@ -16,7 +17,7 @@ export function toReview({ since, after, found }: Comparison): UnreviewedChange[
     const detail = `cannot be compared with ${since.ref}, whose accepted commit is gone from the source or no longer derives`;
     return [{ code: 'logic-changed', subject: after.entry, detail }];
   }
-  const { added, removed, changed, logic } = found.difference;
+  const { added, removed, changed, logic, unseen = [] } = found.difference;
   // A new input shows in the code that reads it. It must wait even where no code does, as it may come with an old status.
   const unexplained = logic.length === 0 ? added : [];
   const change = (code: UnreviewedChange['code'], subject: string, detail: string): UnreviewedChange => ({
@@ -26,6 +27,7 @@ export function toReview({ since, after, found }: Comparison): UnreviewedChange[
   });
   return [
     ...removed.map(({ id }) => change('symbol-removed', id, `is no longer consulted, as it was at ${since.ref}`)),
+    ...unseen.map(({ symbol, behind }) => change('symbol-changed', symbol.id, `is ${unseenText(behind)}`)),
     ...changed.map((pair) => change('symbol-changed', pair.after.id, describeChange(pair.before, pair.after))),
     ...logic.map((each) => change('logic-changed', each.function, `changed since ${since.ref}`)),
     ...unexplained.map(({ id }) => change('logic-changed', id, `became an input since ${since.ref}`)),
@@ -37,26 +39,30 @@ export function toReview({ since, after, found }: Comparison): UnreviewedChange[
 export function changesIn({ since, after, found }: Comparison, source: string, commit: string): Located[] {
   if (!found) return [];
   const { added, removed, changed, logic, example } = found.difference;
+  const { unseen = [], renamed = [], unfollowed } = found.difference;
+  const left = unfollowed ? 'no longer seen' : 'gone';
   const link = (at: SourceLine | undefined, atCommit = commit): Change['upstream'] =>
     at && { ...at, url: sourceLink(source, atCommit, at.file, at.line) };
-  const row = (kind: Change['kind'], { id, at }: InputSymbol, detail: string): Located => ({
+  const row = (kind: Change['kind'], { id, at }: InputSymbol, detail: string, atCommit = commit): Located => ({
     kind,
     subject: id,
     detail,
-    upstream: link(at[0], kind === 'removed' ? since.commit : commit),
+    upstream: link(at[0], atCommit),
   });
   const [was, is] = [found.before, after].map(({ entry, movedTo }) => movedTo ?? entry);
   const rows: Located[] = [
-    ...removed.map((symbol) => row('removed', symbol, 'no longer consulted')),
+    ...removed.map((symbol) => row('removed', symbol, 'no longer consulted', since.commit)),
+    ...unseen.map(({ symbol, behind }) => row('changed', symbol, unseenText(behind), since.commit)),
     ...added.map((symbol) => row('added', symbol, describeSymbol(symbol))),
     ...changed.map((pair) => row('changed', pair.after, describeChange(pair.before, pair.after))),
     ...logic.map((each): Located => ({
       kind: 'logic',
       subject: each.function,
-      detail: `${each.gone ? 'gone' : 'changed'} since ${since.ref}`,
+      detail: `${each.gone ? left : 'changed'} since ${since.ref}`,
       upstream: link(each.at, each.gone ? since.commit : commit),
       diff: each.diff,
     })),
+    ...renamed.map((ids): Located => ({ kind: 'moved', subject: ids.before, detail: `now ${ids.after}` })),
     ...(was && is !== was
       ? [{ kind: 'moved' as const, subject: was, detail: `now ${is ?? ''}`, upstream: link(after.at) }]
       : []),

@@ -3,6 +3,7 @@ import { uniqueBy } from '../../core/values.js';
 import { shellWord } from '../../core/words.js';
 import type { Ledger } from '../../ledger/schema.js';
 import { droppedSymbols, liveSymbols, parseId, type Listed } from '../../ledger/symbols.js';
+import { allOf } from '../../ledger/varying.js';
 import { findEvidence, isCalled, type Evidence } from '../../policy/evidence.js';
 import type { Policy } from '../../policy/policies.js';
 import { evidenceOf } from './evidence.js';
@@ -22,8 +23,11 @@ export function droppedInputFindings(ledger: Ledger, policies: readonly Policy[]
   const findings = dropped.flatMap((each) => {
     const { id, decision } = each;
     const scope = live.some((other) => other.id === id) ? ` --decision ${decision}` : '';
+    // Only an `unresolved` input has a `why` while it is found.
+    const [doubt] = parseId(id).kind === 'unresolved' ? [] : allOf(each.symbol.why);
+    const fate = doubt === undefined ? 'the controller no longer consults' : `is ${doubt}`;
     const message =
-      `The policy reads ${id}, which the controller no longer consults${scope && ` in ${decision}`}. ` +
+      `The policy reads ${id}, which ${fate}${scope && ` in ${decision}`}. ` +
       `Take it out of the policy, or run \`pinledger decide ${shellWord(id)} plumbing --reason <why it stays>${scope}\`.`;
     return readsOf(policies, evidenceOfDropped(each, live, policies))
       .filter(({ key }) => !inUse.has(key))
