@@ -78,7 +78,7 @@ function chartsOf({ pins, findings }: PinScan, { charts }: InitOptions): string[
   const pinned = unique(pins.map(({ chart }) => chart));
   const missing = charts?.find((chart) => !pinned.includes(chart));
   if (missing === undefined && pinned.length > 0) return pinned;
-  const [unreadable] = findings;
+  const unreadable = findings.find(({ severity }) => severity !== 'notice');
   if (unreadable) throw new CannotRun(unreadable.code, unreadable.message, unreadable);
   const message =
     `No pin of ${missing === undefined ? 'any chart' : `the chart ${missing}`} was found. Run init in the root of the ` +

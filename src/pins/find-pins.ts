@@ -8,6 +8,7 @@ import type { Failure } from './format.js';
 import { chartsAround } from './mentions.js';
 import type { PinScan } from './pin.js';
 import type { NamedRelease } from './release.js';
+import { chartsPinnedBy, remoteNotices, whyPinIsRemote } from './remote.js';
 import { scan } from './scan.js';
 import { toPins, whyDoubtful, whyUnreadable } from './to-pins.js';
 
@@ -34,7 +35,7 @@ interface Search {
 /** One pin for each installation of a chart. */
 export async function findPins(tree: Tree, { charts, pointed = [], exclude = [] }: Search = {}): Promise<PinScan> {
   const files = new Files(tree, await committable(tree), pathMatcher(exclude));
-  const { releases, failures } = await scan(files, files.paths.filter(mayHoldPins), charts);
+  const { releases, failures, remotes } = await scan(files, files.paths.filter(mayHoldPins), charts);
   const findings: Finding[] = [];
 
   function report(problem: Problem, concerned: readonly string[] | undefined): void {
@@ -58,6 +59,12 @@ export async function findPins(tree: Tree, { charts, pointed = [], exclude = [] 
       charts && !unread ? await chartsAround(file, [error.file ?? file, ...related], charts, files) : charts;
     report(describe(failure), around);
   }
+  for (const remote of remotes) {
+    const pinned = chartsPinnedBy(remote, charts);
+    report(whyPinIsRemote(remote, pinned), pinned);
+  }
+  const doubtful = remotes.filter((remote) => chartsPinnedBy(remote, charts).length === 0);
+  findings.push(...remoteNotices(doubtful, charts));
   return {
     pins: toPins(readable, files),
     findings: uniqueBy(findings, ({ file, line, message }) => [file, line, message].join('\n')),

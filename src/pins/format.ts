@@ -3,9 +3,12 @@ import type { Files } from './files.js';
 import type { Cluster } from './manifests/cluster.js';
 import type { Resource } from './manifests/resource.js';
 import type { Release } from './release.js';
+import type { Remote } from './remote.js';
 
 export interface Reading {
   files: Files;
+  /** Takes what lies in other repositories. */
+  remotes: Remote[];
   /**
    * Runs `work`, which reads pins from `file`. If it cannot, records that and returns nothing, so that the scan goes
    * on. `related` lists the other files that the name of an affected chart may stand in.
@@ -22,6 +25,8 @@ export interface Failure {
 }
 
 export interface Scan extends Reading {
+  /** The watched charts. Without, all are sought. */
+  charts: readonly string[] | undefined;
   /** The Kubernetes objects that concern charts, as kustomize and Flux would apply them. */
   resources: readonly Resource[];
   /** Where their references lead. */

@@ -18,6 +18,7 @@ import { Cluster } from './manifests/cluster.js';
 import { isManifest, readManifests, worthParsing } from './manifests/index.js';
 import type { Resource } from './manifests/resource.js';
 import type { Release, NamedRelease } from './release.js';
+import type { Remote } from './remote.js';
 
 /** Terraform goes first, as it takes some manifests for its templates. */
 const FORMATS: readonly Format[] = [terraform, argo, flux, fleet, sveltos, k3s, kustomize, helmfile];
@@ -30,7 +31,7 @@ export async function scan(
   files: Files,
   paths: readonly string[],
   charts: readonly string[] | undefined,
-): Promise<{ releases: NamedRelease[]; failures: Failure[] }> {
+): Promise<{ releases: NamedRelease[]; failures: Failure[]; remotes: Remote[] }> {
   const manifests: string[] = [];
   const claimed = new Map(FORMATS.map((format): [Format, string[]] => [format, []]));
   const refused = await files.load(paths, (path, text) => {
@@ -52,7 +53,7 @@ export async function scan(
       return [];
     }
   };
-  const reading = { files, attempt };
+  const reading: Reading = { files, attempt, remotes: [] };
   const templates = new Set<string>();
   const isNoTemplate = ({ via, origin }: Resource): boolean => via.length > 0 || !templates.has(origin.file);
   const findIn = (rendered: readonly Resource[]): Promise<Release[]> => find(rendered, new Cluster(rendered, cluster));
@@ -62,7 +63,9 @@ export async function scan(
     for (const format of FORMATS) {
       const left = own && templates.size > 0 ? resources.filter(isNoTemplate) : resources;
       const paths = own?.get(format)?.sort() ?? [];
-      releases.push(await format.find({ ...reading, resources: left, cluster, claimed: paths, findIn, templates }));
+      releases.push(
+        await format.find({ ...reading, charts, resources: left, cluster, claimed: paths, findIn, templates }),
+      );
     }
     return releases.flat();
   }
@@ -73,5 +76,9 @@ export async function scan(
   );
   const cluster = new Cluster(resources);
   const releases = await throughLocalCharts(await find(resources, cluster, claimed), reading, findIn);
-  return { releases, failures: failures.filter(({ file }) => !files.isExcluded(file) && !templates.has(file)) };
+  return {
+    releases,
+    failures: failures.filter(({ file }) => !files.isExcluded(file) && !templates.has(file)),
+    remotes: reading.remotes.filter(({ place }) => !files.isExcluded(place.file)),
+  };
 }

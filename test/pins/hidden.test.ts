@@ -111,3 +111,23 @@ describe('a key that is not known is a finding for a watched chart alone', () =>
     expect((await scan(files, { charts: ['lantern'] })).findings).toEqual([]);
   });
 });
+
+test('a component that only Flux adds is no installation of its own', async () => {
+  const files = {
+    'cluster/sync.yaml': fluxSync('./apps', { components: ['../parts/edge'] }),
+    'apps/kustomization.yaml': { resources: [] },
+    'parts/edge/kustomization.yaml': { kind: 'Component', resources: ['edge.yaml'] },
+    'parts/edge/edge.yaml': [helmRepository, helmRelease()],
+  };
+  expect(await versions(files)).toEqual({ 'edge in cluster': '1.0.0' });
+});
+
+test('a release that one cluster applies by two paths is named after them', async () => {
+  const files = {
+    'cluster/sync.yaml': [fluxSync('./all', {}, 'all'), fluxSync('./edge', {}, 'edge')],
+    'all/kustomization.yaml': { resources: ['../edge'] },
+    'edge/kustomization.yaml': { resources: ['edge.yaml'] },
+    'edge/edge.yaml': [helmRepository, helmRelease()],
+  };
+  expect(Object.keys(await versions(files))).toEqual(['edge in cluster (all)', 'edge in cluster (edge)']);
+});

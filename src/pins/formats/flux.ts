@@ -38,6 +38,7 @@ function releasesOf(resource: Resource, cluster: Cluster): Release[] {
     format: 'flux',
     label: labelOf(resource),
     place: resource.origin,
+    hints: resource.via.slice(1),
     chart: source.chart,
     releaseName: textAt(spec, 'releaseName') ?? [target, nameOf(resource)].filter(Boolean).join('-'),
     namespace: target ?? namespaceOf(resource),

@@ -5,6 +5,7 @@ import { folderOf, inFolder, resolvePath, type Files } from '../files.js';
 import type { Format } from '../format.js';
 import { isKustomization } from '../manifests/overlays.js';
 import { capabilitiesIn, remoteChart, strangeKey, type Release } from '../release.js';
+import { remoteEntries } from '../remote.js';
 import type { Values } from '../values.js';
 
 const GENERATOR = 'HelmChartInflationGenerator';
@@ -24,12 +25,15 @@ const OLD_KEYS = new Map([
 ]);
 
 export const kustomize: Format = {
-  claims: (path, text) => text.includes(GENERATOR) || (text.includes('helmChart') && isKustomization(path)),
-  async find({ files, claimed, attempt }) {
+  claims: (path, text) =>
+    text.includes(GENERATOR) ||
+    (isKustomization(path) && /helmChart|:\/\/|git@|github\.com/.test(text.replace(/^\s*#.*/gm, ''))),
+  async find({ files, claimed, attempt, remotes }) {
     const releases: Release[] = [];
     for (const file of claimed.filter((path) => !files.isExcluded(path))) {
       for (const settings of await attempt(file, async () => (await files.documents(file)) ?? [])) {
         releases.push(...entriesOf(settings).flatMap((entry) => releaseOf(entry, settings, file, files) ?? []));
+        remotes.push(...remoteEntries(settings, ['resources', 'bases', 'components'], file));
       }
     }
     return releases;

@@ -1,11 +1,11 @@
 import { CannotRun } from '../../core/cannot-run.js';
-import { at, itemsAt, mappingAt, NULL, textAt, type Mapping } from '../data/data.js';
+import { at, itemsAt, mappingAt, NULL, textAt, textsAt, type Mapping } from '../data/data.js';
 import { mergeAll } from '../data/merge.js';
 import { folderOf, resolvePath, type Files } from '../files.js';
 import type { Reading } from '../format.js';
 import { Cluster } from './cluster.js';
 import type { Overlays } from './overlays.js';
-import { FLUX_KUSTOMIZATION, type Resource } from './resource.js';
+import { FLUX_KUSTOMIZATION, nameOf, type Resource } from './resource.js';
 import { substitute } from './substitute.js';
 
 const MAX_APPLIED = 500_000;
@@ -65,7 +65,7 @@ export async function throughFlux(
 
 async function run(
   sync: Resource,
-  { overlays, files, expand }: Repository,
+  { overlays, files, expand, remotes }: Repository,
 ): Promise<{ parts: string[]; resources: Resource[] }> {
   const spec = mappingAt(sync.data, 'spec');
   const folder = appliedFolder(sync, files);
@@ -73,14 +73,20 @@ async function run(
   if (folder === undefined || (folder === '' && textAt(spec, 'sourceRef', 'name') !== 'flux-system')) {
     return { parts: [], resources: [] };
   }
+  if (files.under(folder).length === 0 && !folder.includes('${'))
+    remotes.push({ source: folder, place: sync.origin, names: [nameOf(sync)] });
   const parts = overlays.partsOf(folder);
+  const components = textsAt(spec, 'components').flatMap((path) => resolvePath(folder, path) ?? []);
   const built: (readonly Resource[])[] = [];
   for (const part of parts) built.push(await overlays.build(part));
   const settings = new Map(spec).set('namespace', at(spec, 'targetNamespace') ?? NULL);
   const appliesItself = sync.origin.file.startsWith(`${folder}/`) && sync.via.length <= 1;
   const via = appliesItself ? [folder] : [...(sync.via.length > 0 ? sync.via : [folderOf(sync.origin.file)]), folder];
   const resources = await overlays.apply(built.flat(), settings, folder);
-  return { parts, resources: await expand(resources.map((resource) => ({ ...resource, via }))) };
+  return {
+    parts: [...parts, ...components],
+    resources: await expand(resources.map((resource) => ({ ...resource, via }))),
+  };
 }
 
 /** An OCI artifact or a bucket is often made of one folder, so there the path may start at any folder above. */

@@ -3,6 +3,7 @@ import { Allowance } from '../allowance.js';
 import { at, itemsAt, mapping, mappingAt, Scalar, scalarAt, textAt, textsAt, type Data } from '../data/data.js';
 import { mergeAll, mergePatch, setAt } from '../data/merge.js';
 import { folderOf, inFolder, resolvePath, type Files } from '../files.js';
+import { isRemote } from '../remote.js';
 import { generateConfigMap } from './config-maps.js';
 import { applyPatch, patchesOf, transformersOf } from './patches.js';
 import { applyReplacement } from './replacements.js';
@@ -12,7 +13,6 @@ const MAX_OBJECTS = 100_000;
 const MAX_DEPTH = 100;
 const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const PRODUCTION = /(?:^|\/)(?:prod|prd|production|live)$/;
-const REMOTE = /:\/\/|^git@|^github\.com\//;
 
 export function isKustomization(path: string): boolean {
   return /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(path);
@@ -148,7 +148,7 @@ export class Overlays {
 
   /** A remote base is not read, so a patch is all there is to see of its object. */
   private patchesOfRemoteObjects(known: readonly Resource[], settings: Data, folder: string): Resource[] {
-    if (!['resources', 'bases'].some((key) => textsAt(settings, key).some((path) => REMOTE.test(path)))) return [];
+    if (!['resources', 'bases'].some((key) => textsAt(settings, key).some(isRemote))) return [];
     return patchesOf(settings, folder)
       .flatMap(({ path, target }) => (path && !target ? (this.manifests.objects.get(path) ?? []) : []))
       .filter((patch) => !known.some((other) => other.type === patch.type && namesOf(other).includes(nameOf(patch))));

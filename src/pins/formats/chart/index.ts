@@ -1,6 +1,7 @@
 import { unlessCannotRun } from '../../../core/cannot-run.js';
 import { unique } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
+import { hasUnknown } from '../../data/unknown.js';
 import { folderOf, inFolder, type Files } from '../../files.js';
 import type { Reading } from '../../format.js';
 import type { Resource } from '../../manifests/resource.js';
@@ -41,6 +42,8 @@ export async function throughLocalCharts(
       if ('name' in chart) named.push({ ...release, chart }, ...(await throughValues({ ...release, chart }, within)));
       else if (!files.has(inFolder(chart.folder, 'Chart.yaml'))) {
         if (!chart.mayBeManifests) named.push(...withoutChartFile(release, chart.folder, files));
+        else if (files.under(chart.folder).length === 0 && !hasUnknown(chart.folder))
+          reading.remotes.push({ source: chart.folder, place: release.place, names: [release.label] });
       } else if (!within.includes(chart.folder)) {
         for (const inner of await install(release, chart.folder, within)) named.push(inner);
       }

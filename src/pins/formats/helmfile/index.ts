@@ -5,6 +5,7 @@ import { at, itemsAt, mappingAt, textAt, textsAt, toJson, type Data, type Mappin
 import { folderOf, resolvePath, type Files, type ReadNow } from '../../files.js';
 import type { Format } from '../../format.js';
 import type { Release } from '../../release.js';
+import { remoteEntries } from '../../remote.js';
 import { everyBranch, labelUnder, type Assumptions } from '../../languages/template/assumptions.js';
 import { isInstalled, settle, toReleases } from './release.js';
 import { loadStates, type State } from './state.js';
@@ -36,11 +37,13 @@ export const helmfile: Format = {
       (/^(?:releases|helmfiles):/m.test(text) &&
         /^\s*(?:- )?(?:chart|path|inherit|defaultInherit|bases):/m.test(text))),
 
-  async find({ files, claimed, attempt }) {
+  async find({ files, claimed, attempt, remotes }) {
     const loaded: Helmfile[] = [];
     for (const file of claimed.filter((path) => !files.isExcluded(path))) {
       loaded.push(...(await attempt(file, async () => [await files.reading((read) => load(file, files, read))])));
     }
+    for (const { settings, file } of loaded.flatMap(({ states }) => states))
+      remotes.push(...remoteEntries(settings, ['helmfiles', 'bases'], file));
     const included = new Set(
       loaded.flatMap((each) => includedFiles(each).filter((path) => files.supersedes(each.file, path))),
     );

@@ -3,8 +3,8 @@ import { CannotRun } from '../../../core/cannot-run.js';
 import { groupBy } from '../../../core/values.js';
 import { Allowance } from '../../allowance.js';
 import { mappingAt, type Mapping } from '../../data/data.js';
-import { member } from '../../data/unknown.js';
-import { folderOf, inFolder, type Files, type ReadNow } from '../../files.js';
+import { member, unknown } from '../../data/unknown.js';
+import { folderOf, type Files, type ReadNow } from '../../files.js';
 import type { Format, Scan } from '../../format.js';
 import { Budget } from '../../languages/hcl/evaluate.js';
 import { jsonBody } from '../../languages/hcl/json.js';
@@ -12,20 +12,19 @@ import { literalsOf } from '../../languages/hcl/literals.js';
 import type { Block, Body, HclParser } from '../../languages/hcl/syntax.js';
 import type { Resource } from '../../manifests/resource.js';
 import type { Release } from '../../release.js';
+import type { Remote } from '../../remote.js';
 import { contentsOf } from './blocks.js';
+import { commandLineVariables, setsVariables } from './command-line.js';
 import { calledFolder, INSTALLING, overridden, pathFrom, resourcesOf, type Instance, type Locate } from './module.js';
 import { objectsOf } from './objects.js';
 import { toRelease } from './release.js';
-import { namesChart, remoteModuleReleases } from './remote-module.js';
+import { namesChart, remoteCall, remoteCalls, remoteModuleReleases, worthSearching } from './remote-module.js';
 import { isUnit, readUnit, type Unit } from './terragrunt.js';
+import { environmentsOf, VARIABLES } from './variable-files.js';
 
 const MAX_MODULE_CALLS = 5000;
 const CONFIGURATION = /\.(?:tf|tofu)(?:\.json)?$/;
-const VARIABLES = /\.tfvars(?:\.json)?$/;
-const AUTOMATIC = /(?:^|\/)terraform\.tfvars(?:\.json)?$|\.auto\.tfvars(?:\.json)?$/;
 const OVERRIDE = /(?:^|[/_])override\.[^/]*$/;
-const NOT_VARIABLES = /example|sample|backend/i;
-const SHARED = /^(?:common|globals?|shared|secrets?)\./i;
 
 /** The files of each module. */
 type Folders = ReadonlyMap<string, readonly [string, ...string[]]>;
@@ -34,6 +33,8 @@ interface Workspace {
   scan: Scan;
   parser: HclParser;
   modules: ReadonlyMap<string, readonly Block[]>;
+  /** The files that set each variable on the command line or in the environment. */
+  setters: ReadonlyMap<string, readonly string[]>;
 }
 
 /** One way in which a root module is applied. */
@@ -47,12 +48,13 @@ interface Run {
 }
 
 export const terraform: Format = {
-  claims: (path) => CONFIGURATION.test(path) || VARIABLES.test(path) || path.endsWith('.hcl'),
+  claims: (path, text) => isOwn(path) || setsVariables(text),
 
   async find(scan) {
     const { files, claimed, attempt } = scan;
-    const texts = claimed.map((path) => files.loaded(path) ?? '');
-    if (!texts.some((text) => INSTALLING.test(text) || namesChart(text))) return [];
+    const texts = claimed.filter(isOwn).map((path) => files.loaded(path) ?? '');
+    const callers = worthSearching(scan);
+    if (callers.size === 0 && !texts.some((text) => INSTALLING.test(text) || namesChart(text))) return [];
     const { hcl: parser } = await import('../../languages/hcl/parser.js');
 
     const folders = groupBy(
@@ -65,19 +67,44 @@ export const terraform: Format = {
     }
     await refuseGenerated(scan);
     const units = await unitsOf(scan, parser, folders);
+    scan.remotes.push(...(await remotesIn(callers, units, scan, parser)));
+    const setters = await commandLineVariables(
+      claimed.filter((path) => !CONFIGURATION.test(path)),
+      files,
+    );
     const releases = units.map(({ module, inputs, file }) =>
       module === undefined ? remoteModuleReleases(inputs, folderOf(file), { file }) : [],
     );
     for (const run of runsOf(folders, modules, units, scan)) {
       const sources = reachedFrom(run.root, modules).flatMap((folder) => folders.get(folder) ?? []);
       const related = [...sources, ...run.paths, ...(run.unit?.used ?? [])];
-      const work = (): Promise<Release[]> => releasesOf(run, { scan, parser, modules });
+      const work = (): Promise<Release[]> => releasesOf(run, { scan, parser, modules, setters });
       const found = await attempt(run.unit?.file ?? sources[0] ?? run.root, work, () => related);
       releases.push(found.map((release) => ({ ...release, related: [...related, ...(release.related ?? [])] })));
     }
     return releases.flat();
   },
 };
+
+function isOwn(path: string): boolean {
+  return CONFIGURATION.test(path) || VARIABLES.test(path) || path.endsWith('.hcl');
+}
+
+async function remotesIn(
+  callers: ReadonlySet<string>,
+  units: readonly Unit[],
+  scan: Scan,
+  parser: HclParser,
+): Promise<Remote[]> {
+  const remotes = units
+    .filter(({ module, file, used }) => module === undefined && [file, ...used].some((path) => callers.has(path)))
+    .flatMap(({ file, source, inputs }) => remoteCall(folderOf(file), source, inputs, { file }));
+  for (const file of callers) {
+    if (!CONFIGURATION.test(file)) continue;
+    remotes.push(...(await scan.attempt(file, async () => remoteCalls(await blocksOf([file], scan, parser)))));
+  }
+  return remotes;
+}
 
 function mayInstall(path: string, files: Files): boolean {
   const text = files.loaded(path) ?? '';
@@ -183,28 +210,9 @@ async function blocksOf(paths: readonly string[], { files, attempt }: Scan, pars
   return overrides.reduce(overridden, blocks);
 }
 
-/** Terraform loads some files by itself. Each other one is for `-var-file`, and so an environment or a part of each. */
-function environmentsOf(root: string, paths: readonly string[]): { name: string; paths: string[] }[] {
-  const isAutomatic = (path: string): boolean => folderOf(path) === root && AUTOMATIC.test(path);
-  const automatic = paths
-    .filter(isAutomatic)
-    .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
-  const given = paths.filter((path) => !isAutomatic(path) && !NOT_VARIABLES.test(path.slice(root.length)));
-  const isBelow = (path: string, other: string): boolean => path.startsWith(inFolder(folderOf(other), ''));
-  const shared = given.filter(
-    (path) => SHARED.test(posix.basename(path)) && given.some((other) => other !== path && isBelow(other, path)),
-  );
-  const named = given.filter((path) => !shared.includes(path));
-  if (named.length === 0) return [{ name: root, paths: [...automatic, ...shared] }];
-  return named.map((path) => ({
-    name: path.replace(VARIABLES, ''),
-    paths: [...automatic, ...shared.filter((common) => isBelow(path, common)), path],
-  }));
-}
-
 async function releasesOf(
   { root, environment, paths, unit }: Run,
-  { scan, parser, modules }: Workspace,
+  { scan, parser, modules, setters }: Workspace,
 ): Promise<Release[]> {
   const { files } = scan;
   // Terragrunt passes its inputs as environment variables, which any file of variables beats.
@@ -214,6 +222,12 @@ async function releasesOf(
       ? mappingAt((await files.documents(path))?.[0])
       : literalsOf(parser.parseFile(files.loaded(path) ?? '', path));
     for (const [name, value] of own) variables.set(name, value);
+  }
+  // A default that a script replaces is installed nowhere.
+  for (const [name, scripts] of setters) {
+    const script = scripts.find((path) => files.supersedes(path, root));
+    if (script !== undefined && !variables.has(name))
+      variables.set(name, unknown(`variable ${name} as set by ${script}`));
   }
   const used = new Set([...paths, ...(unit?.used ?? [])]);
   // Terragrunt copies a unit's own files over its module.

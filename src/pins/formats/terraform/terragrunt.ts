@@ -21,6 +21,7 @@ export interface Unit {
   file: string;
   /** The folder of its module. Undefined where that is not in the repository. */
   module: string | undefined;
+  source: string;
   inputs: Mapping;
   /** The files that it includes, and all that it reads. */
   included: string[];
@@ -46,8 +47,9 @@ export function readUnit(file: string, files: Files, parser: HclParser): Promise
     const loads = new Allowance(MAX_FILES, 'loads of a Terragrunt file');
     const included = new Set<string>();
     const config = load(file, folderOf(file), { files, read, parser, budget: new Budget(), loads, included });
-    const module = moduleOf(textAt(config, 'terraform', 'source') ?? '.', folderOf(file), files);
-    return { file, module, inputs: mappingAt(config, 'inputs'), included: [...included], used: [...used] };
+    const source = textAt(config, 'terraform', 'source') ?? '.';
+    const module = moduleOf(source, folderOf(file), files);
+    return { file, module, source, inputs: mappingAt(config, 'inputs'), included: [...included], used: [...used] };
   });
 }
 
