@@ -50,9 +50,12 @@ function manifestsFor(variants, given) {
   return Buffer.from(documents.join('---\n'));
 }
 
+/** In CPU time, which other work on the machine disturbs less. */
 function timed(work) {
-  const start = performance.now();
-  return { value: work(), ms: performance.now() - start };
+  const start = process.cpuUsage();
+  const value = work();
+  const { user, system } = process.cpuUsage(start);
+  return { value, ms: (user + system) / 1000 };
 }
 
 function measure(name, variants, given) {
