@@ -7,11 +7,13 @@ import {
   ModuleNeeded,
   ParseMemory,
   Program,
+  TooLarge,
   tooLarge,
   Types,
   Typing,
   Usages,
   type Declaration,
+  type Frame,
   type PackedTrees,
 } from '../go/index.js';
 import type { Host } from '../host/host.js';
@@ -23,18 +25,22 @@ import type { Analysis } from './analysis.js';
 import { functionAt, movedFunction } from './entries.js';
 import { guessesOf } from './guesses.js';
 import { otherOrders } from './map-orders.js';
-import { outputsOf } from './outputs.js';
+import { outputsOf, type Outputs } from './outputs.js';
+import { partialOutputs } from './partial.js';
 import { partsOf } from './parts.js';
 import { isCalled, otherReaders } from './readers.js';
 import { Slicer } from './slicer.js';
 import { SymbolReader } from './symbols.js';
 import type { DeriveOptions } from './types.js';
 
+type OutputsOf = (evaluator: Evaluator, domain: ControllerDomain, frame: Frame) => Outputs;
+
 interface SliceOptions {
   opaque?: ReadonlySet<Declaration>;
   /** What a function does on the side is mostly bookkeeping, so it counts only where nothing else does. */
   countsSideEffects?: boolean;
   mapOrder?: number;
+  outputs?: OutputsOf;
 }
 
 type Slice = Omit<Analysis, 'otherOrders'> & { widestMap: number };
@@ -48,7 +54,7 @@ export class Analyser {
 
   constructor(
     private readonly host: Host,
-    source: SourceFiles,
+    private readonly source: SourceFiles,
     trees?: PackedTrees,
   ) {
     this.parsed = new ParseMemory(trees);
@@ -61,13 +67,12 @@ export class Analyser {
     const atPlace = functionAt(this.program, entry);
     const declaration = atPlace ?? movedFunction(this.program, entry);
     const closed = new Set(opaque.flatMap((name) => functionAt(this.program, name) ?? []));
-    const { decision, ...rest } = await this.withModules((): Analysis => {
-      const usual = this.slice(declaration, { opaque: closed });
-      const options = { opaque: closed, countsSideEffects: usual.decision.symbols.length === 0 };
-      const { widestMap, ...slice } = options.countsSideEffects ? this.slice(declaration, options) : usual;
-      const inOrder = (mapOrder: number): Logic => this.slice(declaration, { ...options, mapOrder }).logic;
-      return { ...slice, otherOrders: otherOrders(slice.logic, widestMap, inOrder) };
-    });
+    const { decision, ...rest } = await this.withModules(() => this.inFull(declaration, closed)).catch(
+      (error: unknown) => {
+        if (!(error instanceof TooLarge)) throw error;
+        return this.withModules(() => this.inPart(declaration, closed, error));
+      },
+    );
     if (decision.symbols.length === 0) {
       const message = `${entry} consults no object, setting or lookup that pinledger can see. Name the function that makes the decision.`;
       throw new CannotRun('derivation-failed', message);
@@ -96,7 +101,7 @@ export class Analyser {
 
   slice(
     declaration: Declaration,
-    { opaque = new Set(), countsSideEffects = false, mapOrder = 0 }: SliceOptions = {},
+    { opaque = new Set(), countsSideEffects = false, mapOrder = 0, outputs = outputsOf }: SliceOptions = {},
   ): Slice {
     const evaluator = new Evaluator(
       this.typing,
@@ -104,20 +109,37 @@ export class Analyser {
     );
     evaluator.loops.mapOrder = mapOrder;
     try {
-      return this.evaluate(evaluator, declaration);
+      return this.evaluate(evaluator, declaration, outputs);
     } catch (error) {
-      const isOverflow = error instanceof RangeError && error.message.includes('call stack');
-      const refusal = isOverflow ? tooLarge('is nested too deeply to follow', error) : error;
-      const isTooLarge = refusal instanceof CannotRun && refusal.code === 'limit-exceeded';
-      throw isTooLarge ? withCostliest(refusal, evaluator.effort, declaration) : refusal;
+      const refusal = isStackOverflow(error) ? tooLarge('is nested too deeply to follow', error) : error;
+      throw refusal instanceof TooLarge ? withCostliest(refusal, evaluator.effort, declaration) : refusal;
     }
   }
 
-  private evaluate(evaluator: Evaluator<ControllerDomain>, declaration: Declaration): Slice {
+  private inFull(declaration: Declaration, opaque: ReadonlySet<Declaration>): Analysis {
+    const usual = this.slice(declaration, { opaque });
+    const options = { opaque, countsSideEffects: usual.decision.symbols.length === 0 };
+    const { widestMap, ...slice } = options.countsSideEffects ? this.slice(declaration, options) : usual;
+    const inOrder = (mapOrder: number): Logic => this.slice(declaration, { ...options, mapOrder }).logic;
+    return { ...slice, otherOrders: otherOrders(slice.logic, widestMap, inOrder) };
+  }
+
+  /** The inputs that can be found in a decision which is too large as a whole. */
+  private inPart(declaration: Declaration, opaque: ReadonlySet<Declaration>, refusal: TooLarge): Analysis {
+    try {
+      const outputs = partialOutputs(this.source, refusal.message);
+      const { decision, logic, parts } = this.slice(declaration, { opaque, outputs });
+      return { decision, logic, parts, otherOrders: [], isPartial: true };
+    } catch (error) {
+      throw error instanceof TooLarge ? refusal : error;
+    }
+  }
+
+  private evaluate(evaluator: Evaluator<ControllerDomain>, declaration: Declaration, outputs: OutputsOf): Slice {
     const { domain } = evaluator;
     const frame = evaluator.origins.open(this.typing.lowered(declaration).routine, false);
     const slicer = new Slicer(evaluator, evaluator.calls.end(frame));
-    const logic = slicer.slice(outputsOf(evaluator, domain, frame));
+    const logic = slicer.slice(outputs(evaluator, domain, frame));
     const { file, syntax } = declaration;
     const symbols = new SymbolReader(logic, slicer, domain, declaration).read();
     const at = { file: file.path, line: file.line(syntax.start) };
@@ -149,6 +171,10 @@ export class Analyser {
   }
 }
 
+function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
+}
+
 function withCostliest(refusal: CannotRun, effort: ReadonlyMap<Declaration, number>, entry: Declaration): CannotRun {
   const names = [...effort]
     .filter(([callee]) => callee !== entry && callee.file.pkg.origin === 'local')
@@ -156,5 +182,5 @@ function withCostliest(refusal: CannotRun, effort: ReadonlyMap<Declaration, numb
     .slice(0, 3)
     .map(([callee]) => fullName(callee));
   const message = `${refusal.message} The costliest calls so far: ${names.join(', ')}.`;
-  return names.length > 0 ? new CannotRun(refusal.code, message, { cause: refusal }) : refusal;
+  return names.length > 0 ? new TooLarge(message, refusal) : refusal;
 }

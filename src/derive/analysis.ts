@@ -22,4 +22,6 @@ export interface Analysis {
   /** The logic under other orders of the maps that the source spells out, where the order may count. */
   otherOrders: Logic[];
   parts: SlicePart[];
+  /** The decision is too large to follow: it may have more inputs, and its logic is unknown. */
+  isPartial?: boolean;
 }

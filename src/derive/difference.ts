@@ -90,7 +90,10 @@ function logicChanges(before: Analysis, after: Analysis, isExplained: boolean): 
     {
       function: movedTo,
       at,
-      diff: 'Its text is the same, but a type or a constant of another module that it uses is not.',
+      diff:
+        before.isPartial || after.isPartial
+          ? 'It is too large to follow in full, so any change to the source may change it.'
+          : 'Its text is the same, but a type or a constant of another module that it uses is not.',
     },
   ];
 }

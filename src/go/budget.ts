@@ -7,12 +7,16 @@ const MOST_STEPS_PER_TRACE = 100_000;
 const MOST_STEPS_IN_TRACES = 700_000;
 const DEEPEST_TRACE = 240;
 const INNER_SHARE = 0.85;
+/** These two leave out the steps of traces. */
+const MOST_STEPS_PER_ATTEMPT = 4_000;
+const MOST_STEPS_IN_ATTEMPTS = 600_000;
 
 /** The cost of passing over something that is already there. */
 export const SMALL_STEP = 1 / 16;
 
 /** Ends one trace into the wiring. The value is then named where the decision reads it. */
 class TraceTooLong extends Error {}
+class AttemptTooLong extends Error {}
 
 export class Budget {
   private spent = 0;
@@ -20,6 +24,7 @@ export class Budget {
   private depth = 0;
   private traceEnd = Infinity;
   private traceDepth = Infinity;
+  private attemptEnd = Infinity;
 
   get isTracing(): boolean {
     return this.traceEnd !== Infinity;
@@ -41,7 +46,26 @@ export class Budget {
     if (this.spent + steps > this.traceEnd) throw new TraceTooLong();
     this.spent += steps;
     if (this.isTracing) this.spentInTraces += steps;
+    else if (this.spent - this.spentInTraces > this.attemptEnd) throw new AttemptTooLong();
     if (this.spent > MOST_STEPS) throw tooLarge(`takes more than ${MOST_STEPS} steps to follow`);
+  }
+
+  get allowsAttempts(): boolean {
+    return this.spent - this.spentInTraces < MOST_STEPS_IN_ATTEMPTS;
+  }
+
+  /** One small piece of a decision that is too large as a whole. Undefined if it takes too long. */
+  attempt<T>(work: () => T): T | undefined {
+    if (!this.allowsAttempts) return undefined;
+    this.attemptEnd = this.spent - this.spentInTraces + MOST_STEPS_PER_ATTEMPT;
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof AttemptTooLong) return undefined;
+      throw error;
+    } finally {
+      this.attemptEnd = Infinity;
+    }
   }
 
   /** For work whose outcome is kept: inside a trace it ends with that trace, and is not cut short by what is left of it. */
@@ -67,10 +91,15 @@ export class Budget {
   }
 }
 
-export function tooLarge(how: string, cause?: unknown): CannotRun {
-  return new CannotRun(
-    'limit-exceeded',
+export class TooLarge extends CannotRun {
+  constructor(message: string, cause?: unknown) {
+    super('limit-exceeded', message, { cause });
+  }
+}
+
+export function tooLarge(how: string, cause?: unknown): TooLarge {
+  return new TooLarge(
     `The decision ${how}. Name a function closer to the decision, or mark what it calls as opaque.`,
-    { cause },
+    cause,
   );
 }

@@ -18,6 +18,7 @@ import { instantiated, numberFits } from './eval/type-arguments.js';
 import { argsOf, isOpaque, type Frame, type Position, type Value } from './eval/values.js';
 import { looksLike, type GuessName, type MadeGuess } from './guesses.js';
 import type { Exit, Expr, ExprOf } from './ir/ir.js';
+import { reachableFrom, withNamed } from './ir/reachable.js';
 import type { Typing } from './ir/typing.js';
 import { Usages } from './ir/usages.js';
 import { looseDigestOf } from './syntax/digest.js';
@@ -126,20 +127,26 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   }
 
   asWritten(declaration: Declaration): Value {
-    const named = this.typing
-      .lowered(declaration)
-      .references.flatMap((expr) => (expr.kind === 'global' ? (this.typing.declarationOf(expr) ?? []) : []))
-      .filter(({ kind, file }) => kind !== 'type' && file.pkg === declaration.file.pkg);
-    const all = [...new Set([declaration, ...named])];
-    for (const each of all) {
-      this.used.set(each, this.used.get(each) ?? new Set());
-      this.deciding.add(each);
-    }
-    return this.graph.constant(all.map(({ syntax }) => looseDigestOf(syntax)).join());
+    return this.standIn(withNamed(this.typing, declaration));
+  }
+
+  asWrittenThroughout(declaration: Declaration): Value {
+    return this.standIn(reachableFrom(this.typing, this.usages, declaration));
   }
 
   site({ at }: { at: number }, frame: Frame): Site {
     return { file: frame.routine.declaration.file, offset: at };
+  }
+
+  private standIn(declarations: Iterable<Declaration>): Value {
+    const digests = new Map<Declaration, string>();
+    for (const each of declarations) {
+      this.budget.spend(10);
+      this.used.set(each, this.used.get(each) ?? new Set());
+      this.deciding.add(each);
+      digests.set(each, looseDigestOf(each.syntax));
+    }
+    return this.graph.constant([...digests.values()].join());
   }
 
   private record(expr: Expr, frame: Frame): void {

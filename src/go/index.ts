@@ -1,9 +1,10 @@
 // The front of the Go analysis. Other folders import from here, and lint holds them to it.
-export { tooLarge } from './budget.js';
+export { TooLarge, tooLarge } from './budget.js';
 export type { Call, Domain, Outcome, Write } from './eval/domain.js';
 export { carrierOf, likesOf } from './eval/elements.js';
 export type { Engine } from './eval/engine.js';
 export { less } from './eval/comparisons.js';
+export { survey } from './eval/survey.js';
 export {
   argsOf,
   Frame,

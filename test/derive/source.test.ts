@@ -6,7 +6,7 @@ import { loadPresets } from '../../src/derive/presets.js';
 import { proposeEntries } from '../../src/derive/propose.js';
 import { serve } from '../support/loopback.js';
 import { testHost } from '../support/scratch.js';
-import { briefly, controller, deciding, host, inputsOf, sourceOf } from './controller.js';
+import { briefly, controller, deciding, edited, host, inputsOf, QUIET, sourceOf } from './controller.js';
 
 const reading = (name, key) => `func ${name}(annotations map[string]string) string { return annotations["${key}"] }`;
 const idsOf = async (source, entry, on = host) => briefly((await derive(on, source, [entry]))[0].symbols);
@@ -161,18 +161,24 @@ describe('limits', () => {
     ).toContain('unresolved:f60');
   });
 
-  test('a decision that doubles at every step is refused', async () => {
-    await expect(
-      inputsOf(
-        deciding(
-          'return f0(svc)',
-          chain(40, (next) => `${next} + ${next}`),
-        ),
-      ),
-    ).rejects.toMatchObject({
-      code: 'limit-exceeded',
-      message: expect.stringContaining('mark what it calls as opaque. The costliest calls so far: .:f0.'),
-    });
+  test.each([
+    ['a function', '', 'return "«x|y»"'],
+    ['a constant', 'const last = "«x|y»"', 'return last'],
+    ['a method', 'type T struct{}\nfunc (T) last() string { return "«x|y»" }', 'return T{}.last()'],
+    [
+      'a method behind an interface',
+      'type T struct{}\nfunc (T) last() string { return "«x|y»" }\nvar it interface{ last() string }',
+      'return it.last()',
+    ],
+  ])('an edit of %s beyond the deepest call is a change', async (_, rest, last) => {
+    const deep = chain(70, (next) => next).replace('return s.Annotations["a"]', last);
+    const { logic } = await edited(deciding('return f0(svc)', `${deep}\n${rest}`));
+    expect(logic).toMatchObject([{ diff: expect.stringContaining('"y"') }]);
+  });
+
+  test('an edit that the deepest call cannot reach is none', async () => {
+    const rest = `${chain(70, (next) => next)}\nfunc other() string { return "«x|y»" }`;
+    expect(await edited(deciding('return f0(svc)', rest))).toEqual(QUIET);
   });
 
   test('every key of a long table is found', async () => {

@@ -248,9 +248,7 @@ export class Calls {
     const { graph, budget } = this.machine;
     const { position, step } = call;
     budget.spend(10);
-    if (position.frame.depth >= DEEPEST_CALL) {
-      return this.unresolved(call, shortName(routine.declaration), `it is more than ${DEEPEST_CALL} calls deep`);
-    }
+    if (position.frame.depth >= DEEPEST_CALL) return this.tooDeep(call, routine.declaration);
     const running = runsOf(routine, position);
     if (isCutOff(call, running, lexical))
       return {
@@ -259,6 +257,13 @@ export class Calls {
     const argument = (index: number): Value =>
       atAnyDepth(graph, this.argument(call, routine, index), running[0]?.argument?.(index));
     return new Frame(routine.body.region, { lexical, from: position, call: step, argument });
+  }
+
+  private tooDeep(call: Call, declaration: Declaration): Outcome {
+    const { machine } = this;
+    const receiver = call.receiver ? [machine.memory.content(call.receiver.value(), call.position)] : [];
+    const why = `it is more than ${DEEPEST_CALL} calls deep`;
+    return this.unresolved(call, shortName(declaration), why, machine.asWrittenThroughout(declaration), ...receiver);
   }
 
   private notFollowed(cause: Cause, { args, position }: Call, index: number, callee: Value): Value {
@@ -327,7 +332,7 @@ export class Calls {
         );
     return {
       result: (index) => graph.operation('result', value, graph.constant(index)),
-      ...(more.length > 0 && !printsText && { writes }),
+      ...(!printsText && { writes }),
     };
   }
 

@@ -40,6 +40,8 @@ export interface Engine {
   guess(guess: GuessName, name: string, site?: Site): boolean;
   /** Stands for code whose meaning is not worked out, so that any edit of it, or of what it names, counts. */
   asWritten(declaration: Declaration): Value;
+  /** The same, with all the code of the repository that it may come to run. */
+  asWrittenThroughout(declaration: Declaration): Value;
 
   readonly memory: {
     /** Without a position, it is read once the wiring has run. */
