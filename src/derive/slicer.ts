@@ -29,6 +29,7 @@ import { ModuleConstants } from './module-constants.js';
 import type { Outputs } from './outputs.js';
 
 const MOST_PROXY_FIELDS = 12;
+const DEEPEST_WRAPPER = 8;
 
 /** Writes out the graph behind a decision's outputs as terms, evaluating whatever in it is still pending. */
 export class Slicer {
@@ -62,6 +63,25 @@ export class Slicer {
     this.engine.aside(() => this.slots.define(() => [...outputsOf(logic), ...[...this.questions.values()].flat()]));
     const pairings = this.alternatives.pairings();
     return pairings.length > 0 ? { ...logic, pairings } : logic;
+  }
+
+  /**
+   * The choices between a variable and what stands in for it. A comparison with the outcome folds that constant out of
+   * the decision, so they are looked for among all that was evaluated.
+   */
+  fallbacksFor(setting: TermId): TermId[] {
+    const sources = new Set(this.origins.get(setting));
+    const isOfSetting = (value: Value, depth = 0): boolean => {
+      if (value.kind === 'constant' || sources.has(value)) return true;
+      const parts = value.kind === 'choice' ? [value.when, value.then, value.otherwise] : [];
+      const all = value.kind === 'operation' ? value.args : parts;
+      return all.length > 0 && depth < DEEPEST_WRAPPER && all.every((part) => isOfSetting(part, depth + 1));
+    };
+    const tests = (value: Value): boolean => value.kind === 'operation' && value.args.some((arg) => sources.has(arg));
+    const choices = this.engine.graph
+      .choices()
+      .filter(({ when }) => tests(when) || (when.kind === 'operation' && when.args.some(tests)));
+    return this.engine.aside(() => this.terms(choices.filter((choice) => isOfSetting(choice))));
   }
 
   /** With a `demand`, the structs that the value holds have only the fields that are read. */

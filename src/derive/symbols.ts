@@ -111,10 +111,7 @@ export class SymbolReader {
 
   private describe(symbol: Found, live: Set<number>): Omit<InputSymbol, 'id'> {
     const { kind, name, object, why, terms, values } = symbol;
-    const fallback =
-      kind === 'env'
-        ? ([...terms].map((index) => fallbackOf(this.logic, live, index)).find((text) => text !== undefined) ?? '')
-        : undefined;
+    const fallback = kind === 'env' ? this.fallback(terms, live) : undefined;
     const optional = {
       object,
       default: symbol.default ?? fallback,
@@ -127,6 +124,11 @@ export class SymbolReader {
       ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
       at: this.lines(symbol),
     };
+  }
+
+  private fallback(settings: ReadonlySet<number>, live: ReadonlySet<number>): string {
+    const texts = [...settings].map((id) => fallbackOf(this.logic, [...this.slicer.fallbacksFor(id), ...live], id));
+    return texts.find((text) => text !== undefined) ?? '';
   }
 
   private valuesOf({ terms }: Found): Value[] {

@@ -3,7 +3,7 @@ import type { Operator } from '../../decision/terms.js';
 import { SMALL_STEP, type Budget } from '../budget.js';
 import type { Literal } from '../ir/ir.js';
 import type { Site } from '../syntax/file.js';
-import { argsOf, isOp, isOpaque, leavesOf, textOf, type Op, type Shape, type Value } from './values.js';
+import { argsOf, isOp, isOpaque, leavesOf, textOf, type Op, type Shape, type Value, type ValueOf } from './values.js';
 
 const MOST_FOLDED_COMBINATIONS = 64;
 const LAST_RUNE = 0x10ffff;
@@ -46,6 +46,11 @@ export class Graph {
     let value = this.shared.get(key);
     if (!value) this.shared.set(key, (value = create()));
     return value;
+  }
+
+  /** Every choice that has been made so far, the earliest first. */
+  choices(): ValueOf<'choice'>[] {
+    return [...this.shared.values()].filter((value) => value.kind === 'choice');
   }
 
   constant(value: Literal): Value {
