@@ -2,7 +2,16 @@
 import { unique } from '../core/values.js';
 import { listed } from '../core/words.js';
 import { CAUSES } from '../decision/causes.js';
-import { inputId, inputName, isField, isUnknownFor, termAt, type InputKind, type Logic } from '../decision/terms.js';
+import {
+  inputId,
+  inputName,
+  isField,
+  isUnknownFor,
+  termAt,
+  type InputKind,
+  type Logic,
+  type Term,
+} from '../decision/terms.js';
 import type { Analysis } from './analysis.js';
 import { Possibilities } from './possibilities.js';
 import type { InputSymbol } from './types.js';
@@ -63,7 +72,12 @@ function handed(logic: Logic, place: string): string[] {
     return term.op === 'input' && isField(term.input) && `${place}.`.startsWith(`${inputName(term.input)}.`);
   };
   return logic.terms.flatMap((term) => {
-    if (term.op !== 'unknown' || term.cause !== 'unresolved') return [];
-    return term.args.some((arg) => possibilities.of(arg).some(holdsPlace)) ? `unresolved:${term.name ?? ''}` : [];
+    const callee = unreadCallee(term);
+    return callee !== undefined && term.args.some((arg) => possibilities.of(arg).some(holdsPlace)) ? callee : [];
   });
+}
+
+function unreadCallee(term: Term): string | undefined {
+  if (term.op === 'call') return term.name;
+  return term.op === 'unknown' && term.cause === 'unresolved' ? `unresolved:${term.name ?? ''}` : undefined;
 }

@@ -14,6 +14,11 @@ test.each([
     deciding(`return outside.Pick(svc)« + ${get('a')}|»`),
     'unresolved:outside.Pick',
   ],
+  [
+    'a library that is handed the object',
+    deciding(`«return ${get('a')}|text, _ := json.Marshal(svc); return string(text)»`),
+    'encoding/json.Marshal',
+  ],
   ['a key of another module', deciding('return svc.Annotations[«"a"|outside.Key»]'), 'annotation:*'],
   [
     'more callers than are traced',
