@@ -1,7 +1,7 @@
 # The inputs of each controller decision that our policies mirror, strongest first.
 # `pinledger sync` records the facts. Statuses, reasons, evidence and comments are ours, and are kept.
 version: 1
-analyser: 3
+analyser: 4
 chart: aws-load-balancer-controller
 preset: aws-load-balancer-controller@cbfff38b
 versions:
