@@ -21,6 +21,7 @@ const pure = {
   regex: '^(?!\\./|(\\.\\./)+core/|\\.\\./(library/)?[\\w-]+\\.js$)',
   message: 'The decision language imports only core/.',
 };
+const IMPURE_GLOBALS = ['console', 'crypto', 'Date', 'fetch', 'globalThis', 'performance', 'process', 'setTimeout'];
 const frontOfGo = { regex: '(^|/)go/(?!index\\.js$)', message: 'Import from go/index.js.' };
 
 const importRules = layers.map((folder, index) => {
@@ -51,6 +52,9 @@ export default defineConfig(
     files: ['src/decision/**/*.ts'],
     rules: {
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { allowDefaultCaseForExhaustiveSwitch: false }],
+      'no-restricted-globals': ['error', ...IMPURE_GLOBALS],
+      'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
+      'no-restricted-syntax': ['error', { selector: 'ImportExpression', message: pure.message }],
     },
   },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended], languageOptions: { globals: globals.jest } },
