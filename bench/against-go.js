@@ -19,6 +19,7 @@ const host = createHost({ env: { ...process.env, GOPROXY: 'off' }, cacheDir });
 const product = { host, logics, diff, isChanged, answerOf };
 const tallies = { Answers: new Map(), Edits: new Map() };
 const failures = [];
+const failingSeeds = () => failures.map(([, { seed }]) => seed).join(' ');
 
 async function record(tally, judge, program) {
   const all = [await judge(product, program)].flat();
@@ -34,6 +35,7 @@ for (let done = 0; done < count; done += BATCH) {
     await record(tallies.Answers, judgeAnswers, program);
     await record(tallies.Edits, judgeEdit, program);
   }
+  console.error(`${done + batch.length} done. Failing so far: ${failingSeeds() || 'none'}`);
 }
 
 console.log(`${count} programs from seed ${first}`);
@@ -44,7 +46,7 @@ for (const [title, tally] of Object.entries(tallies)) {
   for (const [row, times] of rows)
     console.log(`${String(times).padStart(8)} ${((100 * times) / total).toFixed(2).padStart(6)}%  ${row}`);
 }
-if (failures.length > 0) console.log(`\nSeeds that fail: ${failures.map(([, { seed }]) => seed).join(' ')}`);
+if (failures.length > 0) console.log(`\nSeeds that fail: ${failingSeeds()}`);
 for (const failure of failures.slice(0, MOST_SHRUNK)) console.log(`\n${await explain(product, ...failure)}`);
 rmSync(cacheDir, { recursive: true });
 process.exitCode = failures.length > 0 ? 1 : 0;
