@@ -1,6 +1,7 @@
 import { remember } from '../core/memo.js';
 import { Budget } from './budget.js';
 import { Calls } from './eval/calls.js';
+import { CarriedPointers } from './eval/carried-pointers.js';
 import { Carried } from './eval/carried.js';
 import { Collections } from './eval/collections.js';
 import type { Domain } from './eval/domain.js';
@@ -51,6 +52,7 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   readonly slices: SliceAliases = new SliceAliases(this);
   readonly loops: Loops = new Loops(this);
   readonly carried: Carried = new Carried(this);
+  readonly pointers: CarriedPointers = new CarriedPointers(this);
   readonly calls: Calls = new Calls(this);
   readonly origins: Origins = new Origins(this);
   readonly stores: Stores = new Stores(this);

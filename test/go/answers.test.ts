@@ -12,6 +12,11 @@ const OBJECT = {
 };
 const HOSTS = 'x := slices.Clone(svc.Spec.Hosts); seen := ""';
 
+const LAST_PORT = 'var last *api.Port; for i := range svc.Spec.Ports { last = &svc.Spec.Ports[i] }';
+
+/** A loop that does `work` for each host, and `turn` after the second. */
+const turning = (work, turn) => `n := 0; for _, h := range svc.Spec.Hosts { ${work}; if n++; n == 2 { ${turn} } }`;
+
 const CASES = [
   [
     'a number and a Boolean that are absent are printed',
@@ -32,6 +37,80 @@ const CASES = [
     'a loop writes ahead and cuts its slice',
     'unknown',
     `${HOSTS}; for _, s := range x { x[len(x)-1] = s; x = x[1:]; seen += s }; return seen`,
+  ],
+  [
+    'a loop reads an element that an earlier round wrote',
+    'unknown',
+    'seen := "."; for i := range svc.Spec.Ports { seen += svc.Spec.Ports[1].Name; svc.Spec.Ports[i].Name = "x" }; return seen',
+  ],
+  [
+    'a string in a clone is written through a pointer',
+    'exact',
+    `${HOSTS}; p := &x[1]; *p = "z"; return seen + strings.Join(x, "")`,
+  ],
+  [
+    'a part of a split is written through a pointer',
+    'exact',
+    'x := strings.Split(svc.Name, "e"); p := &x[1]; *p = "z"; return strings.Join(x, "")',
+  ],
+  [
+    'each host is written through a pointer',
+    'exact',
+    'for i := range svc.Spec.Hosts { p := &svc.Spec.Hosts[i]; *p += "z" }; return strings.Join(svc.Spec.Hosts, "")',
+  ],
+  [
+    'each round takes the same address',
+    'exact',
+    'var a, b string; p := &a; for _, h := range svc.Spec.Hosts { *p += h; p = &b }; return a + "," + b',
+  ],
+  ['a loop turns to another variable', 'exact', `var a, b string; p := &a; ${turning('*p += h', 'p = &b')}; return b`],
+  [
+    'a loop turns to another field',
+    'exact',
+    `var a, b options; p := &a.mode; ${turning('*p += h', 'p = &b.mode')}; return b.mode`,
+  ],
+  [
+    'a loop turns to another struct',
+    'exact',
+    `a, b := &options{}, &options{}; p := a; ${turning('p.mode += h', 'p = b')}; return b.mode`,
+  ],
+  [
+    'a loop turns to another map',
+    'exact',
+    `a, b := map[string]bool{}, map[string]bool{}; m := a; ${turning('m[h] = true', 'm = b')}; return strconv.Itoa(len(b))`,
+  ],
+  [
+    'the element that a loop chose is written through its pointer',
+    'unknown',
+    `${LAST_PORT}; last.Name = "x"; return svc.Spec.Ports[2].Name`,
+  ],
+  [
+    'the element that a loop chose is written by its index',
+    'unknown',
+    `${LAST_PORT}; svc.Spec.Ports[2].Name = "x"; return last.Name`,
+  ],
+  [
+    'another field of that element is written',
+    'exact',
+    `${LAST_PORT}; last.Name = "x"; return strconv.Itoa(svc.Spec.Ports[2].Port)`,
+  ],
+  [
+    'a round writes through the pointer of the round before',
+    'unknown',
+    'x := slices.Clone(svc.Spec.Ports); var last *api.Port; for i := range x { if last != nil { last.Name = "x" }; last = &x[i] }; return x[1].Name',
+  ],
+  [
+    'a list shares what a loop points to',
+    'unknown',
+    `var all []*options; var last *options
+    for _, h := range svc.Spec.Hosts { if last != nil { last.mode += h }; last = &options{}; all = append(all, last) }
+    return all[1].mode`,
+  ],
+  [
+    'a loop gathers pointers that another writes through',
+    'unknown',
+    `var kept []*api.Port; for i := range svc.Spec.Ports { kept = append(kept, &svc.Spec.Ports[i]) }
+    for _, p := range kept { p.Name = "x" }; return svc.Spec.Ports[2].Name`,
   ],
 ].map(([name, verdict, body]) => ({ name, verdict, source: `func decide(svc *api.Service) string {\n${body}\n}` }));
 

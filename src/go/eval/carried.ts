@@ -52,7 +52,9 @@ export class Carried {
   /** The first round is the evidence, since what the generic one writes hangs on what it is handed. */
   private changes({ step, first, frame }: Round, place: Place): (readonly string[])[] {
     const paths = this.staying(step, first, place);
-    return paths.length === 0 && this.pointedTo.get(frame)?.has(place.cell) ? [place.path] : paths;
+    if (paths.length > 0) return paths;
+    const isTarget = this.machine.pointers.targets(frame).some((to) => 'cell' in to && to.cell === place.cell);
+    return isTarget || this.pointedTo.get(frame)?.has(place.cell) ? [place.path] : [];
   }
 
   private staying(loop: LoopStep, round: Frame, place: Place): (readonly string[])[] {
@@ -75,10 +77,12 @@ export class Carried {
   }
 
   private variable(round: Round, place: Place, sofar: Value, earlier: (place: Place) => Value): Value {
-    const { graph, memory } = this.machine;
+    const { graph, memory, objects, pointers } = this.machine;
     const later = (each: Place): Value => memory.read(each, { frame: round.frame, point: endOf(round.step.body) });
     const leaves = leavesOf(sofar);
-    const fixed = leaves.filter(({ kind }) => HAS_IDENTITY.has(kind));
+    const fixed = [...leaves, ...pointers.targets(round.frame, place.cell)]
+      .filter(({ kind }) => HAS_IDENTITY.has(kind))
+      .filter((leaf, index, all) => all.findIndex((each) => isSame(each, leaf)) === index);
     const slot = (part: (value: Value, read: (place: Place) => Value) => Value): Value =>
       this.slot(
         round,
@@ -93,12 +97,14 @@ export class Carried {
       ),
     );
     const cells = remember(this.pointedTo, round.frame, () => new Set<Cell>(), new Set());
+    pointers.noteCopy(rest, objects.typeAt(place.cell, place.path), cells);
     const any = fixed.reduceRight((other, leaf) => {
       if (leaf.kind === 'pointer' || leaf.kind === 'map') cells.add(leaf.cell);
-      const isThis = slot((value) => graph.map(value, (each) => graph.constant(each === leaf)));
+      const isThis = slot((value) => graph.map(value, (each) => graph.constant(isSame(each, leaf))));
       return graph.choose(isThis, leaf, other);
     }, rest);
-    const isTelling = leaves.some((leaf) => leaf.kind !== 'constant' && !fixed.includes(leaf)) && !this.isScalar(place);
+    const isTelling =
+      leaves.some((leaf) => leaf.kind !== 'constant' && !HAS_IDENTITY.has(leaf.kind)) && !this.isScalar(place);
     return isTelling || round.frame.isWiring ? this.spelledOut(round, sofar, any) : any;
   }
 
@@ -142,6 +148,10 @@ export class Carried {
     const type = types.underlying(objects.typeAt(cell, path));
     return type.kind === 'basic' && type.name !== 'error';
   }
+}
+
+function isSame(a: Value, b: Value): boolean {
+  return a.kind === 'pointer' && b.kind === 'pointer' ? a.cell === b.cell && a.path.join() === b.path.join() : a === b;
 }
 
 function roundOf(frame: Frame): Round | undefined {

@@ -1,6 +1,6 @@
 // Elements of collections whose content is not known: where they come from, and when two may be one.
 import type { Engine } from './engine.js';
-import { argsOf, isOp, leavesOf, type Value, type ValueOf } from './values.js';
+import { argsOf, isOp, leavesOf, lineage, type Position, type Value, type ValueOf } from './values.js';
 
 /** The way from something opaque to a part of it. */
 export interface Route {
@@ -21,13 +21,18 @@ export function routeOf(value: Value): Route {
   return { shape: `${shape} ${value.path.join('.').replace(/\[[^\]]*\]/g, '[]')}`, picks };
 }
 
-/** Whether two routes of one shape may lead to one element. A generic round is never the first. */
-export function mayMeet(one: Route, other: Route): boolean {
+/**
+ * Whether two routes of one shape may lead to one element. A generic round is never the first. To a read in such a round,
+ * a write to the first element stands for those that the rounds between have made.
+ */
+export function mayMeet(read: Route, written: Route, position: Position): boolean {
   const isFirst = (pick: Value): boolean => pick.kind === 'constant' && pick.value === 0;
   const differ = (a: Value, b: Value): boolean =>
     a !== b && ((a.kind === 'constant' && b.kind === 'constant') || (isFirst(a) && b.kind === 'round'));
-  return one.picks.every((pick, index) => {
-    const twin = other.picks[index] ?? pick;
+  const isRepeated = lineage(position).some(({ frame }) => frame.iteration?.generic);
+  return read.picks.every((pick, index) => {
+    const twin = written.picks[index] ?? pick;
+    if (pick.kind === 'constant' && isFirst(twin) && isRepeated) return true;
     return !differ(pick, twin) && !differ(twin, pick);
   });
 }

@@ -24,6 +24,7 @@ export interface Machine extends Engine {
     isPlain(variable: Variable): boolean;
     isBornIn(cell: Cell, step: Step, frame: Frame): boolean;
     written(step: Step, frame: Frame, place: Place): (readonly string[])[];
+    own(place: Place, position: Position): Value;
     noteWritten(cell: Cell): void;
     amended(place: Place, position: Position, before: () => Value, assigned: readonly string[]): Value;
     overwrites(step: Step, frame: Frame, place: Place): boolean;
@@ -53,6 +54,12 @@ export interface Machine extends Engine {
     atStart(round: Frame, place: Place, earlier: (place: Place) => Value): Value;
     atEnd(round: Frame, place: Place, start: Value, sofar: Value): Value;
     writers(loop: LoopStep, round: Frame, place: Place): Writer[];
+  };
+  readonly pointers: {
+    targets(round: Frame, holder?: Cell): Value[];
+    noteCopy(copy: Value, type: Type, followed: ReadonlySet<Cell>): void;
+    noteWrite(step: SetStep, frame: Frame, pointer: Value): void;
+    doubted(value: Value, place: Place, position: Position): Value;
   };
   readonly calls: Engine['calls'] & {
     fold(step: CallStep, frame: Frame, valueOf: (run: Frame | Outcome) => Value): Value;

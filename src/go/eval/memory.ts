@@ -87,7 +87,7 @@ export class Memory {
 
   read(place: Place, position: Position | undefined): Value {
     if (!position) return this.settled(place);
-    const value = this.own(place, position);
+    const value = this.machine.pointers.doubted(this.own(place, position), place, position);
     const others = this.writtenThroughOthers(place, position);
     return others.length > 0 ? this.machine.graph.unknown('altered', value, ...others) : value;
   }
@@ -108,12 +108,13 @@ export class Memory {
     const route = routeOf(cell.opaque);
     const untouched = this.machine.graph.unknown('unchanged');
     return [...(this.writtenElements.get(route.shape) ?? [])]
-      .filter(([other, its]) => other !== cell && mayMeet(route, its))
+      .filter(([other, its]) => other !== cell && mayMeet(route, its, position))
       .map(([other]) => this.own({ cell: other, path, untouched }, position))
       .filter((value) => value !== untouched);
   }
 
-  private own(place: Place, position: Position): Value {
+  /** What `place` holds by the writes that name its cell. */
+  own(place: Place, position: Position): Value {
     if (position.frame.isWiring && place.cell.born && this.isStruct(place)) return this.snapshot(place, position);
     const birth = this.birth(place.cell);
     let { frame, point } = position;

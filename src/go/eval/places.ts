@@ -20,7 +20,7 @@ export class Places {
   constructor(private readonly machine: Machine) {}
 
   address(expr: Expr, position: Position): Value {
-    const { graph, memory, objects, origins, typing } = this.machine;
+    const { graph, memory, objects, origins, types, typing } = this.machine;
     const { frame } = position;
     const pointer = (cell: Cell, ...path: string[]): Value => graph.make({ kind: 'pointer', cell, path });
     if (expr.kind === 'local') return pointer(memory.cell(expr.variable, frame));
@@ -30,8 +30,9 @@ export class Places {
     if (expr.kind !== 'select') {
       const value = (): Value => this.machine.value(expr, frame);
       if (expr.kind !== 'index') return objects.allocate(typing.of(expr), value, position);
-      if (isOpaque(value())) return value();
-      const isElement = this.machine.types.underlying(typing.of(expr.base)).kind === 'slice';
+      const isElement = types.underlying(typing.of(expr.base)).kind === 'slice';
+      // What is given stands for its own address, unless it has no fields to be written through.
+      if (isOpaque(value()) && !(isElement && types.underlying(typing.of(expr)).kind === 'basic')) return value();
       return pointer({
         type: () => typing.of(expr),
         initial: value,
@@ -93,11 +94,16 @@ export class Places {
     return search.footprints.get(frame, step, gather, NOTHING);
   }
 
-  private writes({ target, value: expr, before: point }: SetStep, frame: Frame): Write[] {
-    const { collections, slices, types, typing } = this.machine;
+  private writes(step: SetStep, frame: Frame): Write[] {
+    const { collections, pointers, slices, types, typing } = this.machine;
+    const { target, value: expr, before: point } = step;
     const position = { frame, point };
     const value = (): Value => this.machine.value(expr, frame);
-    if (target.kind !== 'index') return [{ pointer: this.address(target, position), value }];
+    if (target.kind !== 'index') {
+      const pointer = this.address(target, position);
+      pointers.noteWrite(step, frame, pointer);
+      return [{ pointer, value }];
+    }
     if (types.underlying(typing.of(target.base)).kind === 'slice') return slices.replacing(target, position, value);
     // What is left is a map, or a pointer to an array.
     const keyed = types.shape(typing.of(target.base)).kind !== 'slice';

@@ -23,6 +23,10 @@ const NEVER_REDECLARED = new Set(['len', 'append', 'make', 'panic', 'any']);
 const GIVES_FLOAT =
   /^(?:strconv\.ParseFloat|math\.(?:Abs|Ceil|Floor|Max|Min|Pow|Round|Sqrt|Trunc)|time\.\w+\.(?:Hours|Minutes|Seconds))$/;
 
+/** A write to an element of what these give is followed only if it is known to be a slice. */
+const GIVES_ARGUMENT = /^slices\.(?:Clone|Compact|CompactFunc|Delete|DeleteFunc|Insert)$/;
+const GIVES_STRINGS = /^strings\.(?:Fields|Split|SplitN)$/;
+
 /** The static types of expressions, as far as the source itself tells them. Nothing is fetched for this. */
 export class Typing implements Surroundings {
   private readonly lowerings = new Map<Declaration, Lowered>();
@@ -122,6 +126,9 @@ export class Typing implements Surroundings {
     if (converted) return [converted];
     const builtin = this.builtin(callee);
     if (builtin !== undefined) return [this.ofBuiltin(builtin, call.args[0])];
+    const name = callee.kind === 'global' ? `${callee.member.path}.${callee.member.name}` : '';
+    if (GIVES_ARGUMENT.test(name) && call.args[0]) return [this.of(call.args[0])];
+    if (GIVES_STRINGS.test(name)) return [{ kind: 'slice', element: basic('string') }];
     const type = this.types.underlying(this.of(callee));
     if (type.kind === 'func') return type.results();
     const foreign = foreignPart(type, undefined);
