@@ -91,12 +91,13 @@ export function field(run: Run, datum: Datum, name: string): Datum {
 }
 
 export function slice(run: Run, datum: Datum, start: Datum, end: Datum): Datum {
-  const whole = datum instanceof AbsentList ? [] : run.unpack(datum);
+  const whole = datum instanceof AbsentList ? null : run.unpack(datum);
   const length = lengthOf(run, datum);
   const [from, to] = [start ?? 0, end ?? length];
   if (typeof from !== 'number' || typeof to !== 'number' || typeof length !== 'number')
     return unknownAmong(datum, from, to);
   if (from < 0 || from > to || to > length) return PANIC;
+  if (datum instanceof AbsentList) return datum;
   if (typeof whole !== 'string') return Array.isArray(whole) ? whole.slice(from, to) : whole;
   const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytesOf(whole).slice(from, to));
   // Half a character has no spelling as text.

@@ -7,7 +7,7 @@ import { judgeAnswers } from './generated/judge.js';
 
 const OBJECT = {
   kind: 'Service',
-  metadata: { name: 'web' },
+  metadata: { name: 'web', labels: { a: 'b' } },
   spec: { hosts: ['a', 'b', 'c', 'd'], ports: [1, 2, 3].map((port) => ({ port })) },
 };
 const HOSTS = 'x := slices.Clone(svc.Spec.Hosts); seen := ""';
@@ -111,6 +111,18 @@ const CASES = [
     'unknown',
     `var kept []*api.Port; for i := range svc.Spec.Ports { kept = append(kept, &svc.Spec.Ports[i]) }
     for _, p := range kept { p.Name = "x" }; return svc.Spec.Ports[2].Name`,
+  ],
+  [
+    'a loop fills a map of the object, and makes it if there is none',
+    'exact',
+    `n := 0; for range svc.Spec.Hosts { if svc.Labels["k"] != "" { n++ }
+    if svc.Labels == nil { svc.Labels = map[string]string{} }; svc.Labels["k"] = "v" }; return strconv.Itoa(n)`,
+  ],
+  ['an absent list is cut', 'exact', 'return strconv.FormatBool(svc.Finalizers[min(1, len(svc.Finalizers)):] == nil)'],
+  [
+    'a list that nothing was added to is cut',
+    'exact',
+    'var x []string; x = append(x, svc.Finalizers...); return strconv.FormatBool(x[min(1, len(x)):] == nil)',
   ],
 ].map(([name, verdict, body]) => ({ name, verdict, source: `func decide(svc *api.Service) string {\n${body}\n}` }));
 

@@ -4,7 +4,7 @@ import type { Machine } from './machine.js';
 import type { Place, Value } from './values.js';
 
 /** A value with all that it points to as `read` finds it. The next round of a loop makes those cells afresh. */
-export function frozen({ graph, places }: Machine, whole: Value, read: (place: Place) => Value): Value {
+export function frozen({ graph, places, types }: Machine, whole: Value, read: (place: Place) => Value): Value {
   const known = new Map<Value, Value>();
   const freeze = (value: Value): Value =>
     graph.map(value, (leaf) => remember(known, leaf, () => copy(leaf), graph.unknown('cycle')));
@@ -19,7 +19,8 @@ export function frozen({ graph, places }: Machine, whole: Value, read: (place: P
       return graph.make({ ...leaf, base: leaf.base && freeze(leaf.base), entries });
     }
     const place = places.placeOf(leaf);
-    if (place && carrierOf(leaf)) {
+    const isGivenMap = leaf.kind === 'input' && types.shape(leaf.type).kind === 'map';
+    if (place && (isGivenMap || carrierOf(leaf))) {
       const held = read(place);
       known.set(leaf, leaf);
       return freeze(held);

@@ -244,6 +244,8 @@ export class Graph {
     if (right === this.true || right === this.false) return right === this.true ? left : this.not(left);
     if (left.kind === 'choice') return this.map(left, (leaf) => this.equal(leaf, right));
     if (left === this.never || right === this.never) return this.never;
+    const [sliced] = argsOf(left, 'slice');
+    if (right === this.nil && sliced?.kind === 'list') return this.equal(sliced, right);
     if (right === this.nil && !isOpaque(left)) {
       if (left.kind === 'list') return left.base ? this.equal(left.base, right) : (left.isNil?.() ?? this.false);
       return (left.kind === 'pointer' ? left.isNil?.() : undefined) ?? this.false;
