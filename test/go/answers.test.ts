@@ -124,6 +124,11 @@ const CASES = [
     'exact',
     'var x []string; x = append(x, svc.Finalizers...); return strconv.FormatBool(x[min(1, len(x)):] == nil)',
   ],
+  [
+    'an inner field is written after a loop has assigned the struct',
+    'exact',
+    'o := options{}; for range svc.Spec.Hosts { o = o.withMode("m") }; o.limits.class = "a"; return o.describe()',
+  ],
 ].map(([name, verdict, body]) => ({ name, verdict, source: `func decide(svc *api.Service) string {\n${body}\n}` }));
 
 let answers;

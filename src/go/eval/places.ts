@@ -56,8 +56,10 @@ export class Places {
   holder(expr: Expr, position: Position): Value {
     const { graph, domain, typing, types } = this.machine;
     const type = typing.of(expr);
-    const isCopy = expr.kind === 'local' && !position.frame.isWiring && types.underlying(type).kind === 'struct';
-    if (isCopy) return this.address(expr, position);
+    const isCopy = (each: Expr): boolean =>
+      types.underlying(typing.of(each)).kind === 'struct' &&
+      (each.kind === 'select' ? isCopy(each.base) : each.kind === 'local');
+    if (!position.frame.isWiring && isCopy(expr)) return this.address(expr, position);
     return graph.map(this.machine.value(expr, position.frame), (leaf) => {
       if (isOpaque(leaf)) return domain.typed(leaf, type);
       if (leaf.kind === 'pointer' || leaf.kind === 'map') return leaf;
