@@ -15,6 +15,8 @@ import type { ControllerDomain } from '../models/controller-domain.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Outputs } from './outputs.js';
 
+const LARGEST_FALLBACK = 20;
+
 /** The one result is unknown. It hangs on the whole source, so no two sources can be taken to decide alike. */
 export function partialOutputs(source: SourceFiles, why: string) {
   return (evaluator: Evaluator, domain: ControllerDomain, frame: Frame): Outputs => {
@@ -52,15 +54,12 @@ class FoundInputs {
 
   among(values: readonly Value[]): Value[] {
     const parts = new Set(values);
-    for (const part of parts) {
-      if (part.kind === 'choice') parts.add(part.when).add(part.then).add(part.otherwise);
-      else if (part.kind === 'operation') for (const arg of part.args) parts.add(arg);
-    }
+    for (const part of parts) for (const operand of operandsOf(part)) parts.add(operand);
     const inputs = [...parts].filter((part) => part.kind === 'input');
     const holders = new Set(inputs.flatMap(holdersOf));
     const fields = inputs.filter((input) => input.path.length > 0 && !isKeyMap(input) && !holders.has(nameOf(input)));
     const others = [...parts].filter((part) => part.kind === 'source' || isKeyRead(part) || isKeyTest(part));
-    return [...new Set([...others, ...fields].map((value) => this.alone(value)))];
+    return [...new Set([...others, ...fields].map((value) => this.alone(value))), ...[...parts].filter(isFallback)];
   }
 
   private alone(value: Value): Value {
@@ -80,7 +79,7 @@ class FoundInputs {
       return value.source === 'lookup' || value.source === 'unresolved'
         ? graph.make({ ...value, args: () => [] })
         : value;
-    const isKept = isKeyRead(value) || isKeyTest(value) || isOp(value, 'concat', 'format', 'key');
+    const isKept = isKeyRead(value) || isKeyTest(value) || isOp(value, 'concat', 'format', 'key', 'field');
     return value.kind === 'operation' && isKept
       ? graph.apply(
           value.op,
@@ -112,4 +111,20 @@ function isKeyRead(value: Value): boolean {
 /** A test that picks keys out of a scan. */
 function isKeyTest(value: Value): boolean {
   return isKeyMap(argsOf(argsOf(value, 'equal', 'call')[0], 'key')[0]);
+}
+
+/** The choice between a variable and the constant that takes its place, which is how its default is known. */
+function isFallback(value: Value): boolean {
+  const parts = new Set([value]);
+  for (const part of parts) {
+    if (parts.size > LARGEST_FALLBACK) return false;
+    for (const operand of operandsOf(part)) parts.add(operand);
+  }
+  const [only, another] = [...parts].filter(({ kind }) => !['constant', 'choice', 'operation'].includes(kind));
+  return value.kind === 'choice' && only?.kind === 'source' && only.source === 'env' && !another;
+}
+
+function operandsOf(value: Value): readonly Value[] {
+  if (value.kind === 'choice') return [value.when, value.then, value.otherwise];
+  return value.kind === 'operation' ? value.args : [];
 }

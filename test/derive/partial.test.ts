@@ -9,8 +9,9 @@ const DOUBLING = Array.from(
 ).join('\n');
 
 const CODE = deciding(
-  `if ${get('near')} == *mode { return svc.Spec.Type }\nreturn f0(svc)`,
-  `${DOUBLING}\nfunc f40(s *api.Service) string { return s.Annotations["deep"] }\nvar mode = flag.String("mode", "on", "")`,
+  `if ${get('near')} == *mode + zone() { return svc.Spec.Type }\nreturn f0(svc)`,
+  `${DOUBLING}\nfunc f40(s *api.Service) string { return s.Annotations["deep"] }\nvar mode = flag.String("mode", "on", "")
+  func zone() string { if v, ok := os.LookupEnv("ZONE"); ok { return v }; return "east" }`,
 );
 
 /** With an id, it is derived once for all the tests. */
@@ -21,6 +22,7 @@ test('a decision that is too large gives the inputs found, and itself as unresol
   expect(briefly(decision.symbols).sort()).toEqual([
     'annotation:deep',
     'annotation:near',
+    'env:ZONE=east',
     'field:Service.spec.type',
     'flag:mode=on',
     'unresolved:decide',

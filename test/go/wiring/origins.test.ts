@@ -44,6 +44,13 @@ test('an edit elsewhere in a caller is no change', async () => {
   expect(await edited(code)).toEqual(QUIET);
 });
 
+test('a new caller that passes a constant in place of the flag is a change', async () => {
+  const code = `func decide(svc *api.Service, resolve bool) string { if resolve { return svc.Name }; return "" }
+  func main() { decide(nil, *flag.Bool("resolve", false, "")) }
+  «¦func other() { decide(nil, true) }»`;
+  expect((await edited(code)).logic).toMatchObject([{ function: '.:other' }]);
+});
+
 describe('with more callers than are followed', () => {
   const callers = (argument: string): string =>
     Array.from({ length: 70 }, (_, at) => `func use${at}(key string) { decide(nil, ${argument}) }`).join('\n');
