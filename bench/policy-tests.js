@@ -25,43 +25,50 @@ const pinledger = [process.execPath, program, 'test', '--format', 'json'];
 
 const cwd = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
 
-function timed([command, ...args], folders) {
+/** The shell's `times` gives the CPU time of every descendant, which a busy machine hardly changes. */
+function timed(command, folders) {
   const started = performance.now();
-  const { stdout } = spawnSync(command, [...args, ...folders], { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
-  return { seconds: (performance.now() - started) / 1000, stdout };
+  const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 30, stdio: ['ignore', 'pipe', 'ignore', 'pipe'] };
+  const { stdout, output } = spawnSync('sh', ['-c', '"$@"; times >&3', 'sh', ...command, ...folders], options);
+  const cpu = [...output[3].matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, m, s]) => sum + 60 * m + Number(s), 0);
+  return { seconds: (performance.now() - started) / 1000, cpu, stdout };
 }
 
 function plain(folders) {
-  const { seconds, stdout } = timed(kyverno, folders);
+  const { stdout, ...time } = timed(kyverno, folders);
   if (!stdout.includes('Test Summary')) throw new Error('kyverno test stopped early, so its time says nothing.');
-  return seconds;
+  return time;
 }
 
 function strict(folders) {
-  const { seconds, stdout } = timed(pinledger, folders);
+  const { stdout, ...time } = timed(pinledger, folders);
   const report = JSON.parse(stdout);
   if (!(report.evaluated > 0)) throw new Error(`pinledger test evaluated nothing: ${stdout}`);
-  return { seconds, report };
+  return { ...time, report };
 }
 
+const spent = ({ seconds, cpu }) => `${seconds.toFixed(1)} s (${cpu.toFixed(1)} s of CPU)`;
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
 function timeSingleSuite(label) {
-  const pairs = Array.from({ length: SINGLE_RUNS }, () => [plain([SINGLE_SUITE]), strict([SINGLE_SUITE]).seconds]);
+  const pairs = Array.from({ length: SINGLE_RUNS }, () => [plain, strict].map((side) => side([SINGLE_SUITE]).seconds));
   const [alone, wrapped] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   console.log(`${label}: ${alone.toFixed(2)} s plain, and pinledger adds ${(wrapped - alone).toFixed(2)} s`);
 }
 
 try {
   execFileSync('git', ['clone', '--quiet', '--shared', clone, cwd]);
-  const { seconds, report } = strict(['.']);
+  const { report, ...own } = strict(['.']);
   // A suite that Kyverno cannot run would end the plain run midway, so only pinledger is given those.
   const stopping = new Set(report.findings.filter(({ code }) => code === 'test-load-error').map(({ file }) => file));
   const files = execFileSync('git', ['ls-files', '*/kyverno-test.yaml'], { cwd, encoding: 'utf8' }).trim().split('\n');
   const baseline = plain(files.filter((file) => !stopping.has(file)).map((file) => dirname(file)));
   console.log(`${files.length} suites, ${report.rows.length} rows, Kyverno ${report.kyverno}`);
-  console.log(`kyverno test: ${baseline.toFixed(1)} s, without the ${stopping.size} that would stop it`);
-  console.log(`pinledger test: ${seconds.toFixed(1)} s, ${(seconds / baseline).toFixed(2)}x`);
+  console.log(`kyverno test: ${spent(baseline)}, without the ${stopping.size} that would stop it`);
+  const ratio = (key) => `${(own[key] / baseline[key]).toFixed(2)}x`;
+  console.log(`pinledger test: ${spent(own)}, ${ratio('seconds')} (${ratio('cpu')} in CPU)`);
+  const errors = report.findings.filter(({ severity }) => severity === 'error');
+  for (const line of new Set(errors.map(({ code, file }) => `  ${code} ${file}`))) console.log(line);
 
   timeSingleSuite('one suite');
   writeFileSync(join(cwd, '.github/pinledger.yml'), CONFIG);
