@@ -1,6 +1,4 @@
 import { once, PairMap } from '../../core/memo.js';
-import { isLiteral } from '../../decision/data.js';
-import { foldCall } from '../../decision/library/index.js';
 import type { Cause } from '../../decision/causes.js';
 import { endOf, nameOf, type CallStep, type Expr, type ExprOf, type Routine } from '../ir/ir.js';
 import { shortName, type Declaration } from '../syntax/file.js';
@@ -9,15 +7,13 @@ import { pointee, UNKNOWN, type Type } from '../types/types.js';
 import { builtin } from './builtins.js';
 import type { Alternative, Call, Outcome, Write } from './domain.js';
 import { carrierOf } from './elements.js';
+import { renumbered } from './conversions.js';
 import type { Machine } from './machine.js';
 import { atAnyDepth, isCutOff, runsOf } from './recursion.js';
 import { Frame, isOpaque, leavesOf, type Position, type Value } from './values.js';
 
 const DEEPEST_CALL = 60;
 const MOST_IMPLEMENTATIONS = 12;
-/** Integers too small for what controllers count, so that a conversion to one may cut a value short. */
-const NARROW = /^u?int(?:8|16)$/;
-const INTEGER = /^u?int\d*$/;
 
 /** Finds what a call runs. */
 export class Calls {
@@ -82,7 +78,7 @@ export class Calls {
   }
 
   private alternatives(step: CallStep, frame: Frame): Alternative[] {
-    const { typing, graph } = this.machine;
+    const { typing } = this.machine;
     const callee = typing.uninstantiated(step.callee);
     const site = this.machine.site(step, frame);
     const call: Call = {
@@ -94,7 +90,8 @@ export class Calls {
       args: this.args(step, frame),
     };
     const converted = typing.denoted(callee);
-    if (converted) return this.only({ result: () => this.converted(this.renumbered(call, converted), converted) });
+    if (converted)
+      return this.only({ result: () => this.converted(renumbered(this.machine, call, converted), converted) });
     const name = typing.builtin(callee);
     if (name !== undefined) return this.only(builtin(this.machine, { ...call, name }));
     if (callee.kind === 'global') {
@@ -122,26 +119,6 @@ export class Calls {
     const exprs: Expr[] =
       only?.kind === 'result' && results.length > 1 ? results.map((_, index) => ({ ...only, index })) : step.args;
     return exprs.map((expr) => ({ type: () => typing.of(expr), value: () => this.machine.value(expr, frame) }));
-  }
-
-  /** The operand of a conversion, as that changes it: cut to a whole or a smaller number, or made a character. */
-  private renumbered({ args: [given] }: Call, type: Type): Value {
-    const { graph, types } = this.machine;
-    if (!given) return graph.nil;
-    const [from = '', to = ''] = [given.type(), type].map((each) => {
-      const shape = types.shape(each);
-      return shape.kind === 'basic' ? shape.name.replace(/^byte$/, 'uint8').replace(/^rune$/, 'int32') : '';
-    });
-    const through = (name: string, value: Value): Value =>
-      graph.map(value, (leaf) => {
-        const known = leaf.kind === 'constant' ? foldCall(name, [leaf.value]) : undefined;
-        return isLiteral(known) ? graph.constant(known) : graph.call(name, leaf);
-      });
-    const value = given.value();
-    if (to === 'string')
-      return graph.map(value, (leaf) => graph.character(leaf) ?? (INTEGER.test(from) ? through(to, leaf) : leaf));
-    if (NARROW.test(to) && to !== from) return through(to, value);
-    return INTEGER.test(to) && from.startsWith('float') ? through('int', value) : value;
   }
 
   private converted(value: Value, type: Type): Value {
