@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 // A folder of src/ may import only from those before it.
 const layers = [
   ...['core', 'host', 'tree', 'yaml'],
-  ...['source', 'decision', 'go', 'models', 'derive', 'chart', 'pins', 'policy', 'ledger', 'config'],
+  ...['source', 'decision', 'go', 'models', 'derive', 'surface', 'chart', 'pins', 'policy', 'ledger', 'config'],
   ...['gate', 'report', 'init'],
   ...['github', 'service', 'cli'],
 ];

@@ -11,6 +11,7 @@ const entryOptions = [
   },
   { flags: '--opaque <function>', description: 'a function not to look into, written like an entry', repeatable: true },
 ];
+const optionalEntries = entryOptions.map((option) => ({ ...option, required: false }));
 
 const rangeOptions = [
   { flags: '--from <ref>', description: 'the older ref', required: true },
@@ -19,7 +20,7 @@ const rangeOptions = [
 
 const subjectOptions = [
   { flags: '--ref <ref>', description: 'a tag, branch or commit of the source' },
-  ...entryOptions.map((option) => ({ ...option, required: false })),
+  ...optionalEntries,
   { flags: '--given <id=json>', description: 'the value of a setting or a lookup; null is absent', repeatable: true },
 ];
 
@@ -145,20 +146,26 @@ export const commands: CommandSpec[] = [
   },
   {
     usage: 'derive <source>',
-    summary: "List the inputs of a decision, from a controller's directory or git repository",
+    summary: 'List all that a controller reads or, with --entry, the inputs of one decision',
     options: [
       { flags: '--ref <ref>', description: 'a tag, branch or commit' },
-      ...entryOptions,
+      ...optionalEntries,
       { flags: '--verbose', description: 'also list what was guessed from a name' },
     ],
-    examples: ['pinledger derive https://github.com/istio/istio --ref 1.30.3 --entry pkg/kube/inject:injectRequired'],
+    examples: [
+      'pinledger derive https://github.com/kubernetes-sigs/external-dns --ref v0.22.0',
+      'pinledger derive https://github.com/istio/istio --ref 1.30.3 --entry pkg/kube/inject:injectRequired',
+    ],
     load: () => import('./commands/derive.js'),
   },
   {
     usage: 'diff <source>',
-    summary: 'Show how a decision changed between two refs',
-    options: [...rangeOptions, ...entryOptions],
-    examples: ['pinledger diff ../istio --from 1.26.8 --to 1.27.0 --entry pkg/kube/inject:injectRequired'],
+    summary: 'Show what changed between two refs in all that a controller reads or, with --entry, in one decision',
+    options: [...rangeOptions, ...optionalEntries],
+    examples: [
+      'pinledger diff ../external-dns --from v0.21.0 --to v0.22.0',
+      'pinledger diff ../istio --from 1.26.8 --to 1.27.0 --entry pkg/kube/inject:injectRequired',
+    ],
     load: () => import('./commands/diff.js'),
   },
   {

@@ -24,7 +24,7 @@ export class ModuleConstants {
     return isSpelling && remember(this.externals, value, () => value.args.some((arg) => this.isExternal(arg)), false);
   }
 
-  private resolved(value: Value): Value {
+  resolved(value: Value): Value {
     const { graph, types, origins, objects } = this.engine;
     return graph.map(value, (leaf) => {
       if (leaf.kind === 'external') {

@@ -68,6 +68,13 @@ export class Budget {
     }
   }
 
+  /** A trace with a whole budget of its own, for one of the many questions that one evaluation is asked. */
+  afresh<T>(work: () => T): T | undefined {
+    this.spent = 0;
+    this.spentInTraces = 0;
+    return this.trace(work);
+  }
+
   /** For work whose outcome is kept: inside a trace it ends with that trace, and is not cut short by what is left of it. */
   bounded<T>(work: () => T): T | undefined {
     return this.isTracing ? work() : this.trace(work);

@@ -3,6 +3,7 @@ import { Budget } from './budget.js';
 import { Calls } from './eval/calls.js';
 import { CarriedPointers } from './eval/carried-pointers.js';
 import { Carried } from './eval/carried.js';
+import { isPlainTest } from './eval/coarse.js';
 import { Collections } from './eval/collections.js';
 import type { Domain } from './eval/domain.js';
 import type { Engine } from './eval/engine.js';
@@ -72,7 +73,8 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   constructor(
     readonly typing: Typing,
     createDomain: (engine: Engine) => D,
-  ) {
+ readonly isCoarse = false,
+ ) {
     this.types = typing.types;
     this.usages = new Usages(typing, this.budget);
     this.domain = createDomain(this);
@@ -93,10 +95,15 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
     let all = graph.true;
     for (const { condition, holds } of path) {
       if (all === graph.false) break;
-      const value = this.value(condition, frame);
+      const value = this.test(condition, frame);
       all = graph.and(all, holds ? value : graph.not(value));
     }
     return all;
+  }
+
+  test(condition: Expr, frame: Frame): Value {
+    if (!this.isCoarse || isPlainTest(this.typing, condition)) return this.value(condition, frame);
+    return this.graph.which(frame.routine.declaration.file.path, condition.at);
   }
 
   aside<T>(work: () => T): T {

@@ -39,7 +39,18 @@ export const GUESSES = {
     takenFor: 'test code, which the controller does not run',
   },
 
+  tooling: {
+    pattern: /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata)\//,
+    takenFor: 'a tool of the project, which the controller does not run',
+  },
+  controllerPackage: {
+    pattern:
+      /\/(?:controllers?|operator|webhooks?|reconcilers?|options|features?|featuregates?|annotations?|flags|env)(?:\/|$)/,
+    takenFor: 'a package that reads keys or settings',
+  },
+
   // Types.
+  configType: { pattern: /(?:Config|Configuration|Settings)$/, takenFor: 'what a config file is decoded into' },
   observerType: {
     pattern: /(?:Logger|Log|Recorder|Mutex|WaitGroup|MetricCollector|MetricsCollector|LoggerFrom)(?:\.|$)/,
     takenFor: 'a logger, a recorder or a lock, which decides nothing',

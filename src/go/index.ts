@@ -25,7 +25,9 @@ export {
 } from './eval/values.js';
 export { Evaluator, type Coverage } from './evaluator.js';
 export { GUESSES, looksLike, type GuessName } from './guesses.js';
+export { Flows } from './ir/flows.js';
 export {
+  endOf,
   exprsIn,
   layersOf,
   nameOf,
@@ -35,13 +37,15 @@ export {
   type ExprOf,
   type Literal,
   type Lowered,
+  type Point,
+  type Routine,
   type SetStep,
   type Variable,
 } from './ir/ir.js';
 export { Typing } from './ir/typing.js';
 export { Usages } from './ir/usages.js';
 export { digestOf } from './syntax/digest.js';
-export { fullName, shortName, type Declaration, type Site } from './syntax/file.js';
+export { fullName, shortName, type Declaration, type GoFile, type Site } from './syntax/file.js';
 export { ParseMemory, type PackedTrees } from './syntax/parse-memory.js';
 export { isExported, Syntax } from './syntax/syntax.js';
 export { fieldsOf, localType, receiverType, selectMember } from './types/members.js';
@@ -59,5 +63,7 @@ export {
   type NamedType,
   type Type,
 } from './types/types.js';
+export { CallChains, type CallChain } from './wiring/call-chains.js';
+export { callsTo } from './wiring/callers.js';
 export { whenReached } from './wiring/guards.js';
 export { bindingKey, settingsIn } from './wiring/widening.js';

@@ -31,7 +31,7 @@ export function configField(
   const { stores, budget, graph, types, usages, memory } = engine;
   const isLeaf =
     types.shape(type).kind !== 'struct' && fieldsOf(types, owner.type).some((field) => field.name === name);
-  if (!isLeaf || !localType(owner.type)) return undefined;
+  if (engine.isCoarse || !isLeaf || !localType(owner.type)) return undefined;
   const traced = engine.aside(() =>
     budget.trace(() => {
       const value = stores.ofAny(pointee(owner.type), name, {

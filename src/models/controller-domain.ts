@@ -42,7 +42,7 @@ export class ControllerDomain implements Domain {
   readonly inputs: Inputs;
   /** Where the code reads each input. */
   readonly readings = new Map<Value, Reading[]>();
-  private readonly settings: Settings;
+  readonly settings: Settings;
   private readonly tags: TaggedSettings;
   private readonly gates: Gates;
   private readonly lookups: Lookups;
@@ -51,9 +51,9 @@ export class ControllerDomain implements Domain {
 
   constructor(
     private readonly engine: Engine,
-    private readonly entry: Declaration,
-    private readonly opaque: ReadonlySet<Declaration>,
-    readonly countsSideEffects: boolean,
+    private readonly entry?: Declaration,
+    private readonly opaque: ReadonlySet<Declaration> = new Set(),
+    readonly countsSideEffects = false,
   ) {
     this.inputs = new Inputs(engine);
     this.settings = new Settings(engine);
@@ -162,7 +162,7 @@ export class ControllerDomain implements Domain {
       return (
         this.settings.model(call) ?? (this.unread.isForeignClientCall(call) ? this.unread.outcome(call) : undefined)
       );
-    const isElsewhere = origin === 'local' && declaration.file.pkg !== this.entry.file.pkg;
+    const isElsewhere = origin === 'local' && declaration.file.pkg !== this.entry?.file.pkg;
     return isElsewhere && this.lookups.onlyFetches(call, declaration) ? this.lookups.outcome(call) : undefined;
   }
 
@@ -189,7 +189,7 @@ export class ControllerDomain implements Domain {
       .results(step)
       .some((type) => !('path' in types.shape(type)) && !looksLike('observerResult', hintOf(type)));
     const mayWrite = step.args.some((arg) => arg.kind === 'address') || args.some((arg) => arg.type().kind === 'func');
-    return (step.discarded || !givesData) && !mayWrite && path !== this.entry.file.pkg.importPath;
+    return (step.discarded || !givesData) && !mayWrite && path !== this.entry?.file.pkg.importPath;
   }
 
   /** Vendored code is followed where it is handed something to read keys or fields from. */

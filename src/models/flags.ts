@@ -27,6 +27,7 @@ import {
   FLAG_GETTER,
   FLAG_PACKAGE,
   KINGPIN_PACKAGE,
+  READS_VARIABLE,
   URFAVE_PACKAGE,
   VIPER_PACKAGE,
 } from './library.js';
@@ -39,7 +40,7 @@ export class Settings {
 
   model(call: Call): Outcome | undefined {
     const { path, name, args, receiver } = call;
-    if ((path === 'os' || path === 'syscall') && /^(?:Getenv|LookupEnv)$/.test(name)) {
+    if (READS_VARIABLE.test(`${path}.${name}`)) {
       return yielding(
         this.engine,
         once(() => this.setting('env', call, argument(this.engine, call, 0))),

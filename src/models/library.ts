@@ -97,6 +97,42 @@ export const OVERRIDES = {
 /** Functions that compare their first argument with the others. */
 export const COMPARES = /^(?:strings|bytes)\.(?:HasPrefix|HasSuffix|Contains|EqualFold|Equal|Compare)$/;
 
+export const READS_VARIABLE = /^(?:os|syscall)\.(?:Getenv|LookupEnv)$/;
+
+/** Functions that take a text apart, or give it a meaning. */
+export const PARSES =
+  /^strconv\.(?:Parse|Atoi)|^strings\.(?:Split|Fields|Cut|ToLower|ToUpper)|\.(?:Must)?Parse\w*$|\.Unmarshal\w*$|^regexp\.\w*Compile$/;
+
+/** Tests on each key of a map, with the family of keys that passes for the text `%`. */
+export const KEY_TESTS: ReadonlyMap<string, string> = new Map([
+  ['strings.EqualFold', '%'],
+  ['strings.HasPrefix', '%*'],
+  ['strings.CutPrefix', '%*'],
+  ['strings.HasSuffix', '*%'],
+  ['strings.Contains', '%'],
+]);
+export const MEMBER_TEST = /^(?:Has|Contains|ContainsString)$/;
+
+/** Functions and types that select objects by their labels. */
+export const SELECTORS =
+  /^k8s\.io\/apimachinery\/pkg\/(?:labels\.(?:NewRequirement|Set)|apis\/meta\/v1\.LabelSelectorRequirement)$|^k8s\.io\/api\/core\/v1\.NodeSelectorRequirement$|\/pkg\/client\.(?:MatchingLabels|HasLabels)$/;
+
+/** The flags that libraries add to a program. */
+export const LIBRARY_FLAGS: readonly (readonly [RegExp, string])[] = [
+  [
+    /^k8s\.io\/(?:klog|component-base\/logs)|\/glog$/,
+    'v vmodule logtostderr alsologtostderr stderrthreshold log_dir log_file log_file_max_size log_backtrace_at add_dir_header skip_headers skip_log_headers one_output log-flush-frequency logging-format',
+  ],
+  [CONTROLLER_RUNTIME, 'kubeconfig zap-devel zap-encoder zap-log-level zap-stacktrace-level zap-time-encoding'],
+  [
+    /^k8s\.io\/(?:component-base|apiserver)\//,
+    'feature-gates leader-elect leader-elect-lease-duration leader-elect-renew-deadline leader-elect-retry-period leader-elect-resource-lock leader-elect-resource-name leader-elect-resource-namespace secure-port bind-address cert-dir tls-cert-file tls-private-key-file',
+  ],
+];
+
+/** Hosts of import paths that many unrelated projects share. */
+export const SHARED_HOSTS = /^(?:k8s\.io|sigs\.k8s\.io|golang\.org|gopkg\.in|google\.golang\.org)$/;
+
 export function isStandard(path: string): boolean {
   return path !== '' && !(path.split('/')[0] ?? '').includes('.');
 }

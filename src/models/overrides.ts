@@ -22,7 +22,7 @@ const FARTHEST_MENTION = 600;
 /** What the source itself sets a flag, a gate or an environment variable to, by name. */
 export function overridesOf(engine: Engine, { source, name }: Pick<ValueOf<'source'>, 'source' | 'name'>): Value[] {
   const { usages, origins, graph, budget } = engine;
-  if (source === 'lookup' || source === 'unresolved') return [];
+  if (engine.isCoarse || source === 'lookup' || source === 'unresolved') return [];
   const { verbs, on } = OVERRIDES[source];
   const words = unique([name, ...usages.constantsFor(name)]);
   const namesSetting = (expr: Expr): boolean =>

@@ -83,7 +83,7 @@ function details({ object, default: initial, values, why, at }: InputSymbol, pai
   return [...(facts.length > 0 ? [facts.join('; ')] : []), paint.dim(at.map(place).join(', '))];
 }
 
-function alterations(before: InputSymbol, after: InputSymbol): string[] {
+export function alterations(before: InputSymbol, after: InputSymbol): string[] {
   const shown = (text: string | undefined): string => (text === undefined ? 'unknown' : quoted(text));
   const lacking = (from: InputSymbol, other: InputSymbol): string =>
     (from.values ?? [])
@@ -108,6 +108,6 @@ function logicLines({ function: name, at, gone, diff }: LogicChange, isComplete:
   ];
 }
 
-function place({ file, line }: SourceLine): string {
+export function place({ file, line }: SourceLine): string {
   return `${file}:${line}`;
 }

@@ -206,7 +206,7 @@ export class Memory {
     if (born !== undefined && born > step.before.order)
       return arm(born <= endOf(step.then).order && step.then.steps.length > 0 ? step.then : step.otherwise)();
     if (step.then.jumps || step.otherwise.jumps) return arm(step.then.jumps ? step.otherwise : step.then)();
-    return this.machine.graph.branch(this.machine.value(step.condition, frame), arm(step.then), arm(step.otherwise));
+    return this.machine.graph.branch(this.machine.test(step.condition, frame), arm(step.then), arm(step.otherwise));
   }
 
   private afterScope(step: ScopeStep, frame: Frame, place: Place): Value {

@@ -113,6 +113,15 @@ export class Program {
     return pkg?.find(member.name);
   }
 
+  /** The other module that an import is in, vendored or not. */
+  moduleOf(path: string, from: GoFile): ModuleVersion | undefined {
+    return this.localPackage(path, from) ? undefined : this.modules.locateElsewhere(path, from.pkg.directory)?.module;
+  }
+
+  modulePathOf({ pkg }: GoFile): string {
+    return this.modules.importPath(this.modules.rootOf(pkg.directory));
+  }
+
   isVendored({ path, from }: Member): boolean {
     return this.place(path, from)?.vendored === true;
   }

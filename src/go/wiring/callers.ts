@@ -14,17 +14,21 @@ export interface Caller {
  * since that takes no tracing.
  */
 export function callersOf(engine: Engine, routine: Routine, plain?: number): { followed: Caller[]; hasMore: boolean } {
-  const { usages, typing, origins } = engine;
-  const isBound = ({ callee }: CallStep): boolean => {
-    const literal = callee.kind === 'local' ? callee.variable.initial : callee;
-    return literal.kind === 'closure' && literal.routine === routine;
-  };
+  const { origins } = engine;
   const isSpeltOut = ({ args }: CallStep): boolean => ['constant', 'global'].includes(args[plain ?? -1]?.kind ?? '');
-  const { declaration } = routine;
-  const all = routine.isLiteral ? typing.lowered(declaration).calls.filter(isBound) : usages.callsOf(declaration);
+  const all = callsTo(engine, routine);
   const hasMore = all.filter((step) => !isSpeltOut(step)).length > MOST_CALLERS;
   const followed = (hasMore ? all.filter(isSpeltOut) : all).flatMap((step) =>
     origins.framesOf(step.before.block.region).map((frame) => ({ step, frame })),
   );
   return { followed, hasMore };
+}
+
+export function callsTo({ usages, typing }: Pick<Engine, 'usages' | 'typing'>, routine: Routine): CallStep[] {
+  const isBound = ({ callee }: CallStep): boolean => {
+    const literal = callee.kind === 'local' ? callee.variable.initial : callee;
+    return literal.kind === 'closure' && literal.routine === routine;
+  };
+  const { declaration } = routine;
+  return routine.isLiteral ? typing.lowered(declaration).calls.filter(isBound) : usages.callsOf(declaration);
 }

@@ -50,7 +50,8 @@ export function whenPicked(engine: Engine, positions: readonly (Position | undef
 
 function guardsAt(engine: Engine, { frame, point }: Position, search: Search): Value[] {
   const { graph, budget } = engine;
-  const settled = (path: Exit['path']): Value[] => {
+ if (engine.isCoarse) return [];
+ const settled = (path: Exit['path']): Value[] => {
     const condition = budget.trace(() => engine.condition(path, frame));
     return condition && isSettled(engine, condition) ? [condition] : [];
   };
@@ -66,7 +67,7 @@ function guardsAt(engine: Engine, { frame, point }: Position, search: Search): V
 
 function guardsOfCalls(engine: Engine, declaration: Declaration, search: Search): Value[] | undefined {
   const { usages, graph, origins } = engine;
-  if (declaration.kind !== 'func' || /^(?:main|init)$/.test(shortName(declaration))) return [];
+  if (engine.isCoarse || declaration.kind !== 'func' || /^(?:main|init)$/.test(shortName(declaration))) return [];
   const calls = usages.callsOf(declaration);
   if (calls.length > MOST_GUARDED_CALLS) return [];
   const ways = calls.flatMap(({ before: point }) =>

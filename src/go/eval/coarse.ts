@@ -1,0 +1,18 @@
+// A coarse evaluation asks what a value can be as the source first sets it, and not when. That is cheap enough to do for
+// a whole program: it passes over costly conditions, and over assignments to what already has a value.
+import type { Expr } from '../ir/ir.js';
+import type { Typing } from '../ir/typing.js';
+
+const DEEPEST_TEST = 8;
+
+/** Whether a condition looks only at parameters, constants and what the function itself has set up. */
+export function isPlainTest(typing: Typing, expr: Expr, depth = 0): boolean {
+  const isPlain = (part: Expr): boolean => depth < DEEPEST_TEST && isPlainTest(typing, part, depth + 1);
+  if (expr.kind === 'operation') return expr.args.every(isPlain);
+  if (expr.kind === 'local') return isPlain(expr.variable.initial);
+  if (expr.kind === 'select') return expr.base.kind === 'local' && expr.base.variable.initial.kind === 'composite';
+  if (expr.kind === 'is' || expr.kind === 'assert') return isPlain(expr.base);
+  if (expr.kind === 'result') return typing.builtin(expr.call.callee) !== undefined && expr.call.args.every(isPlain);
+  if (expr.kind === 'global') return typing.declarationOf(expr)?.kind === 'const';
+  return expr.kind === 'constant' || expr.kind === 'parameter' || expr.kind === 'zero';
+}

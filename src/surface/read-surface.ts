@@ -1,0 +1,91 @@
+import { CannotRun } from '../core/cannot-run.js';
+import { groupBy, unique, uniqueBy } from '../core/values.js';
+import { Analyser } from '../derive/analyser.js';
+import { ModuleNeeded, type PackedTrees } from '../go/index.js';
+import type { Host } from '../host/host.js';
+import type { ModuleVersion, SourceFiles } from '../source/files.js';
+import { configTasks } from './config-files.js';
+import { flagTasks } from './flags.js';
+import { gateTasks } from './gates.js';
+import { keyTasks } from './keys.js';
+import { libraryFlags, ownModules } from './modules.js';
+import { Scan, type Sighting } from './scan.js';
+import type { Surface, SurfaceSymbol } from './types.js';
+import { variableTasks } from './variables.js';
+import { wordsIn } from './words.js';
+
+/** The surface of one module, without those that it leaves a part of the work to. */
+export interface OwnSurface extends Surface {
+  follows: ModuleVersion[];
+  /** The modules that were wanted, and could not be had. */
+  lacks: ModuleVersion[];
+}
+
+const MOST_LINES = 5;
+const NO_FILES: SourceFiles = { id: undefined, paths: [], read: () => Buffer.alloc(0), fingerprint: () => undefined };
+
+export async function readSurface(
+  host: Host,
+  source: SourceFiles,
+  trees: PackedTrees | undefined,
+): Promise<{ surface: OwnSurface; trees?: PackedTrees }> {
+  const analyser = new Analyser(host, source, trees);
+  const { program, parsed } = analyser;
+  const scan = new Scan(analyser);
+  const lacks: ModuleVersion[] = [];
+  /** A module that cannot be had is read as empty, and what was wanted of it becomes a gap. */
+  const run = async <T>(task: () => T[]): Promise<T[]> => {
+    try {
+      return await analyser.withModules(task);
+    } catch (error) {
+      if (!(error instanceof CannotRun) || !(error.cause instanceof ModuleNeeded)) throw error;
+      lacks.push(error.cause.module);
+      program.addModule(error.cause.module, NO_FILES);
+      return run(task);
+    }
+  };
+  const sightings: Sighting[] = [];
+  for (const tasksOf of [flagTasks, gateTasks, variableTasks, configTasks, keyTasks]) {
+    const t0 = Date.now();
+    for (const task of await run(() => tasksOf(scan))) sightings.push(...(await run(task)));
+    if (process.env.TT) console.error(tasksOf.name, Date.now() - t0);
+  }
+  const symbols = merged(sightings.filter(({ name }) => /\w/.test(name)));
+  const explained = new Set(symbols.map(({ name }) => name));
+  const strays = [...wordsIn(program.files), ...libraryFlags(program)].filter((word) => !explained.has(word));
+  return {
+    surface: { symbols, gaps: scan.gaps, strays: unique(strays), follows: ownModules(program), lacks },
+    trees: parsed.isWorthStoring ? parsed.packed() : undefined,
+  };
+}
+
+function merged(sightings: readonly Sighting[]): SurfaceSymbol[] {
+  return [...groupBy(sightings, ({ kind, name }) => `${kind}:${name}`)].map(([id, all]) => {
+    const [{ kind, name }] = all;
+    const reads = all.filter(({ writtenOnly }) => !writtenOnly);
+    const own = reads.length > 0 ? reads : all;
+    const gathered = (list: (sighting: Sighting) => readonly string[] | undefined): string[] | undefined => {
+      const items = unique(own.flatMap((each) => list(each) ?? [])).sort();
+      return items.length > 0 ? items : undefined;
+    };
+    const sites = uniqueBy(own, ({ site }) => `${site.file.path} ${site.offset}`).slice(0, MOST_LINES);
+    return {
+      id,
+      kind,
+      name,
+      // Programs of one source may each define a flag, with a default of their own.
+      default: gathered((each) => (each.default === undefined ? [] : [each.default]))
+        ?.filter((text, _, { length }) => text !== '' || length === 1)
+        .join(' or '),
+      values: gathered(({ values }) => values),
+      parsers: gathered(({ parsers }) => parsers),
+      objects: gathered(({ objects }) => objects),
+      readers: gathered(({ readers }) => readers),
+      writtenOnly: reads.length === 0 || undefined,
+      prefix: own.find(({ prefix }) => prefix && prefix.default !== name)?.prefix,
+      shorthand: own.find(({ shorthand }) => shorthand)?.shorthand,
+      negatable: own.find(({ negatable }) => negatable)?.negatable,
+      at: sites.map(({ site: { file, offset } }) => ({ file: file.path, line: file.line(offset) })),
+    };
+  });
+}

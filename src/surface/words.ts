@@ -1,0 +1,47 @@
+import type { GoFile } from '../go/index.js';
+
+const TOKEN = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'/g;
+const WORD = /^[\w./%-]{1,200}$/;
+/** Inside a template, a tag or a selector. */
+const KEY = /[a-z\d][a-z\d-]*(?:\.[a-z\d-]+)+\/[\w.-]*\w/g;
+const DECLARED = /^\s*(?:const |var )?(\w+)(?: +[\w.]+)? +=[^=]/;
+
+/**
+ * The words and keys that the code spells out, found without parsing it. Whatever the analysis misses is among them.
+ * The value of a constant that nothing mentions is left out, since nothing can read by it.
+ */
+export function wordsIn(files: readonly GoFile[]): Set<string> {
+  const words = new Set<string>();
+  const declared = new Map<string, string[]>();
+  for (const file of files) {
+    for (const section of file.sections.filter(({ keyword }) => keyword !== 'import')) {
+      const text = file.textOf(section);
+      for (const { 0: token, index } of text.matchAll(TOKEN)) {
+        const found = wordsOf(token);
+        const mayBeUnused = section.keyword !== 'func' && found.length > 0 && token.includes('/');
+        const name = mayBeUnused && DECLARED.exec(text.slice(text.lastIndexOf('\n', index) + 1, index + 1))?.[1];
+        if (name) declared.set(name, [...(declared.get(name) ?? []), ...found]);
+        else for (const word of found) words.add(word);
+      }
+    }
+  }
+  for (const name of mentioned(files, declared)) for (const word of declared.get(name) ?? []) words.add(word);
+  return words;
+}
+
+function wordsOf(token: string): string[] {
+  if (!token.startsWith('"') && !token.startsWith('`')) return [];
+  const text = token.slice(1, -1);
+  if (WORD.test(text)) return [text.replace(/%[sv]/g, '')];
+  return text.includes('/') ? (text.match(KEY) ?? []) : [];
+}
+
+/** Those of some names that stand in the code more than once. */
+function mentioned(files: readonly GoFile[], names: ReadonlyMap<string, unknown>): Set<string> {
+  const [once, again] = [new Set<string>(), new Set<string>()];
+  for (const { text } of files) {
+    for (const name of text.replace(/^\s*\/\/.*/gm, '').match(/\w+/g) ?? [])
+      if (names.has(name)) (once.has(name) ? again : once).add(name);
+  }
+  return again;
+}
