@@ -73,8 +73,8 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   constructor(
     readonly typing: Typing,
     createDomain: (engine: Engine) => D,
- readonly isCoarse = false,
- ) {
+    readonly isCoarse = false,
+  ) {
     this.types = typing.types;
     this.usages = new Usages(typing, this.budget);
     this.domain = createDomain(this);

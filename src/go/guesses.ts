@@ -75,6 +75,7 @@ export const GUESSES = {
   keyReader: { pattern: /^(?:Get)?(?:Annotations|Labels)$/, takenFor: 'the annotations or labels of an object' },
   annotations: { pattern: /anno/i, takenFor: 'the annotations of an object' },
   labels: { pattern: /label/i, takenFor: 'the labels of an object' },
+  keyConstant: { pattern: /key|label|anno/i, takenFor: 'an annotation or label key' },
   gateDefault: { pattern: /^(?:default|enabled)/i, takenFor: 'the default of a feature gate' },
 
   // Calls that look outside the process, or act there.

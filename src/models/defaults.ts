@@ -1,4 +1,4 @@
-import { leavesOf, type Value } from '../go/index.js';
+import { argsOf, leavesOf, type Value } from '../go/index.js';
 
 const DURATION_UNITS = [
   ['h', 3600e9],
@@ -8,6 +8,9 @@ const DURATION_UNITS = [
 
 /** A default as it would be written on the command line. Where the environment can replace it, without that. */
 export function printed(value: Value, isDuration: boolean): string | undefined {
+  // `timeout.String()`: the numbers that a library prints by a method of their own are durations.
+  const [receiver] = value.kind === 'operation' && value.name === 'String' ? argsOf(value, 'method') : [];
+  if (receiver?.kind === 'constant') return printed(receiver, true);
   const known = leavesOf(value).filter(({ kind }) => kind === 'constant' || kind === 'list');
   const [only, another] = known;
   if (!only && (value.kind === 'source' || value.kind === 'input')) return value.default;

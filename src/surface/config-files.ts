@@ -1,5 +1,14 @@
 import { unique } from '../core/values.js';
-import { fieldsOf, isExported, leavesOf, looksLike, nameOf, sameNamed, type Declaration, type Type } from '../go/index.js';
+import {
+  fieldsOf,
+  isExported,
+  leavesOf,
+  looksLike,
+  nameOf,
+  sameNamed,
+  type Declaration,
+  type Type,
+} from '../go/index.js';
 import { printed } from '../models/defaults.js';
 import { NAME_TAGS, VIPER_PACKAGE } from '../models/library.js';
 import { valueTypeOf } from '../models/value-types.js';
@@ -41,7 +50,8 @@ function settingsOf(scan: Scan, declaration: Declaration, path: readonly string[
     .flatMap(({ name, tag, type, embedded }): Sighting[] => {
       const own = [...path, ...(domain.inputs.dataTypes.field(owner, name)?.path ?? [])];
       const section = declarationOf(scan, type());
-      if (section) return own.length <= DEEPEST_SECTION && section !== declaration ? settingsOf(scan, section, own) : [];
+      if (section)
+        return own.length <= DEEPEST_SECTION && section !== declaration ? settingsOf(scan, section, own) : [];
       const site = { file, offset: syntax.start + syntax.text.indexOf(tag || name) };
       return embedded ? [] : [{ kind: 'field', name: own.join('.'), default: defaults(name, type()), site }];
     });
@@ -52,18 +62,20 @@ function defaultsOf(scan: Scan, declaration: Declaration): (field: string, type:
   const { engine } = scan;
   const owner = engine.types.declared(declaration);
   const makers = scan.engine.types.program
-.search(declaration.name, new RegExp(`\\b${declaration.name}\\b`))
-.filter(({ section }) => section.keyword === 'var' || looksLike('defaults', section.name ?? ''))
-.flatMap(({ file, section }) => file.declarations(section))
-.filter(({ kind, name }) => kind !== 'type' && looksLike('defaults', name))
-.map((maker) => engine.typing.lowered(maker));
+    .search(declaration.name, new RegExp(`\\b${declaration.name}\\b`))
+    .filter(({ section }) => section.keyword === 'var' || looksLike('defaults', section.name ?? ''))
+    .flatMap(({ file, section }) => file.declarations(section))
+    .filter(({ kind, name }) => kind !== 'type' && looksLike('defaults', name))
+    .map((maker) => engine.typing.lowered(maker));
   const literals = makers.flatMap(({ composites }) => composites).filter((each) => sameNamed(each.type(), owner));
   const assignments = makers
     .flatMap(({ sets }) => sets)
     .filter(({ target }) => target.kind === 'select' && sameNamed(engine.typing.of(target.base), owner));
   return (field, type) => {
     const given = [
-      ...literals.flatMap(({ elements, point }) => elements.flatMap(({ name, value }) => (name === field ? { value, point } : []))),
+      ...literals.flatMap(({ elements, point }) =>
+        elements.flatMap(({ name, value }) => (name === field ? { value, point } : [])),
+      ),
       ...assignments.flatMap(({ target, value, before }) => (nameOf(target) === field ? { value, point: before } : [])),
     ];
     const texts = scan.attempt(declaration, [], () => {
@@ -73,7 +85,9 @@ function defaultsOf(scan: Scan, declaration: Declaration): (field: string, type:
       });
       const zero = literals.length > 0 && values.length === 0 ? [engine.objects.zero(type, true)] : [];
       const isDuration = valueTypeOf(engine.types, type) === 'duration';
-      return [...values, ...zero].flatMap((value) => (value === engine.graph.nil ? [] : (printed(value, isDuration) ?? [])));
+      return [...values, ...zero].flatMap((value) =>
+        value === engine.graph.nil ? [] : (printed(value, isDuration) ?? []),
+      );
     });
     return unique(texts).length === 1 ? texts[0] : undefined;
   };

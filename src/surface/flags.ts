@@ -82,7 +82,13 @@ function settingsIn(scan: Scan, values: readonly Value[]): Found[] {
         ...settingsIn(scan, variables),
       ];
     }
-    const spellings = name === 'name of a flag' ? leaf.args().flatMap((arg) => scan.speller.of(arg)) : [];
+    const spellings =
+      name === 'name of a flag'
+        ? leaf
+            .args()
+            .slice(0, 1)
+            .flatMap((arg) => scan.speller.of(arg))
+        : [];
     return spellings.map(({ text, openIn, unread }) => {
       if (unread) scan.missConstant(unread, ['flag']);
       return { kind: 'flag', name: text, openIn };

@@ -132,8 +132,11 @@ export class KeyUses {
     const { types, typing } = this.scan.engine;
     const type = types.underlying(typing.of(expr));
     if (type.kind === 'basic') return type.name === 'string';
+    const constant = expr.kind === 'select' ? expr.base : expr;
     return (
-      type.kind === 'foreign' && (expr.kind === 'global' || (expr.kind === 'select' && expr.base.kind === 'global'))
+      type.kind === 'foreign' &&
+      constant.kind === 'global' &&
+      looksLike('keyConstant', `${constant.member.path}.${constant.member.name}`)
     );
   }
 

@@ -46,9 +46,7 @@ export async function readSurface(
   };
   const sightings: Sighting[] = [];
   for (const tasksOf of [flagTasks, gateTasks, variableTasks, configTasks, keyTasks]) {
-    const t0 = Date.now();
     for (const task of await run(() => tasksOf(scan))) sightings.push(...(await run(task)));
-    if (process.env.TT) console.error(tasksOf.name, Date.now() - t0);
   }
   const symbols = merged(sightings.filter(({ name }) => /\w/.test(name)));
   const explained = new Set(symbols.map(({ name }) => name));

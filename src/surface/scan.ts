@@ -1,6 +1,5 @@
-import { isStackOverflow } from '../derive/analyser.js';
 import { remembered, uniqueBy } from '../core/values.js';
-import type { Analyser } from '../derive/analyser.js';
+import { isStackOverflow, type Analyser } from '../derive/analyser.js';
 import type { SymbolKind } from '../derive/types.js';
 import {
   CallChains,
@@ -8,7 +7,6 @@ import {
   Evaluator,
   Flows,
   fullName,
-  
   lineage,
   looksLike,
   pathTo,

@@ -27,8 +27,8 @@ export interface Engine {
   readonly typing: Typing;
   readonly usages: Usages;
   readonly isInWiring: boolean;
- /** See coarse.ts. */
- readonly isCoarse: boolean;
+  /** See coarse.ts. */
+  readonly isCoarse: boolean;
 
   value(expr: Expr, frame: Frame): Value;
   /** Whether all the branches of a path are taken. */

@@ -17,7 +17,7 @@ export interface Writer {
 }
 
 export interface Machine extends Engine {
- test(condition: Expr, frame: Frame): Value;
+  test(condition: Expr, frame: Frame): Value;
   readonly memory: Engine['memory'] & {
     variable(variable: Variable, position: Position): Value;
     cell(variable: Variable, from: Frame): Cell;

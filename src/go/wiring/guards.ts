@@ -50,8 +50,8 @@ export function whenPicked(engine: Engine, positions: readonly (Position | undef
 
 function guardsAt(engine: Engine, { frame, point }: Position, search: Search): Value[] {
   const { graph, budget } = engine;
- if (engine.isCoarse) return [];
- const settled = (path: Exit['path']): Value[] => {
+  if (engine.isCoarse) return [];
+  const settled = (path: Exit['path']): Value[] => {
     const condition = budget.trace(() => engine.condition(path, frame));
     return condition && isSettled(engine, condition) ? [condition] : [];
   };

@@ -238,7 +238,8 @@ export class Origins {
   private fieldOfOne(type: Type, name: string, trace: () => Value): Value {
     const { machine } = this;
     const { objects, budget, types, graph } = machine;
-    const any = machine.isCoarse ? undefined : this.instance(type); const isPlain = ['basic', 'slice', 'map', 'named'].includes(types.underlying(objects.fieldType(type, name)).kind);
+    const any = machine.isCoarse ? undefined : this.instance(type);
+    const isPlain = ['basic', 'slice', 'map', 'named'].includes(types.underlying(objects.fieldType(type, name)).kind);
     const ofAny = any && isPlain ? budget.trace(() => objects.field(any, name, undefined)) : undefined;
     // The same setting in all of them need not be traced to one.
     if (ofAny?.kind === 'source' || (ofAny?.kind === 'input' && ofAny.role === 'config')) return ofAny;

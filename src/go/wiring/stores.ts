@@ -32,7 +32,7 @@ export class Stores {
 
   /** A field of one struct, which holds `value` unless code that was not followed has assigned it. */
   amended(type: Type, name: string, value: Value): Value {
- if (this.machine.isCoarse) return value;
+    if (this.machine.isCoarse) return value;
     const stores = this.machine.usages.storesToField(type, name).filter((store) => this.reachesOthers(store));
     if (!leavesOf(value).some(isFlag)) return this.merged(keyOf(type, name), this.orTagged(type, name, value), stores);
     // Its own flag is known, so other flags are those of other structs.
@@ -50,7 +50,8 @@ export class Stores {
   }
 
   ofGlobal(declaration: Declaration, declared: Value): Value {
- if (this.machine.isCoarse && declaration.spec.get('value') && declared !== this.machine.graph.constant('')) return declared;
+    if (this.machine.isCoarse && declaration.spec.get('value') && declared !== this.machine.graph.constant(''))
+      return declared;
     return this.merged(
       declaration.name,
       withBoundFlags(this.machine, declaration, declared),
