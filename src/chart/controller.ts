@@ -31,7 +31,7 @@ const HELPER_WORD = /\b(proxy|sidecar|exporter|reloader|reload|webhook|cainjecto
 
 /** Undefined where the chart runs nothing. Where it is not clear which container is meant, it does not guess. */
 export function findController(manifests: readonly Manifest[], hints: ControllerHints): Controller | undefined {
-  const all = manifests.filter(isWorkload).flatMap((workload) => containersOf(workload, manifests));
+  const all = containersIn(manifests, hints.chart);
   const { chart, container: wanted } = hints;
   const named = all.filter((each) => wanted === undefined || wanted === each.container || wanted === nameOf(each));
   if (wanted !== undefined && named.length === 0) {
@@ -44,6 +44,14 @@ export function findController(manifests: readonly Manifest[], hints: Controller
   const choices = listed([first, ...rivals].map(nameOf));
   const message = `The controller of ${chart} could be any of ${choices}. Set \`container\` to the one that decides.`;
   throw new CannotRun('invalid-config', message);
+}
+
+/** Every container that keeps running, the likeliest to be the controller first. */
+export function containersIn(manifests: readonly Manifest[], chart: string): Controller[] {
+  return manifests
+    .filter(isWorkload)
+    .flatMap((workload) => containersOf(workload, manifests))
+    .sort((a, b) => likelihood(b, chart) - likelihood(a, chart));
 }
 
 function isWorkload(manifest: Manifest): boolean {

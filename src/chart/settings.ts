@@ -5,6 +5,7 @@ import { parseYaml } from '../yaml/document.js';
 import { commandLineOf, flagValues } from './command-line.js';
 import type { Controller } from './controller.js';
 import { environmentOf, isWhollyUnknown, renderedObject, textOf, unknownIn, type Lookup } from './environment.js';
+import type { Manifest } from './types.js';
 
 /** `unknown` names what only a cluster can tell, such as "Secret lb-settings". */
 export type Setting = { value: string } | { unknown: string };
@@ -20,6 +21,33 @@ export function settingOf(controller: Controller, kind: 'flag' | 'gate' | 'env',
   const words = commandLineOf(controller, lookup);
   const given = kind === 'flag' ? flagOf(words, name) : gateOf(controller, words, lookup, name);
   return asSetting(given ?? unknownArgument(words));
+}
+
+/** The names of the flags and gates that the rendered controller is given. */
+export function namesGiven(controller: Controller): { flag: string[]; gate: string[] } {
+  const lookup = environmentOf(controller);
+  const words = commandLineOf(controller, lookup);
+  const gates = gateItems(controller, words, lookup).map((item) => /^[+-]?(\w+)\s*(?:=|$)/.exec(item)?.[1]);
+  const inFiles = namedFiles(controller, words).map((file) => valueAt(file, 'featureGates'));
+  return {
+    flag: unique(words.flatMap((word) => /^--?([a-z][\w.-]*)(?:=|$)/i.exec(word)?.[1] ?? [])),
+    gate: unique([...gates.flatMap((name) => name ?? []), ...inFiles.filter(isRecord).flatMap(Object.keys)]),
+  };
+}
+
+/** What the rendered ConfigMaps hold, by dotted path: their own keys, and those of the YAML or JSON in them. */
+export function configuredFields(manifests: readonly Manifest[]): Map<string, string> {
+  const flatten = (path: string, value: unknown): [string, string][] => [
+    [path, textOf(value)],
+    ...Object.entries(isRecord(value) ? value : {}).flatMap(([key, each]) => flatten(`${path}.${key}`, each)),
+  ];
+  const entries = manifests.flatMap(({ kind, data }) => (kind === 'ConfigMap' && isRecord(data) ? Object.entries(data) : []));
+  return new Map(
+    entries.flatMap(([key, text]) => {
+      const file = parsed(textOf(text));
+      return flatten(`.${key}`, isRecord(file) ? file : text);
+    }),
+  );
 }
 
 function asSetting(text: string | undefined): Setting | undefined {
@@ -47,13 +75,17 @@ function unknownArgument(words: readonly string[]): string | undefined {
 }
 
 function gateOf(controller: Controller, words: readonly string[], lookup: Lookup, name: string): string | undefined {
+  const values = gateItems(controller, words, lookup).map((item) => gateValue(item, name));
+  return values.findLast((value) => value !== undefined) ?? gateInFile(controller, words, name);
+}
+
+function gateItems(controller: Controller, words: readonly string[], lookup: Lookup): string[] {
   const isDeclared = listAt(controller.spec, 'env').some((entry) => stringAt(entry, 'name') === 'FEATURE_GATES');
   const fromEnvironment = lookup('FEATURE_GATES') ?? '';
   // Any imported Secret could hold that variable, which is no reason to doubt every gate.
   const lists = isDeclared || unknownIn(fromEnvironment) === undefined ? [fromEnvironment] : [];
   const items = [...lists, ...flagValues(words, (flag) => GATES_FLAG.test(flag))].flatMap((list) => list.split(','));
-  const values = items.map((item) => gateValue(item.trim(), name));
-  return values.findLast((value) => value !== undefined) ?? gateInFile(controller, words, name);
+  return items.map((item) => item.trim());
 }
 
 /** `Name=true`, or `Name`, `+Name` and `-Name`. */
@@ -65,15 +97,17 @@ function gateValue(item: string, name: string): string | undefined {
   return unknownIn(value) === undefined ? (TRUTH[value.toLowerCase()] ?? value.toLowerCase()) : value;
 }
 
-/** `featureGates` in a file that the command line names and a rendered ConfigMap provides. */
 function gateInFile(controller: Controller, words: readonly string[], name: string): string | undefined {
-  const named = new Set(words.map((word) => word.slice(word.indexOf('=') + 1)));
-  const files = listAt(controller.spec, 'volumeMounts').flatMap((mount) => mountedFiles(controller, mount));
-  const values = files
-    .filter(([path]) => named.has(path))
-    .map(([, text]) => valueAt(parsed(text), 'featureGates', name));
+  const values = namedFiles(controller, words).map((file) => valueAt(file, 'featureGates', name));
   const value = values.findLast((each) => each !== undefined);
   return value === undefined ? undefined : textOf(value);
+}
+
+/** The files that the command line names and a rendered ConfigMap provides. */
+function namedFiles(controller: Controller, words: readonly string[]): unknown[] {
+  const named = new Set(words.map((word) => word.slice(word.indexOf('=') + 1)));
+  const files = listAt(controller.spec, 'volumeMounts').flatMap((mount) => mountedFiles(controller, mount));
+  return files.filter(([path]) => named.has(path)).map(([, text]) => parsed(text));
 }
 
 function mountedFiles(controller: Controller, mount: unknown): [path: string, text: string][] {

@@ -1,5 +1,6 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { unique } from '../core/values.js';
+import { wordsOf } from '../core/words.js';
 import type { Controller } from './controller.js';
 import type { Chart } from './types.js';
 
@@ -36,6 +37,34 @@ export function sourceTags(chart: Release, image: Image | undefined, { values, t
   if (image) refuseUnmappable(chart, image, written, { isOwn, isChosen });
   if (isOwn) return { refs: chartRefs(chart, template) };
   return { refs: isChosen ? imageRefs(chart, tag, template) : defaultImageRefs(chart, tag, template), imageTag: tag };
+}
+
+/** Whether an image is a build of the chart's `appVersion`, or has a tag that the values chose in its place. */
+export function followsChart(chart: Release, { tag }: Image, values: TagOptions['values']): boolean {
+  if (tag === undefined) return false;
+  return formsOf(tag).includes(chart.appVersion ?? '') || values.flatMap(scalarsIn).some((text) => givesTag(text, tag));
+}
+
+/** Whether two image tags are builds of one version. */
+export function isSameVersion(a: string | undefined, b: string | undefined): boolean {
+  return a === b || formsOf(a ?? '').some((form) => formsOf(b ?? '').includes(form));
+}
+
+/**
+ * The tag that one of `refs` stands for: itself, or else itself behind a prefix, as in `controller-v1.2.0`. Among
+ * several prefixes, only one that is made of the words in `names` will do.
+ */
+export function matchingTag(tags: readonly string[], refs: readonly string[], names: string): string | undefined {
+  const exact = refs.find((ref) => tags.includes(ref));
+  if (exact !== undefined) return exact;
+  const known = new Set([...wordsOf(names), 'controller', 'operator', 'release', 'version', 'app']);
+  const prefixed = tags.flatMap((tag) => {
+    const ref = refs.find((each) => tag.endsWith(each) && /[-_/@]$/.test(tag.slice(0, -each.length)));
+    return ref === undefined ? [] : [{ tag, words: wordsOf(tag.slice(0, -ref.length)) }];
+  });
+  const ofCode = prefixed.filter(({ words }) => !words.some((word) => /^(helm|charts?)$/.test(word)));
+  const named = ofCode.filter(({ words }) => words.every((word) => known.has(word)));
+  return (named.sort((a, b) => b.words.length - a.words.length)[0] ?? (ofCode.length === 1 ? ofCode[0] : undefined))?.tag;
 }
 
 function refuseUnmappable(

@@ -9,16 +9,22 @@ import { printReport } from './print-report.js';
 import type { ExitCode, Terminal } from './terminal.js';
 
 /** The directory that was named; else the nearest one, up to the root of the checkout, that has a configuration. */
-function rootOf({ cwd }: Terminal, named: string | undefined): string {
+function rootOf({ cwd }: Terminal, named: string | undefined, orCheckout = false): string {
   if (named !== undefined) return resolve(cwd, named);
   for (let directory = cwd; ; directory = dirname(directory)) {
     if (existsSync(join(directory, CONFIG_FILE))) return directory;
-    if (existsSync(join(directory, '.git')) || dirname(directory) === directory) return cwd;
+    if (existsSync(join(directory, '.git'))) return orCheckout ? directory : cwd;
+if (dirname(directory) === directory) return cwd;
   }
 }
 
 export function repositoryAt(terminal: Terminal, named?: string): Tree {
   return directoryTree(rootOf(terminal, named), terminal.host);
+}
+
+/** For a command that needs no configuration: without one, the whole checkout. */
+export function checkoutAt(terminal: Terminal, named?: string): Tree {
+  return directoryTree(rootOf(terminal, named, true), terminal.host);
 }
 
 /** Runs a use case, saves its edits and prints its report. */

@@ -1,6 +1,6 @@
 import type { Host } from '../host/host.js';
 
-export type Format = 'text' | 'json' | 'sarif' | 'junit' | 'markdown' | 'mermaid';
+export type Format = 'text' | 'json' | 'sarif' | 'junit' | 'markdown' | 'mermaid' | 'patch';
 
 /** 0: holds. 1: a finding. 2: could not run. */
 export type ExitCode = 0 | 1 | 2;

@@ -9,7 +9,7 @@ import { readText, type Tree } from '../tree/tree.js';
 import type { Path } from '../yaml/nodes.js';
 import { parseSingle, validated } from '../yaml/validate.js';
 import { CONFIG_FILE } from './path.js';
-import { configSchema, pointerSchema, watchSchema } from './schema.js';
+import { configSchema, pointerSchema, waiverSchema, watchSchema } from './schema.js';
 
 type WrittenWatch = z.infer<typeof watchSchema>;
 
@@ -29,13 +29,13 @@ export interface Config extends Omit<z.infer<typeof configSchema>, 'ledgers'> {
   placeOf: (...path: Path) => Place;
 }
 
-const KNOWN_KEYS = [configSchema, watchSchema, pointerSchema].flatMap(({ shape }) => Object.keys(shape));
+const KNOWN_KEYS = [configSchema, watchSchema, pointerSchema, waiverSchema].flatMap(({ shape }) => Object.keys(shape));
 
 export async function loadConfig(tree: Tree): Promise<Config | undefined> {
   const text = await readText(tree, CONFIG_FILE);
   if (text === undefined) return undefined;
   const document = parseSingle(text, CONFIG_FILE, { code: 'invalid-config' });
-  const { ledgers, ...settings } = validated(document, configSchema, 'invalid-config', KNOWN_KEYS);
+  const { ledgers = {}, ...settings } = validated(document, configSchema, 'invalid-config', KNOWN_KEYS);
   const placeOf = (...path: Path): Place => ({ file: CONFIG_FILE, line: document.lineOf(path) });
   return {
     ...settings,
@@ -46,8 +46,13 @@ export async function loadConfig(tree: Tree): Promise<Config | undefined> {
   };
 }
 
+/** For the commands that work on ledgers, and would pass on none. */
 export async function requireConfig(tree: Tree): Promise<Config> {
   const config = await loadConfig(tree);
+  if (config?.ledgers.length === 0) {
+    const message = `${CONFIG_FILE} has no \`ledgers\`, so nothing would be checked. Add one, or run \`pinledger review\`.`;
+    throw new CannotRun('invalid-config', message, config.placeOf());
+  }
   if (config) return config;
   const misnamed = CONFIG_FILE.replace(/yml$/, 'yaml');
   const remedy = (await tree.read(misnamed))

@@ -52,6 +52,13 @@ export const watchSchema = z.strictObject({
   prove: z.boolean().default(false).describe('Whether check also proves that each read input is tested'),
 });
 
+export const waiverSchema = z.strictObject({
+  id: text.describe('What the finding is about, such as flag:log-format; * stands for any text'),
+  reason: text.describe('Why it does no harm here'),
+  chart: text.optional().describe('Only for this chart'),
+  files: z.array(path).optional().describe('Only in these files, folders or globs'),
+});
+
 export const configSchema = z.strictObject({
   version: z.literal(1).describe('The format of this file'),
   quietBumps: z.enum(['fail', 'pass']).default('fail').describe('Whether a bump that changes nothing needs a sync'),
@@ -68,8 +75,12 @@ export const configSchema = z.strictObject({
     .describe("The cluster's Kyverno version"),
   exclude: z.array(path).default([]).describe('Files, folders or globs that install nothing, such as test fixtures'),
   warn: z.array(z.enum(testCodes)).default([]).describe('Policy test findings that only warn'),
+  review: z.enum(['advise', 'fail', 'off']).default('advise').describe('What the review of a bump does to a pull request'),
+  sources: z.record(text, text).default({}).describe("By chart, the controller's git URL, where the chart does not tell"),
+  waivers: z.array(waiverSchema).default([]).describe('Findings of a review or an audit that are let pass'),
   ledgers: z
     .record(name, watchSchema)
     .refine((ledgers) => Object.keys(ledgers).length > 0, 'it is empty, so nothing would be checked')
+.optional()
     .describe('One ledger for each chart and group of policies'),
 });

@@ -13,6 +13,16 @@ export const codes = {
   'merge-conflict': 'The branch conflicts with its base',
   'gate-weakened': 'The change loosens the gate',
 
+  // Reviews and audits
+  'key-dropped': 'The controller no longer reads a key that the repository uses',
+  'key-added': 'The controller starts to read a key that the repository uses',
+  'key-changed': 'The controller handles the value of a key differently',
+  'setting-dropped': 'The controller is given a setting that it no longer has',
+  'default-changed': 'A default that the repository relies on changed',
+  'value-ignored': 'A chart value no longer affects the render',
+  'outcome-changed': 'A decision gives an object another outcome',
+  'unknown-name': 'The controller has no such key, flag or gate',
+
   // The controller's source
   'entry-not-found': 'The deciding function is missing',
   'entry-moved': 'The deciding function moved',

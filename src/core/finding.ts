@@ -16,4 +16,18 @@ export interface Finding extends Partial<Place> {
   /** The ledger and the symbol id that the finding is about, where there is one. */
   ledger?: string;
   symbol?: string;
+  /** In a review or an audit: the chart that the finding is about, and the line of its source that shows it. */
+  chart?: string;
+  upstream?: Upstream;
+  /** What `line` should read instead, whole and without its line end. */
+  suggestion?: string;
+  /** The reason that the configuration gives for letting it pass. */
+  waived?: string;
+}
+
+/** A line of a controller's source, with a link where that is on a known forge. */
+export interface Upstream {
+  file: string;
+  line: number;
+  url?: string;
 }

@@ -28,3 +28,8 @@ export function closest(word: string, candidates: readonly string[]): string | u
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+/** The letters and digits of a name, in lower case, split at everything else. */
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
+}

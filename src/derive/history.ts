@@ -65,6 +65,16 @@ function releasesBetween(tags: readonly string[], from: string, to: string): str
   return [from, ...between.map(({ tag }) => tag), to];
 }
 
+/** The stable releases before one that are tagged in the same way, newest first. */
+export function releasesBefore(tags: readonly string[], tag: string): string[] {
+  const last = parseRelease(tag);
+  return tags
+    .flatMap((each) => parseRelease(each) ?? [])
+    .filter(({ prefix, version }) => prefix === last?.prefix && !semver.prerelease(version) && semver.lt(version, last.version))
+    .sort((a, b) => semver.rcompare(a.version, b.version))
+    .map((release) => release.tag);
+}
+
 function parseRelease(tag: string): { tag: string; prefix: string; version: string } | undefined {
   const [, prefix = '', version = ''] = /^(.*?)(\d+\.\d+\.\d+.*)$/.exec(tag) ?? [];
   return semver.valid(version) ? { tag, prefix, version } : undefined;

@@ -1,7 +1,9 @@
 import { CannotRun } from '../core/cannot-run.js';
-import type { Finding, Place } from '../core/finding.js';
+import type { Finding, Place, Upstream } from '../core/finding.js';
 import type { Witness } from '../decision/explore/witness.js';
 import type { SymbolKind } from '../derive/types.js';
+import type { OtherChange } from '../impact/others.js';
+import type { Gap } from '../surface/types.js';
 import type { FileEdit } from '../tree/tree.js';
 
 export type Conclusion = 'pass' | 'fail' | 'error';
@@ -18,8 +20,38 @@ export interface Report {
   changes?: Change[];
   undecided?: Undecided[];
   proofs?: Proof[];
+  /** Of a review: each pin that moved. */
+  bumps?: Bump[];
+  /** Of an audit: each pinned version. */
+  audited?: Audited[];
   /** What a command did or showed, one plain sentence each. */
   notes?: string[];
+}
+
+/** How far a chart could be followed. */
+export interface Examined extends Place {
+  chart: string;
+  environments: string[];
+  /** The controller's repository, where it was found. */
+  source?: string;
+  /** What was not examined and why, a few words each. */
+  limits: string[];
+  /** The parts of the source that were not read. */
+  gaps: Gap[];
+}
+
+export interface Bump extends Examined {
+  from: string;
+  to: string;
+  /** The tags of the source. */
+  refs?: { from: string; to: string };
+  /** What else changed in the controller, and is not seen to touch the repository. */
+  others: OtherChange[];
+}
+
+export interface Audited extends Examined {
+  version: string;
+  ref?: string;
 }
 
 export interface LedgerSummary {
@@ -48,7 +80,7 @@ export interface Change {
   /** A few plain words, such as `default "internal"`. */
   detail: string;
   /** The upstream line, with a link where the source is on a known forge. */
-  upstream?: { file: string; line: number; url?: string };
+  upstream?: Upstream;
   /** For `logic`: the upstream diff of that function. */
   diff?: string;
   /** On the first change of a decision: a smallest object that it now answers differently, if one was found. */

@@ -17,7 +17,7 @@ import type { Tree } from '../tree/tree.js';
 import { configText } from './config-text.js';
 import { completeDraft, type Surroundings } from './draft-ledger.js';
 import { freeName, type Draft, type Proposal } from './draft.js';
-import { likelyCharts } from './likely-charts.js';
+import { likelyCharts } from '../chart/likely-charts.js';
 import { findCatalog, patternsFor } from './policies.js';
 import { withRowCounts } from './row-counts.js';
 import { suggestReads, type Suggestion } from './suggestions.js';

@@ -7,7 +7,7 @@ import type { Host } from '../host/host.js';
 import { openCommit, resolveRevision } from '../source/source.js';
 import { showChart } from './chart-facts.js';
 import { freeName, type Proposal } from './draft.js';
-import { sourceCandidates } from './sources.js';
+import { sourceCandidates } from '../chart/sources.js';
 
 const MAX_SOURCES = 3;
 const MAX_CHOSEN = 5;

@@ -71,7 +71,8 @@ export async function findPins(tree: Tree, { charts, pointed = [], exclude = [] 
   };
 }
 
-async function committable(tree: Tree): Promise<readonly string[]> {
+/** The files of a tree that git would commit. */
+export async function committable(tree: Tree): Promise<readonly string[]> {
   const [listed, paths] = await Promise.all([tree.ignored?.(), tree.list()]);
   const ignored = new Set(listed?.map((path) => path.replace(/\/$/, '')));
   const isIgnored = (path: string): boolean => path !== '' && (ignored.has(path) || isIgnored(folderOf(path)));

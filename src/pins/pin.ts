@@ -1,5 +1,5 @@
 import type { ChartFiles } from '../chart/types.js';
-import type { Finding } from '../core/finding.js';
+import type { Finding, Place } from '../core/finding.js';
 
 /** One place where the repository installs a chart at a version. */
 export interface Pin {
@@ -28,6 +28,14 @@ export interface Pin {
   local?: () => Promise<ChartFiles>;
   /** Reads this installation's values from wherever its tool keeps them. */
   values(): Promise<PinValues>;
+  /** Each scalar of those values, with its place. */
+  written?: () => Promise<WrittenValue[]>;
+}
+
+export interface WrittenValue {
+  path: (string | number)[];
+  text: string;
+  place: Place | undefined;
 }
 
 export interface PinValues {

@@ -57,6 +57,15 @@ function toPin(release: NamedRelease, environment: string, files: Files): Pin {
   const { chart, format, place } = release;
   const { file, line = 1 } = placeOf(release);
   const { path } = chart;
+  const gathered = <T>(read: (values: Values) => T): Promise<T> =>
+    blaming(place, () =>
+      withinRuntime(place.file, async () => {
+        const values = new Values(files);
+        values.from(place.file);
+        await release.gather(values);
+        return read(values);
+      }),
+    );
   return {
     chart: chart.name,
     version: chart.version?.text.trim() ?? '*',
@@ -72,15 +81,8 @@ function toPin(release: NamedRelease, environment: string, files: Files): Pin {
     kubeVersion: ifKnown(release.kubeVersion),
     apiVersions: release.apiVersions,
     local: path === undefined ? undefined : () => chartFiles(path, files),
-    values: () =>
-      blaming(place, () =>
-        withinRuntime(place.file, async () => {
-          const values = new Values(files);
-          values.from(place.file);
-          await release.gather(values);
-          return values.result();
-        }),
-      ),
+    values: () => gathered((values) => values.result()),
+    written: () => gathered((values) => values.written()),
   };
 }
 

@@ -6,7 +6,7 @@ import { hasUnknown, isWhollyUnknown, OTHER_KEYS, readable, unknownsIn } from '.
 import { parseEmbedded } from './data/yaml.js';
 import { resolvePath, type Files } from './files.js';
 import { Assumptions } from './languages/template/assumptions.js';
-import type { PinValues } from './pin.js';
+import type { PinValues, WrittenValue } from './pin.js';
 
 /** Gathers one installation's values. A format adds them weakest first. */
 export class Values {
@@ -111,6 +111,11 @@ export class Values {
     const values = toPlain(this.withoutUnknowns(this.merged, '')) as Record<string, unknown>;
     const fallbacks = this.fallbacks && (toPlain(this.withoutUnknowns(this.fallbacks, '')) as Record<string, unknown>);
     return { values, ...(fallbacks && { fallbacks }), files: [...this.sources], unknown: [...this.unknown] };
+  }
+
+  written(data: Data = this.merged, path: WrittenValue['path'] = []): WrittenValue[] {
+    if (data instanceof Scalar) return [{ path, text: data.text, place: data.place }];
+    return [...data.entries()].flatMap(([step, child]) => this.written(child, [...path, step]));
   }
 
   /** The path of a file that exists. One that should and does not is noted: it may be in another repository. */

@@ -1,6 +1,6 @@
-import { likelyCharts } from '../../src/init/likely-charts.js';
+import { likelyCharts } from '../../src/chart/likely-charts.js';
 import { choose } from '../../src/init/proposals.js';
-import { sourceCandidates } from '../../src/init/sources.js';
+import { sourceCandidates } from '../../src/chart/sources.js';
 
 test('charts are likely if a key bears their name', () => {
   const charts = [

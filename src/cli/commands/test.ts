@@ -53,9 +53,9 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
 /** Loading the schema would be a large part of a small run, so it is done only if need be, and while Kyverno works. */
 async function settingsOf(tree: Tree): Promise<TestSettings> {
   if (!(await tree.read(CONFIG_FILE))) return {};
-  const { requireConfig } = await import('../../config/load.js');
-  const { kyverno, warn } = await requireConfig(tree);
-  return { kyvernoVersion: kyverno, warn };
+  const { loadConfig } = await import('../../config/load.js');
+const config = await loadConfig(tree);
+return { kyvernoVersion: config?.kyverno, warn: config?.warn };
 }
 
 function withPaths(run: TestRun, shown: (file: string) => string): TestRun {

@@ -27,7 +27,8 @@ async function watchedState(tree: Tree): Promise<object> {
       .map(async (pin) => {
         // Everything but where it is written, and the tool that it is written for.
         const values = { ...(await pin.values()), files: undefined };
-        return { ...pin, file: undefined, line: undefined, format: undefined, values, local: await pin.local?.() };
+        const where = { file: undefined, line: undefined, format: undefined, written: undefined };
+ return { ...pin, ...where, values, local: await pin.local?.() };
       }),
   );
   const files = new Map<string, unknown>();

@@ -3,6 +3,7 @@ import { parseYaml } from '../yaml/document.js';
 
 const ON_A_FORGE =
   /https?:\/\/(?:www\.)?(github\.com|raw\.githubusercontent\.com|gitlab\.com|codeberg\.org|bitbucket\.org)\/([\w.-]+)\/([\w.-]*[\w-])/g;
+const NAMED_AS_ON_GITHUB = new Set<unknown>(['ghcr.io', 'quay.io', 'docker.io', 'public.ecr.aws']);
 const HOLDS_CHARTS = /\/[^/]*(?:charts?|helm)[^/]*$/;
 
 /**
@@ -27,6 +28,20 @@ export function sourceCandidates(chart: string, metadata: string, everything: st
     ...repositoriesIn(everything).filter(namesake),
     ...declared,
   ]);
+}
+
+export function holdsCharts(repository: string): boolean {
+  return HOLDS_CHARTS.test(repository);
+}
+
+/** Where the source of an image may be, going by how projects name their images. */
+export function imageSources(image: string): string[] {
+  const steps = image.replace(/(:[^/@]*)?(@.*)?$/, '').split('/');
+  const registry = steps[0]?.includes('.') ? steps.shift() : 'docker.io';
+  const [owner, name] = steps;
+  if (owner === undefined) return [];
+  if (registry === 'registry.k8s.io') return ['kubernetes-sigs', 'kubernetes'].map((each) => `https://github.com/${each}/${owner}`);
+  return name !== undefined && NAMED_AS_ON_GITHUB.has(registry) ? [`https://github.com/${owner}/${name}`] : [];
 }
 
 function repositoriesIn(text: string): string[] {

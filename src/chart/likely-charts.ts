@@ -1,11 +1,14 @@
+import { wordsOf } from '../core/words.js';
+
 /** So few that it is quicker to look at each than to be wrong about one. */
 const FEW = 3;
 const COMMON_WORDS = new Set(
   'app chart charts controller helm io k8s kube kubernetes manager operator server stack system'.split(' '),
 );
 
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().split(/[^a-z\d]+/);
+/** The words of a name that tell it from others. */
+export function tellingWords(name: string): string[] {
+  return wordsOf(name).filter((word) => !COMMON_WORDS.has(word));
 }
 
 /**
@@ -15,7 +18,7 @@ function wordsOf(text: string): string[] {
 export function likelyCharts(charts: readonly string[], keys: readonly string[]): string[] {
   const wordsOfKeys = keys.map(wordsOf);
   const named = charts.filter((chart) => {
-    const telling = wordsOf(chart).filter((word) => word !== '' && !COMMON_WORDS.has(word));
+    const telling = tellingWords(chart);
     const share = (words: readonly string[]): number =>
       telling.filter((word) => words.includes(word)).length / telling.length;
     return wordsOfKeys.some((words) => share(words) >= 0.5);

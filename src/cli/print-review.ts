@@ -1,0 +1,28 @@
+import type { Outcome } from '../gate/report.js';
+import { unifiedDiff } from '../report/diff.js';
+import { reviewHeadline, reviewMarkdown } from '../report/review-markdown.js';
+import { reviewText } from '../report/review-text.js';
+import { subjectsOf } from '../report/review.js';
+import { code } from '../report/markdown-text.js';
+import { exitCodes, printReport } from './print-report.js';
+import type { ExitCode, Terminal } from './terminal.js';
+
+/** `command` is the one that was run, without its format. */
+export function printReview(terminal: Terminal, outcome: Outcome, command: string, all = false): ExitCode {
+  const { report, edits } = outcome;
+  const { format, colour } = terminal;
+  const patch = edits.length > 0 ? unifiedDiff(edits) : undefined;
+  if (format === 'json' || format === 'sarif') return printReport(terminal, { ...report, patch });
+  if (format === 'patch') {
+    if (patch) terminal.print(patch.replace(/\n$/, ''));
+    else terminal.host.progress(report.conclusion === 'error' ? (report.findings[0]?.message ?? '') : 'There is nothing to rename.');
+    // The errors that it mends must not fail the pipe that applies it.
+    return report.conclusion === 'error' ? 2 : 0;
+  }
+  if (format === 'markdown') {
+    const howToFix = `To make the renames, run ${code(`${command} --format patch | git apply`)}.`;
+    terminal.print(`### ${reviewHeadline(report)}\n\n${reviewMarkdown(outcome, { howToFix })}`);
+  } else if (report.conclusion === 'error' && subjectsOf(report).length === 0) return printReport(terminal, report);
+  else terminal.print(reviewText(outcome, { command, all, colour }));
+  return exitCodes[report.conclusion];
+}

@@ -1,0 +1,83 @@
+// Fetches and renders a pin with no configuration to go by, and goes on where the chart will not render.
+import { contentsOf } from '../../chart/contents.js';
+import { containersIn, findController, type Controller } from '../../chart/controller.js';
+import { withoutDefaulted } from '../../chart/defaults.js';
+import { fetchChart } from '../../chart/fetch.js';
+import { renderChart } from '../../chart/render.js';
+import { followsChart, isSameVersion } from '../../chart/source-tags.js';
+import { withStandIns } from '../../chart/stand-ins.js';
+import type { Chart, Manifest } from '../../chart/types.js';
+import type { Config, Watch } from '../../config/load.js';
+import { blaming, CannotRun, unlessCannotRun } from '../../core/cannot-run.js';
+import { once } from '../../core/memo.js';
+import { own } from '../../core/values.js';
+import { loadPresets } from '../../derive/presets.js';
+import type { Host } from '../../host/host.js';
+import type { Renderable } from '../../impact/values.js';
+import type { Pin } from '../../pins/pin.js';
+
+/** What the configuration or a preset says of a chart. */
+export type Hints = Partial<Pick<Watch, 'source' | 'tag' | 'container' | 'values' | 'kubeVersion' | 'apiVersions'>> & {
+  decisions: { name: string; entry: string; opaque: readonly string[] }[];
+};
+
+export interface Deployment extends Renderable {
+  pin: Pin;
+  chart: Chart;
+  /** Why there are no manifests. */
+  refusal: CannotRun | undefined;
+  /** The values that only a cluster knows. */
+  unknown: string[];
+}
+
+const presets = once(loadPresets);
+
+export function hintsFor(config: Config | undefined, chart: string): Hints {
+  const watches = config?.ledgers.filter((watch) => watch.chart === chart) ?? [];
+  const known = watches.length > 0 ? watches : presets().filter((preset) => preset.chart === chart);
+  const decisions = known.flatMap(({ decisions, opaque = [] }) =>
+    Object.entries(decisions).map(([name, entry]) => ({ name, entry, opaque })),
+  );
+  return { ...known[0], decisions, source: own(config?.sources, chart) ?? known[0]?.source };
+}
+
+export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> {
+  return blaming(pin, async () => {
+    const [chart, { values, fallbacks, unknown }] = await Promise.all([fetchChart(host, pin), pin.values()]);
+    const contents = once(() => contentsOf(chart));
+    const { releaseName, namespace, kubeVersion = hints.kubeVersion, apiVersions = hints.apiVersions } = pin;
+    const weak = fallbacks ? [await withoutDefaulted(host, chart, fallbacks)] : [];
+    const render = (standIns: Deployment['values'], given: Deployment['values']): Promise<Manifest[]> =>
+      renderChart(host, chart, { releaseName, namespace, kubeVersion, apiVersions, values: [standIns, ...weak, given] });
+    const defaults = (): Promise<unknown> => Promise.resolve(contents().defaults);
+    const rendered = await withStandIns(hints.values ?? {}, defaults, (standIns) => render(standIns, values)).catch(keepRefusal);
+    const [manifests, standIns] = rendered instanceof CannotRun ? [undefined, {}] : [rendered.result, rendered.values];
+    return {
+      pin,
+      chart,
+      title: `${chart.name} ${chart.version}`,
+      contents: contents(),
+      values,
+      unknown,
+      written: (await pin.written?.()) ?? [],
+      manifests,
+      refusal: rendered instanceof CannotRun ? rendered : undefined,
+      containers: controllersIn(manifests ?? [], chart, values, hints.container),
+      render: (given) => unlessCannotRun(render(standIns, given)),
+    };
+  });
+}
+
+function keepRefusal(error: unknown): CannotRun {
+  if (error instanceof CannotRun && error.code === 'render-failed') return error;
+  throw error;
+}
+
+/** The likeliest container, and those that run the same release: a webhook is built from the same source. */
+function controllersIn(manifests: Manifest[], chart: Chart, values: Deployment['values'], container?: string): Controller[] {
+  const all = containersIn(manifests, chart.name);
+  const isRendered = all.some((each) => container === each.container || container === `${each.workload}/${each.container}`);
+  const named = isRendered ? findController(manifests, { chart: chart.name, container }) : undefined;
+  const first = named ?? all.find((each) => followsChart(chart, each, [values])) ?? all[0];
+  return first ? [first, ...all.filter(({ spec, tag }) => spec !== first.spec && isSameVersion(tag, first.tag))] : [];
+}

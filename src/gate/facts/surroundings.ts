@@ -1,0 +1,85 @@
+// The rest of a repository, beside the chart that is being examined. What costs a download is done only when asked for.
+import pMap from 'p-map';
+import { likelyCharts } from '../../chart/likely-charts.js';
+import type { Config } from '../../config/load.js';
+import { CannotRun } from '../../core/cannot-run.js';
+import { once } from '../../core/memo.js';
+import { remembered, unique, uniqueBy } from '../../core/values.js';
+import type { Host } from '../../host/host.js';
+import { holdingsOf, joined, renderedHoldings, type Holdings } from '../../impact/holdings.js';
+import { isRead, keyReader } from '../../impact/reading.js';
+import type { Version } from '../../impact/types.js';
+import type { Pin } from '../../pins/pin.js';
+import type { Tree } from '../../tree/tree.js';
+import { deploy, hintsFor, type Deployment } from './deployments.js';
+import { locate, versionOf } from './upstream.js';
+
+const AT_ONCE = 4;
+const MOST_RENDERED = 200;
+const MOST_READERS = 5;
+
+export class Surroundings {
+  private readonly deployments = new Map<Pin, Promise<Deployment>>();
+  private readonly written = once(() => holdingsOf(this.tree, this.config?.exclude));
+
+  constructor(
+    private readonly tree: Tree,
+    readonly host: Host,
+    readonly config: Config | undefined,
+    readonly pins: readonly Pin[],
+  ) {}
+
+  deploy(pins: readonly Pin[]): Promise<Deployment[]> {
+    return pMap(pins, (pin) => this.deployed(pin), { concurrency: AT_ONCE });
+  }
+
+  /** What the files hold, and what the pins render. `unread` also names the charts that gave no render. */
+  async holdings(pins: readonly Pin[]): Promise<Holdings> {
+    const written = await this.written();
+    const rendered = await pMap(
+      pins,
+      async (pin, index): Promise<Holdings> => {
+        const deployment = index < MOST_RENDERED ? await this.deployed(pin).catch(ignoreFailure) : undefined;
+        if (!deployment?.manifests) return { uses: [], objects: [], unread: [`the render of ${pin.chart}`] };
+        const found = renderedHoldings(deployment.manifests, pin.chart, { file: pin.file, line: pin.line });
+        // A key that the values or a local chart's templates spell is found there, where it can be mended.
+        const files = new Set(deployment.written.map(({ place }) => place?.file));
+        const folder = pin.local && pin.repository.replace(/^file:\/\/|\.$/g, '');
+        const spelt = new Set(written.uses.filter(({ file }) => files.has(file) || (folder !== undefined && file.startsWith(folder))).map(({ key }) => key));
+        return { ...found, uses: found.uses.filter(({ key }) => !spelt.has(key)) };
+      },
+      { concurrency: AT_ONCE },
+    );
+    return joined([written, ...rendered]);
+  }
+
+  /** By key, another pinned controller that reads it. Only the charts that a key is named after are asked. */
+  async readersOf(keys: readonly string[], { chart, source }: Version): Promise<Map<string, string>> {
+    const readers = new Map<string, string>();
+    const others = uniqueBy(this.pins, (pin) => pin.chart).filter((pin) => pin.chart !== chart);
+    const likely = keys.length > 0 ? likelyCharts(unique(others.map((pin) => pin.chart)), keys) : [];
+    for (const pin of others.filter((each) => likely.includes(each.chart)).slice(0, MOST_READERS)) {
+      const version = await this.versionOf(pin).catch(ignoreFailure);
+      if (!version || version.source === source) continue;
+      const reader = keyReader(version);
+      for (const key of keys) if (isRead(reader(key))) readers.set(key, pin.chart);
+    }
+    return readers;
+  }
+
+  private deployed(pin: Pin): Promise<Deployment> {
+    return remembered(this.deployments, pin, () => deploy(this.host, pin, hintsFor(this.config, pin.chart)));
+  }
+
+  private async versionOf(pin: Pin): Promise<Version | undefined> {
+    const deployment = await this.deployed(pin);
+    const found = await locate(this.host, [deployment], hintsFor(this.config, pin.chart));
+    return 'why' in found || !found[0] ? undefined : versionOf(this.host, found[0], [deployment]);
+  }
+}
+
+/** Another chart's failure is not this one's. */
+function ignoreFailure(error: unknown): undefined {
+  if (error instanceof CannotRun) return undefined;
+  throw error;
+}

@@ -1,0 +1,73 @@
+import { loadConfig } from '../../config/load.js';
+import { CannotRun } from '../../core/cannot-run.js';
+import { groupBy, unique } from '../../core/values.js';
+import { listed } from '../../core/words.js';
+import type { Host } from '../../host/host.js';
+import { strangeKeys, strangeSwitches, unknownRemarks, type Stranger } from '../../impact/strangers.js';
+import type { Version } from '../../impact/types.js';
+import { findPins } from '../../pins/find-pins.js';
+import type { Pin } from '../../pins/pin.js';
+import { surfaceDifference } from '../../surface/difference.js';
+import type { Tree } from '../../tree/tree.js';
+import { hintsFor } from '../facts/deployments.js';
+import { Past } from '../facts/past.js';
+import { pinText } from '../facts/pinned.js';
+import { Surroundings } from '../facts/surroundings.js';
+import { locate, versionOf } from '../facts/upstream.js';
+import { orCouldNotRun, type Audited, type Outcome } from '../report.js';
+import { conclude, Examination, examinedOf } from '../verdicts/review-report.js';
+
+type Audit = Examination<Audited>;
+
+/** The keys, flags and gates that the repository uses and its pinned versions do not have. The edits are the renames. */
+export function audit(tree: Tree, host: Host, { charts }: { charts?: readonly string[] } = {}): Promise<Outcome> {
+  return orCouldNotRun(async () => {
+    const config = await loadConfig(tree);
+    const scan = await findPins(tree, { exclude: config?.exclude });
+    const wanted = scan.pins.filter(({ chart }) => charts?.includes(chart) ?? true);
+    const missing = charts?.filter((name) => !wanted.some(({ chart }) => chart === name)) ?? [];
+    if (wanted.length === 0 || missing.length > 0) {
+      const message = `No pin of ${listed(missing) || 'any chart'} was found. \`pinledger pins\` lists the charts that are pinned.`;
+      throw new CannotRun('pin-not-found', message);
+    }
+    const around = new Surroundings(tree, host, config, scan.pins);
+    const versions = [...groupBy(wanted, (pin) => JSON.stringify([pin.chart, pin.repository, pinText(pin)])).values()];
+    const audits: Audit[] = [];
+    for (const pins of versions) {
+      const found = new Examination<Audited>({ ...examinedOf(pins), version: pinText(pins[0]) });
+      host.progress(`Auditing ${pins[0].chart} ${found.summary.version} (${audits.length + 1} of ${versions.length})`);
+      audits.push(await found.run(() => auditVersion(around, found, pins, wanted)));
+    }
+    return conclude(tree, config, audits, charts ? [] : scan.findings, { audited: audits.map(({ summary }) => summary) });
+  });
+}
+
+async function auditVersion(around: Surroundings, found: Audit, pins: readonly Pin[], rendered: readonly Pin[]): Promise<void> {
+  const { host, config } = around;
+  const deployments = await around.deploy(pins);
+  found.noteRenders(deployments);
+  const located = deployments[0] ? await locate(host, [deployments[0]], hintsFor(config, found.summary.chart)) : [];
+  if ('why' in located) return found.limit(`not checked: ${located.why}`);
+  if (!located[0]) return;
+  const version = await versionOf(host, located[0], deployments);
+  Object.assign(found.summary, { source: version.source, ref: version.ref, gaps: version.surface.gaps });
+  const holdings = await around.holdings(rendered);
+  const keys = strangeKeys(version, holdings.uses);
+  const readers = await around.readersOf(unique(keys.map(({ name }) => name)), version);
+  const staysBehind = around.pins.some((pin) => pin.chart === version.chart && !pins.includes(pin));
+  const past = new Past(host, located[0], version);
+  for (const stranger of [...keys.filter(({ name }) => !readers.has(name)), ...strangeSwitches(version)]) {
+    await judge(found, version, stranger, past, staysBehind);
+  }
+}
+
+/** A library's flag is in no surface, so only what an earlier release is seen to have had can be an error. */
+async function judge(found: Audit, after: Version, stranger: Stranger, past: Past, staysBehind: boolean): Promise<void> {
+  const drop = await past.dropOf((version) => stranger.symbolIn(version) !== undefined);
+  const symbol = drop && stranger.symbolIn(drop.last);
+  if (!drop || !symbol) return found.add(unknownRemarks(after, stranger));
+  const { last: before, by, isExact } = drop;
+  const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
+  const when = isExact ? `It was dropped in ${by}.` : `It was dropped after ${before.ref}, by ${by}.`;
+  found.add(stranger.dead(move, symbol, staysBehind).map((remark) => ({ ...remark, message: `${remark.message} ${when}` })));
+}

@@ -1,0 +1,139 @@
+// The flags, gates, variables and config-file settings of a render, held against a bump.
+import { configuredFields, namesGiven, settingOf, type Setting } from '../chart/settings.js';
+import { remembered, unique } from '../core/values.js';
+import { quoted } from '../core/words.js';
+import { presenceIn } from '../surface/presence.js';
+import type { SurfaceSymbol } from '../surface/types.js';
+import { isKey } from './ownership.js';
+import { replacementOf, type Remark } from './renames.js';
+import type { Install, Move } from './types.js';
+import { fieldPath, named, placeInValues, placeOfPin, releaseName, upstreamOf } from './wording.js';
+
+export interface Given {
+  kind: 'flag' | 'gate';
+  name: string;
+}
+
+/** A value that names a release, such as an image, changes with every bump. */
+const RELEASE = /v?\d+\.\d+\.\d+[\w.-]*(?:@sha256:\w+)?|sha256:\w+/g;
+
+export function settingRemarks(move: Move): Remark[] {
+  return move.after.installs.flatMap((install, index) => {
+    const old = move.before.installs[index] ?? install;
+    return [...droppedSwitches(move, install), ...droppedSettings(move, install), ...newDefaults(move, old, install)];
+  });
+}
+
+/** The flags and gates that an installation passes to the controller's containers. */
+export function givenBy({ containers }: Install): Given[] {
+  const names = containers.map(namesGiven);
+  return (['flag', 'gate'] as const).flatMap((kind) => unique(names.flatMap((each) => each[kind])).map((name) => ({ kind, name })));
+}
+
+function droppedSwitches(move: Move, install: Install): Remark[] {
+  return givenBy(install).flatMap((given): Remark[] => {
+    const was = presenceIn(move.before.surface, given.kind, given.name);
+    const is = presenceIn(move.after.surface, given.kind, given.name);
+    if (was.status !== 'present' || is.status === 'present') return [];
+    const remark = deadSwitch(move, install, given, was.symbol);
+    if (is.status === 'absent') return [remark];
+    // A chart passes nothing of its own that its controller lacks.
+    if (!placeInValues(install, given.name)) return [];
+    const message = `${releaseName(move.after)} is no longer seen to have ${named(given)}, but ${is.why}. Check its release notes.`;
+    return [{ ...remark, severity: 'warning', message, rename: undefined }];
+  });
+}
+
+/** A flag or gate that `symbol` stood for before the move, and that the render still passes. */
+export function deadSwitch(move: Move, install: Install, given: Given, symbol: SurfaceSymbol): Remark {
+  const replacement = given.name === symbol.name ? replacementOf(move, symbol, given.name) : undefined;
+  const remedy = replacement ? `Rename it to ${named(replacement)}.` : 'Remove it, and look in the release notes for what takes its place.';
+  const place = placeInValues(install, given.name);
+  return {
+    code: 'setting-dropped',
+    severity: 'error',
+    message: `${releaseName(move.after)} no longer has ${named(given)}, and may refuse to start with it. ${remedy}`,
+    ...(place ?? placeOfPin(install)),
+    symbol: `${given.kind}:${given.name}`,
+    upstream: upstreamOf(move.before, symbol),
+    rename: place && replacement?.kind === given.kind ? { from: given.name, to: replacement.name } : undefined,
+  };
+}
+
+/** A variable or a setting that nothing reads does not stop a controller, so it only warns. */
+function droppedSettings(move: Move, install: Install): Remark[] {
+  return move.difference.removed.flatMap((symbol): Remark[] => {
+    if ((symbol.kind !== 'env' && symbol.kind !== 'field') || !valueIn(install, symbol)) return [];
+    const name = lastName(symbol);
+    const place = placeInValues(install, name);
+    // The same path may now belong to another Go type.
+    const hasMoved = move.after.surface.symbols.some((each) => each.kind === symbol.kind && named(each) === named(symbol));
+    if (!place || hasMoved) return [];
+    const replacement = replacementOf(move, symbol, symbol.name);
+    const message = `${releaseName(move.after)} no longer reads ${named(symbol)}. ${replacement ? `Use ${named(replacement)}.` : 'Remove it, and check what it did for you.'}`;
+    const rename = replacement && symbol.kind === 'env' ? { from: name, to: replacement.name } : undefined;
+    return [{ code: 'setting-dropped', severity: 'warning', message, ...place, symbol: symbol.id, upstream: upstreamOf(move.before, symbol), rename }];
+  });
+}
+
+/** What the controller gets where the repository says nothing: the chart's choice, or else the source's. */
+function newDefaults({ before, after }: Move, old: Install, install: Install): Remark[] {
+  const earlier = new Map(before.surface.symbols.map((symbol) => [symbol.id, symbol]));
+  return after.surface.symbols.flatMap((symbol): Remark[] => {
+    const was = earlier.get(symbol.id);
+    const warning = (message: string): Remark[] => [
+      { code: 'default-changed', severity: 'warning', message, ...placeOfPin(install), symbol: symbol.id, upstream: upstreamOf(after, symbol) },
+    ];
+    if (isKey(symbol) || (!was && symbol.kind !== 'gate')) return [];
+    const now = effective(install, symbol);
+    if (now === undefined || isChosen(install, symbol)) return [];
+    if (!was) {
+      if (now !== 'true' || presenceIn(before.surface, 'gate', symbol.name).status === 'present') return [];
+      return warning(`${releaseName(after)} has a new feature gate, ${symbol.name}, which is on. Check what it does, or turn it off.`);
+    }
+    const then = effective(old, was);
+    if (then === undefined || isAlike(then, now) || isChosen(old, was) || isOwedToValues(old, install, then, now)) return [];
+    const whose = valueIn(install, symbol) ? ' by the chart' : ' by default';
+    return warning(`In ${releaseName(after)}, ${named(symbol)} is ${quoted(now)}${whose}, not ${quoted(then)}. Set it to keep the old value.`);
+  });
+}
+
+function effective(install: Install, symbol: SurfaceSymbol): string | undefined {
+  const given = valueIn(install, symbol);
+  return given === undefined ? symbol.default : 'value' in given ? given.value : undefined;
+}
+
+function isChosen(install: Install, symbol: SurfaceSymbol): boolean {
+  const isWritten = placeInValues(install, lastName(symbol)) !== undefined;
+  return isWritten && (install.manifests === undefined || valueIn(install, symbol) !== undefined);
+}
+
+/** Whether the same change to the repository wrote the new value or took out the old one. */
+function isOwedToValues(old: Install, install: Install, then: string, now: string): boolean {
+  const only = (a: Install, b: Install, value: string): boolean =>
+    a.written.some(({ path, text }) => text !== '' && value.includes(text) && !b.written.some((other) => other.text === text && other.path.join() === path.join()));
+  return only(install, old, now) || only(old, install, then);
+}
+
+function isAlike(a: string, b: string): boolean {
+  const plain = (text: string): string => text.replace(RELEASE, '').replace(/(?<=[hm])(?:0[ms])+$/, '').toLowerCase();
+  return plain(a) === plain(b);
+}
+
+function lastName({ kind, name }: SurfaceSymbol): string {
+  return kind === 'field' ? name.slice(name.lastIndexOf('.') + 1) : name;
+}
+
+const fields = new WeakMap<Install, [path: string, text: string][]>();
+
+/** What an installation tells the controller. Undefined where it says nothing. */
+export function valueIn(install: Install, { kind, name }: Pick<SurfaceSymbol, 'kind' | 'name'>): Setting | undefined {
+  if (kind === 'flag' || kind === 'gate' || kind === 'env') {
+    return install.containers.map((container) => settingOf(container, kind, name)).find((each) => each !== undefined);
+  }
+  if (kind !== 'field') return undefined;
+  const configured = remembered(fields, install, () => [...configuredFields(install.manifests ?? [])]);
+  const values = unique(configured.flatMap(([path, text]) => (path.endsWith(`.${fieldPath(name)}`) ? text : [])));
+  const [value] = values;
+  return value === undefined ? undefined : values.length === 1 ? { value } : { unknown: 'several ConfigMaps' };
+}

@@ -1,0 +1,87 @@
+// Names that a repository uses, and that one release of a controller does not have.
+import type { Place } from '../core/finding.js';
+import { groupBy } from '../core/values.js';
+import { closest } from '../core/words.js';
+import { presenceIn } from '../surface/presence.js';
+import type { SurfaceSymbol } from '../surface/types.js';
+import type { KeyUse } from './holdings.js';
+import { deadKey } from './keys.js';
+import { isKey, owns } from './ownership.js';
+import { isRead, keyReader } from './reading.js';
+import type { Remark } from './renames.js';
+import { deadSwitch, givenBy } from './settings.js';
+import type { Move, Version } from './types.js';
+import { named, placeInValues, releaseName, upstreamOf } from './wording.js';
+
+export interface Stranger {
+  kind: 'annotation' | 'flag' | 'gate';
+  name: string;
+  /** Where the repository writes it for the controller to read. */
+  places: Place[];
+  /** What another release has under the name. */
+  symbolIn(version: Version): SurfaceSymbol | undefined;
+  /** What to say once the older side of `move` is seen to have had it. */
+  dead(move: Move, symbol: SurfaceSymbol, staysBehind: boolean): Remark[];
+}
+
+export function strangeKeys(version: Version, uses: readonly KeyUse[]): Stranger[] {
+  const reader = keyReader(version);
+  const written = uses.filter(({ renderedBy }) => renderedBy !== version.chart);
+  return [...groupBy(written, ({ key }) => key)]
+    .filter(([key]) => owns(version, key) && reader(key).status === 'absent')
+    .map(([name, ofKey]) => ({
+      kind: 'annotation',
+      name,
+      places: ofKey.filter(({ value, renderedBy }) => value !== undefined && !renderedBy).map(({ file, line }) => ({ file, line })),
+      symbolIn(other) {
+        const found = keyReader(other)(name);
+        return isRead(found) ? found.symbol : undefined;
+      },
+      dead: (move, symbol, staysBehind) =>
+        ofKey.map((use) => ({
+          ...deadKey(move, use, symbol, staysBehind),
+          file: use.file,
+          line: use.line,
+          symbol: `${symbol.kind}:${name}`,
+          upstream: upstreamOf(move.before, symbol),
+        })),
+    }));
+}
+
+/** Only those that the values spell: a chart passes nothing of its own that its controller lacks. */
+export function strangeSwitches({ surface, installs }: Version): Stranger[] {
+  return installs.flatMap((install) =>
+    givenBy(install).flatMap((given): Stranger[] => {
+      const place = placeInValues(install, given.name);
+      if (!place || presenceIn(surface, given.kind, given.name).status !== 'absent') return [];
+      const symbolIn = (other: Version): SurfaceSymbol | undefined => {
+        const found = presenceIn(other.surface, given.kind, given.name);
+        return found.status === 'present' ? found.symbol : undefined;
+      };
+      return [{ ...given, places: [place], symbolIn, dead: (move, symbol) => [deadSwitch(move, install, given, symbol)] }];
+    }),
+  );
+}
+
+/** For a name that no release was seen to have: a warning where it looks like a typo, and otherwise a notice. */
+export function unknownRemarks(version: Version, { kind, name, places }: Stranger): Remark[] {
+  const kin = version.surface.symbols.filter((symbol) => (kind === 'annotation' ? isKey(symbol) : symbol.kind === kind));
+  const meant = nearest(name, kin.filter(({ writtenOnly }) => !writtenOnly));
+  const remedy = meant ? `Did you mean ${named(meant)}?` : 'It may belong to a library or to another program.';
+  return places.map((place) => ({
+    code: 'unknown-name',
+    severity: meant ? 'warning' : 'notice',
+    message: `${releaseName(version)} is not seen to read ${named({ kind, name })}. ${remedy}`,
+    ...place,
+    symbol: `${meant?.kind ?? kind}:${name}`,
+    upstream: meant && upstreamOf(version, meant),
+  }));
+}
+
+/** Judged by the part in which two names differ, since a long prefix in common makes any two look alike. */
+function nearest(name: string, symbols: readonly SurfaceSymbol[]): SurfaceSymbol | undefined {
+  const found = symbols.find((symbol) => symbol.name === closest(name, symbols.map((each) => each.name)));
+  const [a = '', b = ''] = [name, found?.name ?? ''];
+  const start = Math.max(0, Array.from(a).findIndex((character, index) => character !== b[index]) - 4);
+  return name.length > 3 && closest(a.slice(start, start + 12), [b.slice(start, start + 12)]) !== undefined ? found : undefined;
+}

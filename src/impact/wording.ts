@@ -1,0 +1,45 @@
+import type { Finding, Place } from '../core/finding.js';
+import { sourceLink } from '../source/link.js';
+import type { SurfaceSymbol } from '../surface/types.js';
+import type { Install, Version } from './types.js';
+
+const KINDS: Partial<Record<SurfaceSymbol['kind'], string>> = {
+  gate: 'the feature gate',
+  env: 'the variable',
+  field: 'the setting',
+};
+
+export function releaseName({ chart, ref }: Pick<Version, 'chart' | 'ref'>): string {
+  return `${chart} ${ref}`;
+}
+
+/** "--log-format" or "the feature gate Retry". A config file knows nothing of the Go type in front of a field. */
+export function named({ kind, name }: Pick<SurfaceSymbol, 'kind' | 'name'>): string {
+  if (kind === 'flag') return `--${name}`;
+  return [KINDS[kind], kind === 'field' ? fieldPath(name) : name].filter(Boolean).join(' ');
+}
+
+export function fieldPath(name: string): string {
+  return name.slice(name.indexOf('.') + 1);
+}
+
+/** Where a release has a symbol. A line of another module has no link. */
+export function upstreamOf({ source, commit }: Version, symbol: Pick<SurfaceSymbol, 'at' | 'module'>): Finding['upstream'] {
+  const [at] = symbol.at;
+  if (!at) return undefined;
+  if (symbol.module !== undefined) return { file: `${symbol.module}/${at.file}`, line: at.line };
+  return { file: at.file, line: at.line, url: sourceLink(source, commit, at.file, at.line) };
+}
+
+export function placeOfPin({ pin: { file, line } }: Install): Place {
+  return { file, line };
+}
+
+/** Where the values spell a setting: in a text, or as a key in any of the usual cases. */
+export function placeInValues({ written }: Install, name: string): Place | undefined {
+  const squashed = (text: string | number): string => String(text).replace(/[-_]/g, '').toLowerCase();
+  const found =
+    written.find(({ text }) => text.split(/[^\w.-]+/).some((word) => word.replace(/^-+/, '') === name)) ??
+    written.find(({ path }) => path.some((step) => squashed(step) === squashed(name)));
+  return found?.place;
+}
