@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { commands } from '../src/cli/commands.js';
-import { configSchema, pointerSchema, watchSchema } from '../src/config/schema.js';
+import { configSchema, pointerSchema, waiverSchema, watchSchema } from '../src/config/schema.js';
 import { assertionSchema } from '../src/chart/assertions.js';
 import { codes } from '../src/core/codes.js';
 import { packageFile } from '../src/core/package.js';
@@ -16,7 +16,10 @@ const pages = readdirSync(packageFile('docs'))
 
 test('every configuration key is documented', () => {
   expect(
-    withoutRow(keysOf(configSchema, watchSchema, pointerSchema, assertionSchema), 'docs/configuration.md'),
+    withoutRow(
+      keysOf(configSchema, watchSchema, pointerSchema, assertionSchema, waiverSchema),
+      'docs/configuration.md',
+    ),
   ).toEqual([]);
 });
 

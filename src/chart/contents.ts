@@ -35,6 +35,9 @@ export function contentsOf({ name, archive }: Chart): ChartContents {
     metadata: textOf('Chart.yaml'),
     defaults: isRecord(defaults) ? defaults : {},
     prose: ['README.md', 'values.yaml'].map(textOf).join('\n'),
-    templates: [...files.keys()].filter((path) => TEMPLATE.test(path)).map(textOf).join('\n'),
+    templates: [...files.keys()]
+      .filter((path) => TEMPLATE.test(path))
+      .map(textOf)
+      .join('\n'),
   };
 }

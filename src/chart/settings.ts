@@ -41,7 +41,9 @@ export function configuredFields(manifests: readonly Manifest[]): Map<string, st
     [path, textOf(value)],
     ...Object.entries(isRecord(value) ? value : {}).flatMap(([key, each]) => flatten(`${path}.${key}`, each)),
   ];
-  const entries = manifests.flatMap(({ kind, data }) => (kind === 'ConfigMap' && isRecord(data) ? Object.entries(data) : []));
+  const entries = manifests.flatMap(({ kind, data }) =>
+    kind === 'ConfigMap' && isRecord(data) ? Object.entries(data) : [],
+  );
   return new Map(
     entries.flatMap(([key, text]) => {
       const file = parsed(textOf(text));

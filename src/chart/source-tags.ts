@@ -64,7 +64,8 @@ export function matchingTag(tags: readonly string[], refs: readonly string[], na
   });
   const ofCode = prefixed.filter(({ words }) => !words.some((word) => /^(helm|charts?)$/.test(word)));
   const named = ofCode.filter(({ words }) => words.every((word) => known.has(word)));
-  return (named.sort((a, b) => b.words.length - a.words.length)[0] ?? (ofCode.length === 1 ? ofCode[0] : undefined))?.tag;
+  return (named.sort((a, b) => b.words.length - a.words.length)[0] ?? (ofCode.length === 1 ? ofCode[0] : undefined))
+    ?.tag;
 }
 
 function refuseUnmappable(

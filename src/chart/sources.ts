@@ -40,7 +40,8 @@ export function imageSources(image: string): string[] {
   const registry = steps[0]?.includes('.') ? steps.shift() : 'docker.io';
   const [owner, name] = steps;
   if (owner === undefined) return [];
-  if (registry === 'registry.k8s.io') return ['kubernetes-sigs', 'kubernetes'].map((each) => `https://github.com/${each}/${owner}`);
+  if (registry === 'registry.k8s.io')
+    return ['kubernetes-sigs', 'kubernetes'].map((each) => `https://github.com/${each}/${owner}`);
   return name !== undefined && NAMED_AS_ON_GITHUB.has(registry) ? [`https://github.com/${owner}/${name}`] : [];
 }
 

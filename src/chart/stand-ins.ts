@@ -16,7 +16,7 @@ export async function withStandIns<T>(
   render: (values: Values) => Promise<T>,
 ): Promise<{ values: Values; result: T }> {
   const tried = new Set<string>();
-  for (let values = given; ; ) {
+  for (let values = given; ;) {
     try {
       return { values, result: await render(values) };
     } catch (error) {

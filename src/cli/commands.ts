@@ -24,15 +24,25 @@ const subjectOptions = [
   { flags: '--given <id=json>', description: 'the value of a setting or a lookup; null is absent', repeatable: true },
 ];
 
-const everything = { flags: '--all', description: 'list every finding, place and change, however many screens it takes' };
+const everything = {
+  flags: '--all',
+  description: 'list every finding, place and change, however many screens it takes',
+};
 
 export const commands: CommandSpec[] = [
   {
     usage: 'review [dir]',
     summary: 'Say what each chart bump since the base changes for this repository',
-    options: [{ flags: '--base <ref>', description: 'the branch that this one left (default: the main branch)' }, everything],
+    options: [
+      { flags: '--base <ref>', description: 'the branch that this one left (default: the main branch)' },
+      everything,
+    ],
     formats: ['sarif', 'markdown', 'patch'],
-    examples: ['pinledger review', 'pinledger review --base HEAD~1 --all', 'pinledger review --format patch | git apply'],
+    examples: [
+      'pinledger review',
+      'pinledger review --base HEAD~1 --all',
+      'pinledger review --format patch | git apply',
+    ],
     load: () => import('./commands/review.js'),
   },
   {

@@ -15,7 +15,10 @@ export function printReview(terminal: Terminal, outcome: Outcome, command: strin
   if (format === 'json' || format === 'sarif') return printReport(terminal, { ...report, patch });
   if (format === 'patch') {
     if (patch) terminal.print(patch.replace(/\n$/, ''));
-    else terminal.host.progress(report.conclusion === 'error' ? (report.findings[0]?.message ?? '') : 'There is nothing to rename.');
+    else
+      terminal.host.progress(
+        report.conclusion === 'error' ? (report.findings[0]?.message ?? '') : 'There is nothing to rename.',
+      );
     // The errors that it mends must not fail the pipe that applies it.
     return report.conclusion === 'error' ? 2 : 0;
   }

@@ -14,7 +14,7 @@ function rootOf({ cwd }: Terminal, named: string | undefined, orCheckout = false
   for (let directory = cwd; ; directory = dirname(directory)) {
     if (existsSync(join(directory, CONFIG_FILE))) return directory;
     if (existsSync(join(directory, '.git'))) return orCheckout ? directory : cwd;
-if (dirname(directory) === directory) return cwd;
+    if (dirname(directory) === directory) return cwd;
   }
 }
 

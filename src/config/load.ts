@@ -37,12 +37,14 @@ export async function loadConfig(tree: Tree): Promise<Config | undefined> {
   const document = parseSingle(text, CONFIG_FILE, { code: 'invalid-config' });
   const { ledgers = {}, ...settings } = validated(document, configSchema, 'invalid-config', KNOWN_KEYS);
   const placeOf = (...path: Path): Place => ({ file: CONFIG_FILE, line: document.lineOf(path) });
+  const located = (source: string): string => (tree.directory ? absoluteLocation(source, tree.directory) : source);
   return {
     ...settings,
+    sources: Object.fromEntries(Object.entries(settings.sources).map(([chart, source]) => [chart, located(source)])),
     placeOf,
     ledgers: Object.entries(ledgers)
       .map(([name, written]) => completed(name, written, (...path) => placeOf('ledgers', name, ...path)))
-      .map((watch) => (tree.directory ? { ...watch, source: absoluteLocation(watch.source, tree.directory) } : watch)),
+      .map((watch) => ({ ...watch, source: located(watch.source) })),
   };
 }
 

@@ -75,12 +75,18 @@ export const configSchema = z.strictObject({
     .describe("The cluster's Kyverno version"),
   exclude: z.array(path).default([]).describe('Files, folders or globs that install nothing, such as test fixtures'),
   warn: z.array(z.enum(testCodes)).default([]).describe('Policy test findings that only warn'),
-  review: z.enum(['advise', 'fail', 'off']).default('advise').describe('What the review of a bump does to a pull request'),
-  sources: z.record(text, text).default({}).describe("By chart, the controller's git URL, where the chart does not tell"),
+  review: z
+    .enum(['advise', 'fail', 'off'])
+    .default('advise')
+    .describe('What the review of a bump does to a pull request'),
+  sources: z
+    .record(text, text)
+    .default({})
+    .describe("By chart, the controller's git URL, where the chart does not tell"),
   waivers: z.array(waiverSchema).default([]).describe('Findings of a review or an audit that are let pass'),
   ledgers: z
     .record(name, watchSchema)
     .refine((ledgers) => Object.keys(ledgers).length > 0, 'it is empty, so nothing would be checked')
-.optional()
+    .optional()
     .describe('One ledger for each chart and group of policies'),
 });

@@ -70,7 +70,10 @@ export function releasesBefore(tags: readonly string[], tag: string): string[] {
   const last = parseRelease(tag);
   return tags
     .flatMap((each) => parseRelease(each) ?? [])
-    .filter(({ prefix, version }) => prefix === last?.prefix && !semver.prerelease(version) && semver.lt(version, last.version))
+    .filter(
+      ({ prefix, version }) =>
+        prefix === last?.prefix && !semver.prerelease(version) && semver.lt(version, last.version),
+    )
     .sort((a, b) => semver.rcompare(a.version, b.version))
     .map((release) => release.tag);
 }

@@ -49,7 +49,9 @@ export async function holdingsOf(tree: Tree, exclude: readonly string[] = []): P
   const paths = (await committable(tree)).filter((path) => CONFIGURATION.test(path) && !NOT_DEPLOYED.test(path));
   const found: Holdings[] = [];
   for await (const [file, content] of tree.readMany(paths.filter((path) => !isExcluded(path)))) {
-    found.push(content instanceof CannotRun ? { uses: [], objects: [], unread: [file] } : inFile(file, decodeText(content)));
+    found.push(
+      content instanceof CannotRun ? { uses: [], objects: [], unread: [file] } : inFile(file, decodeText(content)),
+    );
   }
   return joined(found);
 }
@@ -86,11 +88,17 @@ function inFile(file: string, whole: string): Holdings {
     .join('');
   const lineAt = lineFinder(text);
   const parsed = joined(
-    documentsIn(file, text).map(({ value, root }) => inValue(value, (path) => ({ file, line: lineAt(keyOffset(root, path)) }))),
+    documentsIn(file, text).map(({ value, root }) =>
+      inValue(value, (path) => ({ file, line: lineAt(keyOffset(root, path)) })),
+    ),
   );
   const named = text
     .split(/\r\n?|\n/)
-    .flatMap((line, index) => (/^[\s-]*"?(?:image|repository)"?:/.test(line) ? [] : keysInLine(line).map(({ key }) => ({ key, line: index + 1 }))));
+    .flatMap((line, index) =>
+      /^[\s-]*"?(?:image|repository)"?:/.test(line)
+        ? []
+        : keysInLine(line).map(({ key }) => ({ key, line: index + 1 })),
+    );
   const beside = named.map(({ key }) => key);
   const uses = [...parsed.uses, ...named.map((use) => ({ ...use, file, beside }))];
   return { ...parsed, uses: uniqueBy(uses, ({ key, line }) => `${line} ${key}`) };

@@ -63,15 +63,22 @@ function verdictOn(move: Move, use: KeyUse, old: Presence, now: Presence, neighb
     if (now.status !== 'absent' || !owns(move.before, key)) return undefined;
     return warning('key-dropped', `no longer sets ${key}. Check what relies on it.`);
   }
-  if (now.status === 'unknown') return warning('key-dropped', `is no longer seen to read ${key}, but ${now.why}. Check its release notes.`);
+  if (now.status === 'unknown')
+    return warning('key-dropped', `is no longer seen to read ${key}, but ${now.why}. Check its release notes.`);
   if (now.status === 'present') {
-    return use.object && warning('key-dropped', `still sets ${key}, and is no longer seen to read it. Check why you set it.`);
+    return (
+      use.object && warning('key-dropped', `still sets ${key}, and is no longer seen to read it. Check why you set it.`)
+    );
   }
   if (!owns(move.before, key)) {
-    return warning('key-dropped', `no longer reads ${key}, which is another project's. Check whether you rely on that.`);
+    return warning(
+      'key-dropped',
+      `no longer reads ${key}, which is another project's. Check whether you rely on that.`,
+    );
   }
   const reader = neighbours.readerOf(key);
-  if (reader) return warning('key-dropped', `no longer reads ${key}, though ${reader} does. Check which one it is meant for.`);
+  if (reader)
+    return warning('key-dropped', `no longer reads ${key}, though ${reader} does. Check which one it is meant for.`);
   return deadKey(move, use, old.symbol, neighbours.staysBehind);
 }
 
@@ -85,7 +92,9 @@ export function deadKey(move: Move, use: KeyUse, symbol: SurfaceSymbol, staysBeh
   const { name, prefix } = replacement;
   if (beside.includes(name)) return { ...dead(`${name} stands beside it, so it can go.`), severity: 'notice' };
   if (staysBehind) return dead(`Add ${name} beside it, since an older release is still pinned too.`);
-  const setting = prefix && named({ kind: prefix.setting.startsWith('env:') ? 'env' : 'flag', name: prefix.setting.replace(/^\w+:/, '') });
+  const setting =
+    prefix &&
+    named({ kind: prefix.setting.startsWith('env:') ? 'env' : 'flag', name: prefix.setting.replace(/^\w+:/, '') });
   const verdict = dead(`Rename it to ${name}${setting ? `, or keep the old prefix with ${setting}` : ''}.`);
   return renderedBy ? verdict : { ...verdict, rename: { from: key, to: name } };
 }
@@ -98,7 +107,8 @@ function mayBeOn({ objects = [] }: SurfaceSymbol, object: HeldObject | undefined
 function handlingChange(before: SurfaceSymbol, after: SurfaceSymbol, value: string | undefined): string | undefined {
   const [was = [], is = []] = [before.parsers, after.parsers];
   if (!sameSet(was, is)) {
-    const through = (parsers: string[]): string => (parsers.length > 0 ? `through ${listed(parsers, 3)}` : 'through no parser');
+    const through = (parsers: string[]): string =>
+      parsers.length > 0 ? `through ${listed(parsers, 3)}` : 'through no parser';
     return `it goes ${through(is)}, and went ${through(was)}`;
   }
   const [old = [], now = []] = [before.values, after.values];
@@ -111,13 +121,27 @@ function handlingChange(before: SurfaceSymbol, after: SurfaceSymbol, value: stri
 /** `objects` are those that the controller is seen to handle. */
 function keyDefaults({ after: version, difference }: Move, objects: readonly HeldObject[]): Remark[] {
   return difference.changed.flatMap(({ before, after }) => {
-    if (!isKey(after) || before.default === undefined || after.default === undefined || before.default === after.default) return [];
+    if (
+      !isKey(after) ||
+      before.default === undefined ||
+      after.default === undefined ||
+      before.default === after.default
+    )
+      return [];
     const message =
       `In ${releaseName(version)}, ${after.name} defaults to ${quoted(after.default)}, not ${quoted(before.default)}. ` +
       'Set it to keep the old value.';
     const upstream = upstreamOf(version, after);
     return objects
       .filter(({ kind, keys }) => after.objects?.includes(kind) && !keys.includes(after.name))
-      .map(({ file, line }): Remark => ({ code: 'default-changed', severity: 'warning', message, file, line, symbol: after.id, upstream }));
+      .map(({ file, line }): Remark => ({
+        code: 'default-changed',
+        severity: 'warning',
+        message,
+        file,
+        line,
+        symbol: after.id,
+        upstream,
+      }));
   });
 }

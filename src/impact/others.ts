@@ -13,7 +13,12 @@ export interface OtherChange {
 }
 
 export function otherChanges({ before, after, difference }: Move, findings: readonly Finding[]): OtherChange[] {
-  const change = (kind: OtherChange['kind'], version: Version, symbol: SurfaceSymbol, detail?: string): OtherChange => ({
+  const change = (
+    kind: OtherChange['kind'],
+    version: Version,
+    symbol: SurfaceSymbol,
+    detail?: string,
+  ): OtherChange => ({
     kind,
     id: symbol.id,
     detail,

@@ -45,7 +45,9 @@ export function changedOutcomes(
         `${outcomesOf(before)}. Say on the object which you want.`;
       const { file, line } = object;
       const upstream = upstreamOf(move.after, { at: [is.decision.at] });
-      return [{ code: 'outcome-changed', severity: 'warning', message, file, line, symbol: `decision:${name}`, upstream }];
+      return [
+        { code: 'outcome-changed', severity: 'warning', message, file, line, symbol: `decision:${name}`, upstream },
+      ];
     }),
   );
   return { findings, untried: Math.max(0, subjects.length - MOST_OBJECTS) };

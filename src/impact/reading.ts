@@ -9,7 +9,10 @@ type Prefix = NonNullable<SurfaceSymbol['prefix']>;
 
 /** The answer for each key: present where any installation reads or writes it. */
 export function keyReader({ surface, installs }: Version): (key: string) => Presence {
-  const prefixes = uniqueBy(surface.symbols.flatMap(({ prefix }) => prefix ?? []), ({ setting }) => setting);
+  const prefixes = uniqueBy(
+    surface.symbols.flatMap(({ prefix }) => prefix ?? []),
+    ({ setting }) => setting,
+  );
   const variants = uniqueBy(
     installs.map((install) => prefixes.map((prefix) => ({ prefix, given: prefixIn(install, prefix) }))),
     (variant) => JSON.stringify(variant),
@@ -24,7 +27,9 @@ export function keyReader({ surface, installs }: Version): (key: string) => Pres
     const unknown = variant.find(({ given }) => given === undefined)?.prefix.setting;
     if (found.status === 'absent' && unknown) return { status: 'unknown', why: `the value of ${unknown} is not known` };
     const setting = found.status === 'present' ? found.symbol.prefix?.setting : undefined;
-    const hasMoved = variant.some(({ prefix, given }) => prefix.setting === setting && given && given !== prefix.default);
+    const hasMoved = variant.some(
+      ({ prefix, given }) => prefix.setting === setting && given && given !== prefix.default,
+    );
     return hasMoved ? { status: 'absent' } : found;
   };
   return (key) => {
@@ -34,7 +39,9 @@ export function keyReader({ surface, installs }: Version): (key: string) => Pres
   };
 }
 
-export function isRead(presence: Presence): presence is Extract<Presence, { status: 'present' }> {
+export function isRead(
+  presence: Presence,
+): presence is { status: 'present'; symbol: { writtenOnly?: undefined } & SurfaceSymbol } {
   return presence.status === 'present' && !presence.symbol.writtenOnly;
 }
 

@@ -11,7 +11,11 @@ export interface Remark extends Finding {
 }
 
 /** What takes the place of `name`, which is the name of `symbol` or one of its family. */
-export function replacementOf({ after, difference }: Move, symbol: SurfaceSymbol, name: string): SurfaceSymbol | undefined {
+export function replacementOf(
+  { after, difference }: Move,
+  symbol: SurfaceSymbol,
+  name: string,
+): SurfaceSymbol | undefined {
   const id = difference.renamed.find(({ from }) => from === symbol.id)?.to;
   const found = after.surface.symbols.find((each) => each.id === id);
   if (!found?.name.includes('*')) return found;
@@ -21,7 +25,10 @@ export function replacementOf({ after, difference }: Move, symbol: SurfaceSymbol
 }
 
 /** Gives each rename its line as it should read, and makes them all into edits. */
-export async function withRenames(tree: Tree, remarks: readonly Remark[]): Promise<{ findings: Finding[]; edits: FileEdit[] }> {
+export async function withRenames(
+  tree: Tree,
+  remarks: readonly Remark[],
+): Promise<{ findings: Finding[]; edits: FileEdit[] }> {
   const suggestions = new Map<Remark, string>();
   const edits: FileEdit[] = [];
   const renames = remarks.filter(({ rename, waived }) => rename && waived === undefined);

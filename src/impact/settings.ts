@@ -27,7 +27,9 @@ export function settingRemarks(move: Move): Remark[] {
 /** The flags and gates that an installation passes to the controller's containers. */
 export function givenBy({ containers }: Install): Given[] {
   const names = containers.map(namesGiven);
-  return (['flag', 'gate'] as const).flatMap((kind) => unique(names.flatMap((each) => each[kind])).map((name) => ({ kind, name })));
+  return (['flag', 'gate'] as const).flatMap((kind) =>
+    unique(names.flatMap((each) => each[kind])).map((name) => ({ kind, name })),
+  );
 }
 
 function droppedSwitches(move: Move, install: Install): Remark[] {
@@ -47,7 +49,9 @@ function droppedSwitches(move: Move, install: Install): Remark[] {
 /** A flag or gate that `symbol` stood for before the move, and that the render still passes. */
 export function deadSwitch(move: Move, install: Install, given: Given, symbol: SurfaceSymbol): Remark {
   const replacement = given.name === symbol.name ? replacementOf(move, symbol, given.name) : undefined;
-  const remedy = replacement ? `Rename it to ${named(replacement)}.` : 'Remove it, and look in the release notes for what takes its place.';
+  const remedy = replacement
+    ? `Rename it to ${named(replacement)}.`
+    : 'Remove it, and look in the release notes for what takes its place.';
   const place = placeInValues(install, given.name);
   return {
     code: 'setting-dropped',
@@ -67,12 +71,24 @@ function droppedSettings(move: Move, install: Install): Remark[] {
     const name = lastName(symbol);
     const place = placeInValues(install, name);
     // The same path may now belong to another Go type.
-    const hasMoved = move.after.surface.symbols.some((each) => each.kind === symbol.kind && named(each) === named(symbol));
+    const hasMoved = move.after.surface.symbols.some(
+      (each) => each.kind === symbol.kind && named(each) === named(symbol),
+    );
     if (!place || hasMoved) return [];
     const replacement = replacementOf(move, symbol, symbol.name);
     const message = `${releaseName(move.after)} no longer reads ${named(symbol)}. ${replacement ? `Use ${named(replacement)}.` : 'Remove it, and check what it did for you.'}`;
     const rename = replacement && symbol.kind === 'env' ? { from: name, to: replacement.name } : undefined;
-    return [{ code: 'setting-dropped', severity: 'warning', message, ...place, symbol: symbol.id, upstream: upstreamOf(move.before, symbol), rename }];
+    return [
+      {
+        code: 'setting-dropped',
+        severity: 'warning',
+        message,
+        ...place,
+        symbol: symbol.id,
+        upstream: upstreamOf(move.before, symbol),
+        rename,
+      },
+    ];
   });
 }
 
@@ -82,19 +98,31 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
   return after.surface.symbols.flatMap((symbol): Remark[] => {
     const was = earlier.get(symbol.id);
     const warning = (message: string): Remark[] => [
-      { code: 'default-changed', severity: 'warning', message, ...placeOfPin(install), symbol: symbol.id, upstream: upstreamOf(after, symbol) },
+      {
+        code: 'default-changed',
+        severity: 'warning',
+        message,
+        ...placeOfPin(install),
+        symbol: symbol.id,
+        upstream: upstreamOf(after, symbol),
+      },
     ];
     if (isKey(symbol) || (!was && symbol.kind !== 'gate')) return [];
     const now = effective(install, symbol);
     if (now === undefined || isChosen(install, symbol)) return [];
     if (!was) {
       if (now !== 'true' || presenceIn(before.surface, 'gate', symbol.name).status === 'present') return [];
-      return warning(`${releaseName(after)} has a new feature gate, ${symbol.name}, which is on. Check what it does, or turn it off.`);
+      return warning(
+        `${releaseName(after)} has a new feature gate, ${symbol.name}, which is on. Check what it does, or turn it off.`,
+      );
     }
     const then = effective(old, was);
-    if (then === undefined || isAlike(then, now) || isChosen(old, was) || isOwedToValues(old, install, then, now)) return [];
+    if (then === undefined || isAlike(then, now) || isChosen(old, was) || isOwedToValues(old, install, then, now))
+      return [];
     const whose = valueIn(install, symbol) ? ' by the chart' : ' by default';
-    return warning(`In ${releaseName(after)}, ${named(symbol)} is ${quoted(now)}${whose}, not ${quoted(then)}. Set it to keep the old value.`);
+    return warning(
+      `In ${releaseName(after)}, ${named(symbol)} is ${quoted(now)}${whose}, not ${quoted(then)}. Set it to keep the old value.`,
+    );
   });
 }
 
@@ -111,12 +139,21 @@ function isChosen(install: Install, symbol: SurfaceSymbol): boolean {
 /** Whether the same change to the repository wrote the new value or took out the old one. */
 function isOwedToValues(old: Install, install: Install, then: string, now: string): boolean {
   const only = (a: Install, b: Install, value: string): boolean =>
-    a.written.some(({ path, text }) => text !== '' && value.includes(text) && !b.written.some((other) => other.text === text && other.path.join() === path.join()));
+    a.written.some(
+      ({ path, text }) =>
+        text !== '' &&
+        value.includes(text) &&
+        !b.written.some((other) => other.text === text && other.path.join() === path.join()),
+    );
   return only(install, old, now) || only(old, install, then);
 }
 
 function isAlike(a: string, b: string): boolean {
-  const plain = (text: string): string => text.replace(RELEASE, '').replace(/(?<=[hm])(?:0[ms])+$/, '').toLowerCase();
+  const plain = (text: string): string =>
+    text
+      .replace(RELEASE, '')
+      .replace(/(?<=[hm])(?:0[ms])+$/, '')
+      .toLowerCase();
   return plain(a) === plain(b);
 }
 

@@ -32,7 +32,9 @@ export function strangeKeys(version: Version, uses: readonly KeyUse[]): Stranger
     .map(([name, ofKey]) => ({
       kind: 'annotation',
       name,
-      places: ofKey.filter(({ value, renderedBy }) => value !== undefined && !renderedBy).map(({ file, line }) => ({ file, line })),
+      places: ofKey
+        .filter(({ value, renderedBy }) => value !== undefined && !renderedBy)
+        .map(({ file, line }) => ({ file, line })),
       symbolIn(other) {
         const found = keyReader(other)(name);
         return isRead(found) ? found.symbol : undefined;
@@ -58,15 +60,22 @@ export function strangeSwitches({ surface, installs }: Version): Stranger[] {
         const found = presenceIn(other.surface, given.kind, given.name);
         return found.status === 'present' ? found.symbol : undefined;
       };
-      return [{ ...given, places: [place], symbolIn, dead: (move, symbol) => [deadSwitch(move, install, given, symbol)] }];
+      return [
+        { ...given, places: [place], symbolIn, dead: (move, symbol) => [deadSwitch(move, install, given, symbol)] },
+      ];
     }),
   );
 }
 
 /** For a name that no release was seen to have: a warning where it looks like a typo, and otherwise a notice. */
 export function unknownRemarks(version: Version, { kind, name, places }: Stranger): Remark[] {
-  const kin = version.surface.symbols.filter((symbol) => (kind === 'annotation' ? isKey(symbol) : symbol.kind === kind));
-  const meant = nearest(name, kin.filter(({ writtenOnly }) => !writtenOnly));
+  const kin = version.surface.symbols.filter((symbol) =>
+    kind === 'annotation' ? isKey(symbol) : symbol.kind === kind,
+  );
+  const meant = nearest(
+    name,
+    kin.filter(({ writtenOnly }) => !writtenOnly),
+  );
   const remedy = meant ? `Did you mean ${named(meant)}?` : 'It may belong to a library or to another program.';
   return places.map((place) => ({
     code: 'unknown-name',
@@ -80,8 +89,17 @@ export function unknownRemarks(version: Version, { kind, name, places }: Strange
 
 /** Judged by the part in which two names differ, since a long prefix in common makes any two look alike. */
 function nearest(name: string, symbols: readonly SurfaceSymbol[]): SurfaceSymbol | undefined {
-  const found = symbols.find((symbol) => symbol.name === closest(name, symbols.map((each) => each.name)));
+  const found = symbols.find(
+    (symbol) =>
+      symbol.name ===
+      closest(
+        name,
+        symbols.map((each) => each.name),
+      ),
+  );
   const [a = '', b = ''] = [name, found?.name ?? ''];
   const start = Math.max(0, Array.from(a).findIndex((character, index) => character !== b[index]) - 4);
-  return name.length > 3 && closest(a.slice(start, start + 12), [b.slice(start, start + 12)]) !== undefined ? found : undefined;
+  return name.length > 3 && closest(a.slice(start, start + 12), [b.slice(start, start + 12)]) !== undefined
+    ? found
+    : undefined;
 }

@@ -24,7 +24,10 @@ export interface Renderable extends Install {
 export const MOST_VALUES_TRIED = 24;
 const PROBE = 'pinledger-probe';
 
-export async function ignoredValues(before: Renderable, after: Renderable): Promise<{ findings: Finding[]; untried: number }> {
+export async function ignoredValues(
+  before: Renderable,
+  after: Renderable,
+): Promise<{ findings: Finding[]; untried: number }> {
   const suspects = suspectsIn(before, after);
   const findings: Finding[] = [];
   for (const path of suspects.slice(0, MOST_VALUES_TRIED)) {
@@ -42,7 +45,9 @@ function suspectsIn(before: Renderable, after: Renderable): string[][] {
     const value = valueAt(after.values, ...leaf);
     return lost ? [lost] : was.shows(value) && !is.shows(value) ? [leaf] : [];
   });
-  return uniqueBy(suspects, (path) => JSON.stringify(path)).filter((path) => valueAt(before.values, ...path) !== undefined);
+  return uniqueBy(suspects, (path) => JSON.stringify(path)).filter(
+    (path) => valueAt(before.values, ...path) !== undefined,
+  );
 }
 
 interface Knowledge {
@@ -111,7 +116,10 @@ function ignored(before: Renderable, after: Renderable, path: readonly string[])
     }),
     (each) => each,
   );
-  const remedy = successors.length > 0 ? `The chart now has ${listed(successors, 2)}.` : "Look in the chart's values.yaml for what takes its place.";
+  const remedy =
+    successors.length > 0
+      ? `The chart now has ${listed(successors, 2)}.`
+      : "Look in the chart's values.yaml for what takes its place.";
   return {
     code: 'value-ignored',
     severity: 'warning',

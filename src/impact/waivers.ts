@@ -7,7 +7,10 @@ export function waive<T extends Finding>(findings: readonly T[], waivers: Config
   const tests = waivers.map(({ id, reason, chart, files }) => {
     const isIn = files ? pathMatcher(files) : () => true;
     const fits = ({ symbol, file = '', chart: own }: Finding): boolean =>
-      symbol !== undefined && (chart ?? own) === own && isIn(file) && [symbol, symbol.replace(/^\w+:/, '')].some((each) => matches(id, each));
+      symbol !== undefined &&
+      (chart ?? own) === own &&
+      isIn(file) &&
+      [symbol, symbol.replace(/^\w+:/, '')].some((each) => matches(id, each));
     return { reason, fits };
   });
   return findings.map((finding) => {

@@ -24,7 +24,10 @@ export function fieldPath(name: string): string {
 }
 
 /** Where a release has a symbol. A line of another module has no link. */
-export function upstreamOf({ source, commit }: Version, symbol: Pick<SurfaceSymbol, 'at' | 'module'>): Finding['upstream'] {
+export function upstreamOf(
+  { source, commit }: Version,
+  symbol: Pick<SurfaceSymbol, 'at' | 'module'>,
+): Finding['upstream'] {
   const [at] = symbol.at;
   if (!at) return undefined;
   if (symbol.module !== undefined) return { file: `${symbol.module}/${at.file}`, line: at.line };

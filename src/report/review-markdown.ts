@@ -18,13 +18,18 @@ export function reviewHeadline(report: Report): string {
 }
 
 /** At most 35,000 bytes. `howToFix` is a sentence of Markdown that stands above the renames. */
-export function reviewMarkdown({ report, edits }: Outcome, { linkTo, howToFix }: { linkTo?: LinkTo; howToFix: string }): string {
+export function reviewMarkdown(
+  { report, edits }: Outcome,
+  { linkTo, howToFix }: { linkTo?: LinkTo; howToFix: string },
+): string {
   const subjects = subjectsOf(report);
   const groups = grouped(report.findings);
   const list = (lines: string[], bytes: number): string => asManyAsFit(lines, bytes, (some) => some.join('\n'));
   const items = (isNotice: boolean): string[] =>
     groups.filter(([{ severity }]) => (severity === 'notice') === isNotice).map((group) => groupItem(group, linkTo));
-  const charts = subjects.map((each) => item('-', `**${literal(titleOf(each))}**: ${literal(summaryOf(each, report))}`));
+  const charts = subjects.map((each) =>
+    item('-', `**${literal(titleOf(each))}**: ${literal(summaryOf(each, report))}`),
+  );
   const [notices, others] = [items(true), subjects.flatMap(otherItems)];
   const patch = unifiedDiff(edits);
   return paragraphs(
@@ -32,7 +37,9 @@ export function reviewMarkdown({ report, edits }: Outcome, { linkTo, howToFix }:
     items(false).length > 0 && paragraphs('#### What it means here', list(items(false), SHARE.findings)),
     edits.length > 0 && howToFix,
     // Half a patch does not apply.
-    edits.length > 0 && Buffer.byteLength(patch) <= SHARE.patch && folded(`Renames in ${count(edits.length, 'file')}`, fenced(patch, 'diff')),
+    edits.length > 0 &&
+      Buffer.byteLength(patch) <= SHARE.patch &&
+      folded(`Renames in ${count(edits.length, 'file')}`, fenced(patch, 'diff')),
     notices.length > 0 && folded(count(notices.length, 'remark'), list(notices, SHARE.notices)),
     others.length > 0 && folded('What else changed, and what was not read', list(others, SHARE.others)),
   );
@@ -40,8 +47,14 @@ export function reviewMarkdown({ report, edits }: Outcome, { linkTo, howToFix }:
 
 function groupItem(group: Group, linkTo: LinkTo | undefined): string {
   const [{ severity, code: name, message, upstream, waived }] = group;
-  const places = group.flatMap(({ file, line }) => (file === undefined ? [] : link(code(placeText({ file, line })), linkTo?.({ file, line }))));
-  const about = [listed(places, MOST_PLACES), upstream && link(`upstream ${code(placeText(upstream))}`, upstream.url), name];
+  const places = group.flatMap(({ file, line }) =>
+    file === undefined ? [] : link(code(placeText({ file, line })), linkTo?.({ file, line })),
+  );
+  const about = [
+    listed(places, MOST_PLACES),
+    upstream && link(`upstream ${code(placeText(upstream))}`, upstream.url),
+    name,
+  ];
   const said = waived === undefined ? message : `${message} Waived: ${waived}`;
   return item('-', `${MARKS[severity]} ${text(said)}<br><sub>${about.filter(Boolean).join(' · ')}</sub>`);
 }

@@ -21,7 +21,8 @@ const GROUP_LINES = 4;
 export function reviewText({ report, edits }: Outcome, { command, all, colour }: View): string {
   const colours = picocolors.createColors(colour);
   const subjects = subjectsOf(report);
-  const hasFindings = ({ chart }: Bump | Audited): number => Number(report.findings.some((each) => each.chart === chart));
+  const hasFindings = ({ chart }: Bump | Audited): number =>
+    Number(report.findings.some((each) => each.chart === chart));
   const shown = all ? subjects : subjects.toSorted((a, b) => hasFindings(b) - hasFindings(a)).slice(0, MOST_CHARTS);
   const groups = grouped(report.findings).filter(([{ severity }]) => all || severity !== 'notice');
   const room = all ? groups.length : Math.floor((SCREEN - shown.length) / GROUP_LINES);
@@ -36,16 +37,24 @@ export function reviewText({ report, edits }: Outcome, { command, all, colour }:
     ]),
     ...(subjects.length === 0 && report.conclusion !== 'error' ? [NO_BUMP] : []),
     ...(hidden.length > 0 ? [`--all shows ${listed(hidden)}.`] : []),
-    ...(edits.length > 0 ? [`To make the renames in ${count(edits.length, 'file')}: ${printable(command)} --format patch | git apply`] : []),
+    ...(edits.length > 0
+      ? [`To make the renames in ${count(edits.length, 'file')}: ${printable(command)} --format patch | git apply`]
+      : []),
   ];
-  return [...groups.slice(0, room).map((group) => groupText(group, all, colours)), closing.join('\n')].filter(Boolean).join('\n\n');
+  return [...groups.slice(0, room).map((group) => groupText(group, all, colours)), closing.join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function groupText(group: Group, all: boolean, { red, yellow, blue, bold, dim }: Colours): string {
   const [{ severity, code, message, upstream, waived, symbol }] = group;
   const places = listed(group.map(placeText).filter(Boolean), all ? Infinity : 2);
   const said = all ? message.split('\n') : [message.replaceAll('\n', ' ')];
-  const notes = [waived !== undefined && `Waived: ${waived}`, all && symbol, upstream && (upstream.url ?? placeText(upstream))];
+  const notes = [
+    waived !== undefined && `Waived: ${waived}`,
+    all && symbol,
+    upstream && (upstream.url ?? placeText(upstream)),
+  ];
   return [
     `${{ error: red, warning: yellow, notice: blue }[severity](severity)} ${bold(code)}  ${dim(printable(places))}`,
     ...said.map((line) => `  ${printable(line)}`),

@@ -26,7 +26,9 @@ export function titleOf(subject: Bump | Audited): string {
 export function summaryOf(subject: Bump | Audited, { findings }: Report): string {
   const own = findings.filter(({ chart }) => chart === subject.chart);
   const others = 'others' in subject ? subject.others.length : 0;
-  const isExamined = subject.source !== undefined || ('others' in subject && subject.limits.every((each) => each.startsWith('only ') || each.startsWith('rendered ')));
+  const isExamined =
+    subject.source !== undefined ||
+    ('others' in subject && subject.limits.every((each) => each.startsWith('only ') || each.startsWith('rendered ')));
   const parts = [
     tally(own) || (isExamined && 'nothing found that touches this repository'),
     others > 0 && count(others, 'other change'),
@@ -49,7 +51,9 @@ export function tally(findings: readonly Finding[]): string {
 }
 
 export function grouped(findings: readonly Finding[]): Group[] {
-  return [...groupBy(findings, ({ severity, message, waived }) => JSON.stringify([severity, message, waived])).values()];
+  return [
+    ...groupBy(findings, ({ severity, message, waived }) => JSON.stringify([severity, message, waived])).values(),
+  ];
 }
 
 export function placeText({ file, line }: Pick<Finding, 'file' | 'line'>): string {

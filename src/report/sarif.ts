@@ -26,13 +26,13 @@ export function renderSarif({ conclusion, findings }: Report): string {
 }
 
 function described({ severity, message, file, line, upstream, waived }: Finding): object {
- const said = upstream?.url ? `${message} ${upstream.url}` : message;
+  const said = upstream?.url ? `${message} ${upstream.url}` : message;
   const artifactLocation = { uri: file?.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
   return {
     level: LEVELS[severity],
     // In SARIF, square brackets make links and braces make placeholders.
     message: { text: said.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') },
     locations: file === undefined ? [] : [{ physicalLocation: { artifactLocation, region: { startLine: line ?? 1 } } }],
-suppressions: waived === undefined ? undefined : [{ kind: 'external', justification: waived }],
+    suppressions: waived === undefined ? undefined : [{ kind: 'external', justification: waived }],
   };
 }

@@ -5,7 +5,11 @@ import { printReview } from '../print-review.js';
 import { checkoutAt } from '../repository.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 
-export default async function (terminal: Terminal, [dir]: [string?], { base, all }: { base?: string; all?: boolean }): Promise<ExitCode> {
+export default async function (
+  terminal: Terminal,
+  [dir]: [string?],
+  { base, all }: { base?: string; all?: boolean },
+): Promise<ExitCode> {
   const { host, cwd } = terminal;
   const head = checkoutAt(terminal, dir);
   const outcome = await review(await baseTree(host, head.directory ?? cwd, base), head, host);

@@ -54,8 +54,8 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
 async function settingsOf(tree: Tree): Promise<TestSettings> {
   if (!(await tree.read(CONFIG_FILE))) return {};
   const { loadConfig } = await import('../../config/load.js');
-const config = await loadConfig(tree);
-return { kyvernoVersion: config?.kyverno, warn: config?.warn };
+  const config = await loadConfig(tree);
+  return { kyvernoVersion: config?.kyverno, warn: config?.warn };
 }
 
 function withPaths(run: TestRun, shown: (file: string) => string): TestRun {

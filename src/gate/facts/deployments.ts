@@ -48,9 +48,17 @@ export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> 
     const { releaseName, namespace, kubeVersion = hints.kubeVersion, apiVersions = hints.apiVersions } = pin;
     const weak = fallbacks ? [await withoutDefaulted(host, chart, fallbacks)] : [];
     const render = (standIns: Deployment['values'], given: Deployment['values']): Promise<Manifest[]> =>
-      renderChart(host, chart, { releaseName, namespace, kubeVersion, apiVersions, values: [standIns, ...weak, given] });
+      renderChart(host, chart, {
+        releaseName,
+        namespace,
+        kubeVersion,
+        apiVersions,
+        values: [standIns, ...weak, given],
+      });
     const defaults = (): Promise<unknown> => Promise.resolve(contents().defaults);
-    const rendered = await withStandIns(hints.values ?? {}, defaults, (standIns) => render(standIns, values)).catch(keepRefusal);
+    const rendered = await withStandIns(hints.values ?? {}, defaults, (standIns) => render(standIns, values)).catch(
+      keepRefusal,
+    );
     const [manifests, standIns] = rendered instanceof CannotRun ? [undefined, {}] : [rendered.result, rendered.values];
     return {
       pin,
@@ -74,9 +82,16 @@ function keepRefusal(error: unknown): CannotRun {
 }
 
 /** The likeliest container, and those that run the same release: a webhook is built from the same source. */
-function controllersIn(manifests: Manifest[], chart: Chart, values: Deployment['values'], container?: string): Controller[] {
+function controllersIn(
+  manifests: Manifest[],
+  chart: Chart,
+  values: Deployment['values'],
+  container?: string,
+): Controller[] {
   const all = containersIn(manifests, chart.name);
-  const isRendered = all.some((each) => container === each.container || container === `${each.workload}/${each.container}`);
+  const isRendered = all.some(
+    (each) => container === each.container || container === `${each.workload}/${each.container}`,
+  );
   const named = isRendered ? findController(manifests, { chart: chart.name, container }) : undefined;
   const first = named ?? all.find((each) => followsChart(chart, each, [values])) ?? all[0];
   return first ? [first, ...all.filter(({ spec, tag }) => spec !== first.spec && isSameVersion(tag, first.tag))] : [];

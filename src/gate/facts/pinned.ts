@@ -1,9 +1,9 @@
 import type { Config, Watch } from '../../config/load.js';
-import { blaming, CannotRun } from '../../core/cannot-run.js';
+import { blaming, CannotRun, unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
 import { unique } from '../../core/values.js';
 import { findPins } from '../../pins/find-pins.js';
-import type { Pin } from '../../pins/pin.js';
+import type { Pin, PinScan } from '../../pins/pin.js';
 import { readPointer } from '../../pins/pointer.js';
 import type { Tree } from '../../tree/tree.js';
 
@@ -45,6 +45,18 @@ export async function findPinned(tree: Tree, config: Config): Promise<PinnedChar
     }
   }
   return { pinned, findings: scan.findings, complete };
+}
+
+/** The pins of every chart, and those that the configuration points at and that can be read. */
+export async function everyPin(tree: Tree, config: Config | undefined): Promise<PinScan> {
+  const { pins, findings } = await findPins(tree, { exclude: config?.exclude });
+  const pointers = (config?.ledgers ?? []).flatMap(({ chart, pins }) => pins.map((pointer) => ({ chart, pointer })));
+  const pointed = await Promise.all(
+    pointers
+      .filter(({ pointer }) => pointer.repository !== undefined)
+      .map(({ chart, pointer }) => unlessCannotRun(readPointer(tree, chart, pointer))),
+  );
+  return { pins: [...pins, ...pointed.filter((pin) => pin !== undefined)], findings };
 }
 
 /** What a pin asks for, as it is written. */

@@ -45,7 +45,11 @@ export class Surroundings {
         // A key that the values or a local chart's templates spell is found there, where it can be mended.
         const files = new Set(deployment.written.map(({ place }) => place?.file));
         const folder = pin.local && pin.repository.replace(/^file:\/\/|\.$/g, '');
-        const spelt = new Set(written.uses.filter(({ file }) => files.has(file) || (folder !== undefined && file.startsWith(folder))).map(({ key }) => key));
+        const spelt = new Set(
+          written.uses
+            .filter(({ file }) => files.has(file) || (folder !== undefined && file.startsWith(folder)))
+            .map(({ key }) => key),
+        );
         return { ...found, uses: found.uses.filter(({ key }) => !spelt.has(key)) };
       },
       { concurrency: AT_ONCE },

@@ -25,7 +25,11 @@ export interface NoSource {
 const MOST_CANDIDATES = 4;
 
 /** The source of each deployment, all in one repository. Throws CannotRun for an outage, or a configured source. */
-export async function locate(host: Host, deployments: readonly [Deployment, ...Deployment[]], hints: Hints): Promise<Located[] | NoSource> {
+export async function locate(
+  host: Host,
+  deployments: readonly [Deployment, ...Deployment[]],
+  hints: Hints,
+): Promise<Located[] | NoSource> {
   const newest = deployments.at(-1) ?? deployments[0];
   if (newest.manifests && newest.containers.length === 0) return { why: 'it runs no container' };
   const refs = deployments.map((each) => refsOf(each, hints));
@@ -72,7 +76,12 @@ function candidatesFor({ chart, contents, containers }: Deployment): string[] {
   return all.filter((source) => !holdsCharts(source)).slice(0, MOST_CANDIDATES);
 }
 
-async function locateIn(host: Host, source: string, { chart, containers }: Deployment, refs: readonly string[][]): Promise<Located[] | NoSource> {
+async function locateIn(
+  host: Host,
+  source: string,
+  { chart, containers }: Deployment,
+  refs: readonly string[][],
+): Promise<Located[] | NoSource> {
   const tags = await listTags(host, source);
   const names = `${chart.name} ${containers[0]?.image.replace(/[:@].*/s, '') ?? ''} ${source}`;
   const matched = refs.map((each) => matchingTag(tags, each, names));
@@ -81,7 +90,8 @@ async function locateIn(host: Host, source: string, { chart, containers }: Deplo
   const located: Located[] = [];
   for (const ref of matched) {
     const release = await openRelease(host, chart.name, source, ref ?? '');
-    if (!release.files.paths.some((path) => path.endsWith('.go'))) return { why: `${withoutLogins(source)} holds no Go` };
+    if (!release.files.paths.some((path) => path.endsWith('.go')))
+      return { why: `${withoutLogins(source)} holds no Go` };
     located.push(release);
   }
   return located;

@@ -28,7 +28,7 @@ async function watchedState(tree: Tree): Promise<object> {
         // Everything but where it is written, and the tool that it is written for.
         const values = { ...(await pin.values()), files: undefined };
         const where = { file: undefined, line: undefined, format: undefined, written: undefined };
- return { ...pin, ...where, values, local: await pin.local?.() };
+        return { ...pin, ...where, values, local: await pin.local?.() };
       }),
   );
   const files = new Map<string, unknown>();

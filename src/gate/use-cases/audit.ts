@@ -5,13 +5,12 @@ import { listed } from '../../core/words.js';
 import type { Host } from '../../host/host.js';
 import { strangeKeys, strangeSwitches, unknownRemarks, type Stranger } from '../../impact/strangers.js';
 import type { Version } from '../../impact/types.js';
-import { findPins } from '../../pins/find-pins.js';
 import type { Pin } from '../../pins/pin.js';
 import { surfaceDifference } from '../../surface/difference.js';
 import type { Tree } from '../../tree/tree.js';
 import { hintsFor } from '../facts/deployments.js';
 import { Past } from '../facts/past.js';
-import { pinText } from '../facts/pinned.js';
+import { everyPin, pinText } from '../facts/pinned.js';
 import { Surroundings } from '../facts/surroundings.js';
 import { locate, versionOf } from '../facts/upstream.js';
 import { orCouldNotRun, type Audited, type Outcome } from '../report.js';
@@ -23,7 +22,7 @@ type Audit = Examination<Audited>;
 export function audit(tree: Tree, host: Host, { charts }: { charts?: readonly string[] } = {}): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await loadConfig(tree);
-    const scan = await findPins(tree, { exclude: config?.exclude });
+    const scan = await everyPin(tree, config);
     const wanted = scan.pins.filter(({ chart }) => charts?.includes(chart) ?? true);
     const missing = charts?.filter((name) => !wanted.some(({ chart }) => chart === name)) ?? [];
     if (wanted.length === 0 || missing.length > 0) {
@@ -38,11 +37,18 @@ export function audit(tree: Tree, host: Host, { charts }: { charts?: readonly st
       host.progress(`Auditing ${pins[0].chart} ${found.summary.version} (${audits.length + 1} of ${versions.length})`);
       audits.push(await found.run(() => auditVersion(around, found, pins, wanted)));
     }
-    return conclude(tree, config, audits, charts ? [] : scan.findings, { audited: audits.map(({ summary }) => summary) });
+    return conclude(tree, config, audits, charts ? [] : scan.findings, {
+      audited: audits.map(({ summary }) => summary),
+    });
   });
 }
 
-async function auditVersion(around: Surroundings, found: Audit, pins: readonly Pin[], rendered: readonly Pin[]): Promise<void> {
+async function auditVersion(
+  around: Surroundings,
+  found: Audit,
+  pins: readonly Pin[],
+  rendered: readonly Pin[],
+): Promise<void> {
   const { host, config } = around;
   const deployments = await around.deploy(pins);
   found.noteRenders(deployments);
@@ -62,12 +68,20 @@ async function auditVersion(around: Surroundings, found: Audit, pins: readonly P
 }
 
 /** A library's flag is in no surface, so only what an earlier release is seen to have had can be an error. */
-async function judge(found: Audit, after: Version, stranger: Stranger, past: Past, staysBehind: boolean): Promise<void> {
+async function judge(
+  found: Audit,
+  after: Version,
+  stranger: Stranger,
+  past: Past,
+  staysBehind: boolean,
+): Promise<void> {
   const drop = await past.dropOf((version) => stranger.symbolIn(version) !== undefined);
   const symbol = drop && stranger.symbolIn(drop.last);
   if (!drop || !symbol) return found.add(unknownRemarks(after, stranger));
   const { last: before, by, isExact } = drop;
   const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
   const when = isExact ? `It was dropped in ${by}.` : `It was dropped after ${before.ref}, by ${by}.`;
-  found.add(stranger.dead(move, symbol, staysBehind).map((remark) => ({ ...remark, message: `${remark.message} ${when}` })));
+  found.add(
+    stranger.dead(move, symbol, staysBehind).map((remark) => ({ ...remark, message: `${remark.message} ${when}` })),
+  );
 }

@@ -13,13 +13,12 @@ import { isKey, owns } from '../../impact/ownership.js';
 import { settingRemarks } from '../../impact/settings.js';
 import type { Move } from '../../impact/types.js';
 import { ignoredValues } from '../../impact/values.js';
-import { findPins } from '../../pins/find-pins.js';
 import type { Pin } from '../../pins/pin.js';
 import { surfaceDifference } from '../../surface/difference.js';
 import { readText, type Tree } from '../../tree/tree.js';
 import { movedPins, type MovedPin } from '../facts/bumps.js';
 import { hintsFor, type Deployment } from '../facts/deployments.js';
-import { pinText } from '../facts/pinned.js';
+import { everyPin, pinText } from '../facts/pinned.js';
 import { Surroundings } from '../facts/surroundings.js';
 import { locate, versionOf, type Located } from '../facts/upstream.js';
 import { orCouldNotRun, type Bump, type Outcome } from '../report.js';
@@ -34,8 +33,7 @@ type Review = Examination<Bump>;
 export function review(base: Tree, head: Tree, host: Host): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await loadConfig(head);
-    const search = { exclude: config?.exclude };
-    const [before, after] = [await findPins(base, search), await findPins(head, search)];
+    const [before, after] = [await everyPin(base, config), await everyPin(head, config)];
     const around = new Surroundings(head, host, config, after.pins);
     const reviews = await reviewEach(around, await movedPins(before.pins, after.pins));
     const unreadable = await inChangedFiles(base, head, after.findings);
@@ -47,7 +45,7 @@ export function review(base: Tree, head: Tree, host: Host): Promise<Outcome> {
 export function reviewAhead(tree: Tree, host: Host, bump: (pin: Pin) => Promise<Pin>): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await loadConfig(tree);
-    const { pins } = await findPins(tree, { exclude: config?.exclude });
+    const { pins } = await everyPin(tree, config);
     const bumped: Pin[] = [];
     for (const pin of pins) bumped.push(await bump(pin));
     const reviews = await reviewEach(new Surroundings(tree, host, config, bumped), await movedPins(pins, bumped));
@@ -112,15 +110,25 @@ async function reviewValues(found: Review, before: Deployment, after: Deployment
 }
 
 /** Returns the objects that it came across. Other charts are rendered only where one of the controller's keys is gone. */
-async function reviewKeys(around: Surroundings, found: Review, move: Move, pins: readonly MovedPin[]): Promise<HeldObject[]> {
+async function reviewKeys(
+  around: Surroundings,
+  found: Review,
+  move: Move,
+  pins: readonly MovedPin[],
+): Promise<HeldObject[]> {
   const { before, after, difference } = move;
   const moved = pins.map((each) => each.after);
-  const losesKeys = difference.removed.some((symbol) => isKey(symbol) && !symbol.writtenOnly && owns(before, symbol.name));
-  if (losesKeys && around.pins.length > moved.length) around.host.progress(`Rendering the other charts, for keys that ${after.chart} dropped`);
+  const losesKeys = difference.removed.some(
+    (symbol) => isKey(symbol) && !symbol.writtenOnly && owns(before, symbol.name),
+  );
+  if (losesKeys && around.pins.length > moved.length)
+    around.host.progress(`Rendering the other charts, for keys that ${after.chart} dropped`);
   const holdings = await around.holdings(losesKeys ? around.pins : moved);
   const dropped = droppedKeys(move, unique(holdings.uses.map(({ key }) => key)));
   const readers = await around.readersOf(dropped, after);
-  const staysBehind = around.pins.some((pin) => pin.chart === after.chart && !moved.includes(pin) && pinText(pin) !== found.summary.to);
+  const staysBehind = around.pins.some(
+    (pin) => pin.chart === after.chart && !moved.includes(pin) && pinText(pin) !== found.summary.to,
+  );
   found.add(keyRemarks(move, holdings, { readerOf: (key) => readers.get(key), staysBehind }));
   found.noteUnread(holdings);
   return holdings.objects;
@@ -134,7 +142,8 @@ async function reviewDecisions(
   objects: readonly HeldObject[],
 ): Promise<void> {
   for (const { name, entry, opaque } of hintsFor(config, move.after.chart).decisions) {
-    const derived = async ({ files }: Located) => (await unlessCannotRun(logics(host, files, [entry], { opaque, readers: true })))?.[0];
+    const derived = async ({ files }: Located) =>
+      (await unlessCannotRun(logics(host, files, [entry], { opaque, readers: true })))?.[0];
     const [was, is] = [await derived(releases[0]), await derived(releases[1])];
     if (!was || !is) {
       if (was) found.limit(`the decision ${name} was not found`);

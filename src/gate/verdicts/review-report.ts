@@ -70,7 +70,9 @@ export async function conclude(
 ): Promise<Outcome> {
   const remarks = examinations.flatMap((each) => each.remarks).sort((a, b) => ORDER[a.severity] - ORDER[b.severity]);
   // Several charts of one project may run one source, and each would say the same of a line.
-  const distinct = uniqueBy(remarks, ({ code, file, line, symbol, message }) => JSON.stringify([code, file, line, symbol ?? message]));
+  const distinct = uniqueBy(remarks, ({ code, file, line, symbol, message }) =>
+    JSON.stringify([code, file, line, symbol ?? message]),
+  );
   const { findings, edits } = await withRenames(tree, waive(distinct, config?.waivers ?? []));
   const failures = examinations.flatMap(({ failure, summary: { chart, file, line } }) =>
     failure ? [{ ...failure.toFinding(), ...(failure.file === undefined && { file, line }), chart }] : [],

@@ -62,7 +62,8 @@ function inSettings(before: Config, after: Config): Loosening[] {
       'excludes more paths from the search for pins',
     review: before.review === 'fail' && after.review !== 'fail' && 'stops a review from failing the check',
     sources: before.review === 'fail' && !isDeepStrictEqual(before.sources, after.sources) && 'changes the `sources`',
-    waivers: before.review === 'fail' && lost(after.waivers, before.waivers).length > 0 && 'waives findings of the review',
+    waivers:
+      before.review === 'fail' && lost(after.waivers, before.waivers).length > 0 && 'waives findings of the review',
     warn: lowered.length > 0 && `lowers ${listed(lowered)} to a warning`,
   });
 }
