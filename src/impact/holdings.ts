@@ -38,9 +38,12 @@ export interface Holdings {
 const CONFIGURATION = /\.(?:ya?ml|json5?|gotmpl|tpl|tmpl|j2|tf|tofu|tfvars|hcl|jsonnet|libsonnet|cue|rego)$/i;
 const NOT_DEPLOYED = /^\.github\/|(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|[^/]*\.schema\.json|Chart\.yaml)$/;
 const KEY_MAP = /(?:annotations|labels)$/i;
-/** A key with a domain, its dots perhaps escaped as for `--set`, its slash as in a JSON pointer, and no prose after it. */
-const KEY_IN_TEXT =
-  /(?<![\w.`\\-]|\/\/)(?:[a-z\d-]{1,63}\\{0,2}\.){1,8}[a-z]{2,63}(?:\/|~1)\w(?:(?:[\w-]|\\{0,2}\.){0,61}\w)?(?=\\?["']|[ \t]*(?:[:=)\]}]|$))/g;
+/** A key with a domain, its slash perhaps as in a JSON pointer, and no prose after it. */
+const NAME = String.raw`(?:\/|~1)\w(?:(?:[\w-]|\\{0,2}\.){0,61}\w)?(?=\\?["']|[ \t]*(?:[:=)\]}]|$))`;
+const PLAIN_DOMAIN = String.raw`(?<![\w.\x60\\-]|\/\/)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,63}`;
+/** As `--set` wants it, behind the path of its mapping. */
+const ESCAPED_DOMAIN = String.raw`(?<![\w-]|\\\.)(?:[a-z\d-]{1,63}\\{1,2}\.){1,8}[a-z]{2,63}`;
+const KEY_IN_TEXT = new RegExp(`(?:${PLAIN_DOMAIN}|${ESCAPED_DOMAIN})${NAME}`, 'g');
 const COMMENT = /(?:^|\s)(?:#|\/\/\s).*/;
 const DEFINITION = /^kind: *["']?CustomResourceDefinition/m;
 

@@ -55,7 +55,8 @@ function verdictOn(move: Move, use: KeyUse, old: Presence, now: Presence, neighb
     if (use.renderedBy === move.after.chart || !mayBeOn(now.symbol, use.object)) return undefined;
     const change = isRead(old) && handlingChange(old.symbol, now.symbol, use.value);
     if (change) return warning('key-changed', `handles the value of ${key} differently: ${change}. Check yours.`);
-    if (isRead(old) || old.status === 'unknown' || use.value === undefined) return undefined;
+    if (isRead(old) || old.status === 'unknown' || use.value === undefined || isSuccessor(move, now.symbol))
+      return undefined;
     return warning('key-added', `starts to read ${key}, which had no effect on it before. Check that you mean it.`);
   }
   if (old.status !== 'present' || use.renderedBy === move.after.chart) return undefined;
@@ -97,6 +98,11 @@ export function deadKey(move: Move, use: KeyUse, symbol: SurfaceSymbol, staysBeh
     named({ kind: prefix.setting.startsWith('env:') ? 'env' : 'flag', name: prefix.setting.replace(/^\w+:/, '') });
   const verdict = dead(`Rename it to ${name}${setting ? `, or keep the old prefix with ${setting}` : ''}.`);
   return renderedBy ? verdict : { ...verdict, rename: { from: key, to: name } };
+}
+
+/** Whoever writes the new name of a key means it to be read. */
+function isSuccessor({ difference }: Move, { id }: SurfaceSymbol): boolean {
+  return difference.renamed.some(({ to }) => to === id);
 }
 
 function mayBeOn({ objects = [] }: SurfaceSymbol, object: HeldObject | undefined): boolean {

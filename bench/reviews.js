@@ -1,0 +1,76 @@
+// Reviews real bumps from the history of public repositories, with no configuration, and prints each report.
+// CLONES holds clones at owner+name. Arguments narrow it to some commits.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { cloneOf, git, serveCharts } from './reviews/charts.js';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const bumps = JSON.parse(readFileSync(here('reviews/bumps.json'), 'utf8'));
+const wanted = process.argv.slice(2);
+const scratch = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+const site = await serveCharts(scratch);
+
+/** git reads each GitHub repository from its clone, and finds no other. */
+function redirects() {
+  const names = readdirSync(process.env.CLONES).filter((name) => name.includes('+'));
+  const pairs = [[join(scratch, 'none/'), ''], ...names.map((name) => [cloneOf(name), name.replace('+', '/')])];
+  const settings = pairs.flatMap(([path, name], index) => [
+    [`GIT_CONFIG_KEY_${index}`, `url.${pathToFileURL(path)}.insteadOf`],
+    [`GIT_CONFIG_VALUE_${index}`, `https://github.com/${name}`],
+  ]);
+  return { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(pairs.length) };
+}
+
+/** Commits the files of `commit`, with every chart repository pointed at loopback. */
+function replay(checkout, commit) {
+  git(checkout, 'read-tree', '--reset', '-u', commit);
+  for (const file of git(checkout, 'grep', '-lzE', 'oci://|(url|repository): ', '--', '*.yaml')
+    .toString()
+    .split('\0')
+    .filter(Boolean)) {
+    const path = join(checkout, file);
+    const text = readFileSync(path, 'utf8').replace(/oci:\/\/[^/\s]+/g, `oci://${site}`);
+    writeFileSync(path, text.replace(/((?:url|repository): ["']?)https:\/\/(?!github\.com)/g, `$1http://${site}/`));
+  }
+  git(
+    checkout,
+    '-c',
+    'user.name=bench',
+    '-c',
+    'user.email=bench@example.com',
+    'commit',
+    '-qam',
+    commit,
+    '--allow-empty',
+  );
+}
+
+function review(cwd, ...args) {
+  const command = [here('../dist/bin/pinledger.js'), 'review', '--base', 'HEAD~1', ...args];
+  const options = { cwd, env: { ...process.env, ...redirects() }, maxBuffer: 2 ** 28 };
+  return new Promise((done) =>
+    execFile(process.execPath, command, options, (_, stdout, stderr) => done(stdout || stderr)),
+  );
+}
+
+const totals = { commits: 0, quiet: 0, errors: 0, warnings: 0, longest: 0 };
+for (const [repository, commits] of Object.entries(bumps)) {
+  const checkout = mkdtempSync(join(scratch, 'checkout-'));
+  git(checkout, 'clone', '-q', '--shared', '--no-checkout', cloneOf(repository), '.');
+  for (const commit of commits.filter((each) => wanted.length === 0 || wanted.includes(each))) {
+    for (const each of [`${commit}~1`, commit]) replay(checkout, each);
+    const report = await review(checkout);
+    const [errors, warnings] = [/^error /gm, /^warning /gm].map((start) => report.match(start)?.length ?? 0);
+    console.log(`== ${repository} ${commit}\n${report}`);
+    totals.commits += 1;
+    totals.quiet += Number(errors + warnings === 0);
+    totals.errors += errors;
+    totals.warnings += warnings;
+    totals.longest = Math.max(totals.longest, report.trimEnd().split('\n').length);
+  }
+}
+console.log(totals);

@@ -1,0 +1,76 @@
+// Serves real charts on loopback, as an index and as a registry, packaged from clones of their own repositories.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { create } from 'tar';
+
+/** By chart: its repository, the start of its tags, and its folder. */
+const CHARTS = {
+  'cert-manager': ['cert-manager/cert-manager', '', 'deploy/charts/cert-manager'],
+  descheduler: ['kubernetes-sigs/descheduler', 'descheduler-helm-chart-', 'charts/descheduler'],
+  'external-dns': ['kubernetes-sigs/external-dns', 'external-dns-helm-chart-', 'charts/external-dns'],
+  'external-secrets': ['external-secrets/external-secrets', 'helm-chart-', 'deploy/charts/external-secrets'],
+  'ingress-nginx': ['kubernetes/ingress-nginx', 'helm-chart-', 'charts/ingress-nginx'],
+  keda: ['kedacore/charts', 'v', 'keda'],
+  'metrics-server': ['kubernetes-sigs/metrics-server', 'metrics-server-helm-chart-', 'charts/metrics-server'],
+  spegel: ['spegel-org/spegel', 'v', 'charts/spegel'],
+};
+/** These get their version when they are released. */
+const UNNUMBERED = { 'cert-manager': '', spegel: 'v' };
+
+export const git = (directory, ...args) =>
+  execFileSync('git', ['-C', directory, ...args], { maxBuffer: 2 ** 30, stdio: 'pipe' });
+
+export function cloneOf(repository) {
+  const folder = join(process.env.CLONES, repository.replace('/', '+'));
+  return [join(folder, 'repo'), folder].find(existsSync);
+}
+
+function versionsOf(chart) {
+  const [repository, prefix] = CHARTS[chart];
+  const tags = git(cloneOf(repository), 'tag', '--list', `${prefix}*`).toString().split('\n');
+  return tags.map((tag) => tag.slice(prefix.length)).filter((version) => /^v?\d+\.\d+\.\d+$/.test(version));
+}
+
+function pack(scratch, chart, version) {
+  const [repository, prefix, folder] = CHARTS[chart];
+  const directory = mkdtempSync(join(scratch, 'chart-'));
+  const input = git(cloneOf(repository), 'archive', `--prefix=${chart}/`, `${prefix}${version}:${folder}`);
+  execFileSync('tar', ['-xC', directory], { input });
+  const [metadata, template] = ['Chart.yaml', 'Chart.template.yaml'].map((name) => join(directory, chart, name));
+  if (existsSync(template)) renameSync(template, metadata);
+  const text = readFileSync(metadata, 'utf8').replace(/^dependencies:\n(?:[ -].*\n)*/m, '');
+  const numbered = text.replace(/^(appV|v)ersion:.*/gm, `$1ersion: ${UNNUMBERED[chart]}${version}`);
+  writeFileSync(metadata, chart in UNNUMBERED ? numbered : text);
+  return create({ cwd: directory, gzip: true, sync: true, portable: true, noMtime: true }, [chart]).read();
+}
+
+/** Returns the host and port. Any path before `index.yaml` or a chart's name is ignored. */
+export async function serveCharts(scratch) {
+  const entries = Object.keys(CHARTS).map((name) => [
+    name,
+    versionsOf(name).map((version) => ({ name, version, urls: [`${name}/archive/${version}`] })),
+  ]);
+  const index = { apiVersion: 'v1', entries: Object.fromEntries(entries) };
+  const blobs = new Map();
+  const answer = (path) => {
+    if (path.endsWith('/index.yaml')) return JSON.stringify(index);
+    const [chart, kind, version] = path.split('/').slice(-3);
+    if (kind === 'blobs') return blobs.get(version);
+    if (!index.entries[chart]?.some((entry) => entry.version === version)) return undefined;
+    const archive = pack(scratch, chart, version);
+    const digest = `sha256:${createHash('sha256').update(archive).digest('hex')}`;
+    blobs.set(digest, archive);
+    const mediaType = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
+    return kind === 'archive' ? archive : JSON.stringify({ layers: [{ mediaType, digest }] });
+  };
+  const server = createServer(({ url }, response) => {
+    const body = answer(url);
+    response.writeHead(body ? 200 : 404).end(body);
+  });
+  await new Promise((ready) => server.listen(0, '127.0.0.1', ready));
+  server.unref();
+  return `127.0.0.1:${server.address().port}`;
+}

@@ -1,0 +1,60 @@
+import { settingRemarks } from '../../src/impact/settings.js';
+import { brief, install, move, symbol } from './support.js';
+
+const remarks = (before, after, given = {}, earlier = given) =>
+  settingRemarks(move(before, after, { installs: [install(given)] }, { installs: [install(earlier)] }));
+
+test.each([
+  ['flag:legacy', { args: ['--v=2', '--legacy'] }, 'error setting-dropped values.yaml:2'],
+  ['flag:legacy', { adds: ['-legacy=1'] }, 'error setting-dropped pin.yaml:3'],
+  ['gate:Retry', { args: ['--feature-gates=Other=true,Retry=false'] }, 'error setting-dropped values.yaml:1'],
+  ['env:RETRY', { env: { RETRY: '1' } }, 'warning setting-dropped values.yaml:1'],
+  ['field:Config.use-gzip', { config: { 'use-gzip': 'true' } }, 'warning setting-dropped values.yaml:1'],
+])('a dropped %s that is given as %j', (id, given, expected) => {
+  expect(brief(remarks([id], [], given))).toEqual([expected]);
+  expect(remarks([id], [])).toEqual([]);
+  expect(remarks([id], [id], given)).toEqual([]);
+});
+
+test('a flag that may hide in what was not read only warns', () => {
+  const options = { installs: [install({ args: ['--legacy'] })], gaps: [{ name: 'm', why: 'w', kinds: ['flag'] }] };
+  expect(brief(settingRemarks(move(['flag:legacy'], [], options)))).toEqual(['warning setting-dropped values.yaml:1']);
+});
+
+test('a respelt flag is renamed', () => {
+  const [{ rename }] = remarks(['flag:log_format'], ['flag:log-format'], { args: ['--log_format=json'] });
+  expect(rename).toEqual({ from: 'log_format', to: 'log-format' });
+});
+
+describe('a new default', () => {
+  const [open, shut] = ['open', 'shut'].map((value) => [symbol('flag:mode', { default: value })]);
+
+  test('warns where nothing sets it', () => {
+    expect(remarks(open, shut).map(({ message }) => message)).toEqual([
+      'In tollgate v2, --mode is "shut" by default, not "open". Set it to keep the old value.',
+    ]);
+  });
+
+  test('is quiet where the values or the chart set it', () => {
+    expect(remarks(open, shut, { args: ['--mode=open'] })).toEqual([]);
+    expect(remarks(open, shut, { adds: ['--mode=open'] }, {})).toEqual([]);
+    expect(remarks(open, open, { args: ['--mode=shut'] }, {})).toEqual([]);
+  });
+
+  test("may be the chart's", () => {
+    const [{ message }] = remarks(open, open, { adds: ['--mode=shut'] }, {});
+    expect(message).toContain('"shut" by the chart, not "open"');
+  });
+
+  test('is not the next release of an image', () => {
+    expect(remarks(open, open, { adds: ['--mode=solver:v1.2.0'] }, { adds: ['--mode=solver:v1.1.4'] })).toEqual([]);
+  });
+});
+
+test.each([
+  ['true', [], 1],
+  ['true', ['--feature-gates=Retry=true'], 0],
+  ['false', [], 0],
+])('a new gate that is %s, with %j', (value, args, amount) => {
+  expect(remarks([], [symbol('gate:Retry', { default: value })], { args })).toHaveLength(amount);
+});
