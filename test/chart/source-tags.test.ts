@@ -1,5 +1,5 @@
 import { findController } from '../../src/chart/controller.js';
-import { sourceTags } from '../../src/chart/source-tags.js';
+import { matchingTag, sourceTags } from '../../src/chart/source-tags.js';
 
 function tagsOf({ image, values = {}, template, ...release }) {
   const manifests = image ? [{ kind: 'Deployment', spec: { template: { spec: { containers: [{ image }] } } } }] : [];
@@ -77,4 +77,15 @@ test("a new tag in front of the chart's own digest is not what runs", () => {
 
 test('a chart that names no version asks for a template', () => {
   expect(() => tagsOf({ appVersion: undefined })).toThrow('Set `tag`');
+});
+
+test.each([
+  [['v1.2.0', 'controller-v1.2.0'], 'v1.2.0'],
+  [['helm-chart-1.2.0', 'controller-v1.2.0', 'plugin-v1.2.0'], 'controller-v1.2.0'],
+  [['turnpike-1.2.0', 'tollgate-1.2.0', 'tollgate-chart-1.2.0'], 'tollgate-1.2.0'],
+  [['gateway/v1.2.0'], 'gateway/v1.2.0'],
+  [['a-1.2.0', 'b-1.2.0'], undefined],
+  [['chart-v1.2.0', 'v11.2.0'], undefined],
+])('among %j, the tag of 1.2.0 is %s', (tags, expected) => {
+  expect(matchingTag(tags, ['1.2.0', 'v1.2.0'], 'tollgate')).toBe(expected);
 });
