@@ -46,7 +46,10 @@ test('one thing that is said of many lines is said once', () => {
 });
 
 test("a repository's text stays text", () => {
-  const hostile = outcome([finding('<img> @octocat \u001b[2J', { severity: 'notice', waived: '[x](y)' })], [bump('<b>')]);
+  const hostile = outcome(
+    [finding('<img> @octocat \u001b[2J', { severity: 'notice', waived: '[x](y)' })],
+    [bump('<b>')],
+  );
   expect(reviewMarkdown(hostile, { howToFix: '' })).not.toMatch(/(?<!\\)<(img|b)>|@octocat|\[x\]\(/);
   expect(text(hostile, true)).not.toContain('\u001b');
 });

@@ -1,8 +1,16 @@
 import { movedPins } from '../../../src/gate/facts/bumps.js';
 
-const pin = (environment, version, file = 'pins.yaml') => ({ chart: 'tollgate', repository: 'r', environment, version, file });
+const pin = (environment, version, file = 'pins.yaml') => ({
+  chart: 'tollgate',
+  repository: 'r',
+  environment,
+  version,
+  file,
+});
 const moves = async (before, after) =>
-  (await movedPins(before, after)).map((group) => group.map((each) => `${each.after.environment} ${each.before.version}>${each.after.version}`));
+  (await movedPins(before, after)).map((group) =>
+    group.map((each) => `${each.after.environment} ${each.before.version}>${each.after.version}`),
+  );
 
 test('a promotion to a version that is already pinned elsewhere is a bump', async () => {
   expect(await moves([pin('dev', '2'), pin('live', '1')], [pin('dev', '2'), pin('live', '2')])).toEqual([['live 1>2']]);
