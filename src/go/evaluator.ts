@@ -245,7 +245,9 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
     return graph.map(this.value(base, frame), (pointer) => {
       const isOptional =
         pointer.kind === 'input' && pointer.type.kind === 'pointer' && types.shape(pointer.type).kind === 'basic';
-      return isOptional ? graph.operation('deref', pointer) : memory.behind(pointer, { frame, point });
+      if (!isOptional) return memory.behind(pointer, { frame, point });
+      const held = memory.read({ cell: memory.cellOf(pointer), path: [] }, { frame, point });
+      return graph.map(held, (leaf) => (leaf === pointer ? graph.operation('deref', pointer) : leaf));
     });
   }
 

@@ -8,7 +8,7 @@ import { judgeAnswers } from './generated/judge.js';
 const OBJECT = {
   kind: 'Service',
   metadata: { name: 'web', labels: { a: 'b' } },
-  spec: { hosts: ['a', 'b', 'c', 'd'], ports: [1, 2, 3].map((port) => ({ port })) },
+  spec: { className: 'a', hosts: ['a', 'b', 'c', 'd'], ports: [1, 2, 3].map((port) => ({ port })) },
 };
 const HOSTS = 'x := slices.Clone(svc.Spec.Hosts); seen := ""';
 
@@ -129,6 +129,12 @@ const CASES = [
     'exact',
     'o := options{}; for range svc.Spec.Hosts { o = o.withMode("m") }; o.limits.class = "a"; return o.describe()',
   ],
+  [
+    'a loop adds nothing to a nil list',
+    'exact',
+    'var x []string; for range svc.Spec.Hosts { x = append(x, svc.Finalizers...) }; return strconv.FormatBool(x == nil)',
+  ],
+  ['an optional field is written through', 'exact', '*svc.Spec.Class += svc.Name; return *svc.Spec.Class'],
 ].map(([name, verdict, body]) => ({ name, verdict, source: `func decide(svc *api.Service) string {\n${body}\n}` }));
 
 let answers;

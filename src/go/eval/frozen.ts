@@ -16,7 +16,8 @@ export function frozen({ graph, places, types }: Machine, whole: Value, read: (p
         item: { ...item, value: once(() => freeze(item.value())) },
         guard,
       }));
-      return graph.make({ ...leaf, base: leaf.base && freeze(leaf.base), entries });
+      const list = graph.make({ ...leaf, base: leaf.base && freeze(leaf.base), entries });
+      return graph.choose(leaf.isNil?.() ?? graph.false, graph.nil, list);
     }
     const place = places.placeOf(leaf);
     const isGivenMap = leaf.kind === 'input' && types.shape(leaf.type).kind === 'map';
