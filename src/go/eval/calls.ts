@@ -1,18 +1,17 @@
 import { once, PairMap } from '../../core/memo.js';
-import type { Cause } from '../../decision/causes.js';
 import { endOf, nameOf, type CallStep, type Expr, type ExprOf, type Routine } from '../ir/ir.js';
 import { shortName, type Declaration } from '../syntax/file.js';
 import { receiverType, selectMember, type Selection } from '../types/members.js';
 import { pointee, UNKNOWN, type Type } from '../types/types.js';
 import { builtin } from './builtins.js';
-import type { Alternative, Call, Outcome, Write } from './domain.js';
+import type { Alternative, Call, Outcome } from './domain.js';
 import { carrierOf } from './elements.js';
 import { renumbered } from './conversions.js';
 import type { Machine } from './machine.js';
 import { atAnyDepth, isCutOff, runsOf } from './recursion.js';
+import { DEEPEST_CALL, notFollowed, tooDeep, unresolved } from './unfollowed.js';
 import { Frame, isOpaque, leavesOf, type Position, type Value } from './values.js';
 
-const DEEPEST_CALL = 60;
 const MOST_IMPLEMENTATIONS = 12;
 
 /** Finds what a call runs. */
@@ -145,8 +144,9 @@ export class Calls {
     if (callee.kind !== 'function') {
       if (!isOpaque(callee)) return this.only({ result: () => this.machine.graph.unknown('panic') });
       // The first round of the loop has shown which functions it holds.
-      if (carrierOf(callee)) return this.only({ result: (index) => this.notFollowed('function', call, index, callee) });
-      const outcome = this.unresolved(call, call.name, 'the function that it holds is not known', callee);
+      if (carrierOf(callee))
+        return this.only({ result: (index) => notFollowed(this.machine, 'function', call, index, callee) });
+      const outcome = unresolved(this.machine, call, call.name, 'the function that it holds is not known', callee);
       return this.only(this.machine.domain.unknown(call, outcome));
     }
     const { routine, lexical, takesReceiver } = callee;
@@ -225,32 +225,16 @@ export class Calls {
     const { graph, budget } = this.machine;
     const { position, step } = call;
     budget.spend(10);
-    if (position.frame.depth >= DEEPEST_CALL) return this.tooDeep(call, routine.declaration);
+    if (position.frame.depth >= DEEPEST_CALL) return tooDeep(this.machine, call, routine.declaration);
     const running = runsOf(routine, position);
     if (isCutOff(call, running, lexical))
       return {
-        result: (index) => this.notFollowed('recursion', call, index, this.machine.asWritten(routine.declaration)),
+        result: (index) =>
+          notFollowed(this.machine, 'recursion', call, index, this.machine.asWritten(routine.declaration)),
       };
     const argument = (index: number): Value =>
       atAnyDepth(graph, this.argument(call, routine, index), running[0]?.argument?.(index));
     return new Frame(routine.body.region, { lexical, from: position, call: step, argument });
-  }
-
-  private tooDeep(call: Call, declaration: Declaration): Outcome {
-    const { machine } = this;
-    const receiver = call.receiver ? [machine.memory.content(call.receiver.value(), call.position)] : [];
-    const why = `it is more than ${DEEPEST_CALL} calls deep`;
-    return this.unresolved(call, shortName(declaration), why, machine.asWrittenThroughout(declaration), ...receiver);
-  }
-
-  private notFollowed(cause: Cause, { args, position }: Call, index: number, callee: Value): Value {
-    const { graph, memory } = this.machine;
-    return graph.unknown(
-      cause,
-      graph.constant(index),
-      callee,
-      ...args.map((arg) => memory.content(arg.value(), position)),
-    );
   }
 
   callBack(call: Call, callee: Value, given: (index: number) => Value): Frame[] {
@@ -287,30 +271,6 @@ export class Calls {
     if (index >= 0 || callee.kind !== 'select')
       return this.argument({ step, position, args: this.args(step, frame) }, routine, index);
     return this.receiver(callee, this.machine.typing.selection(callee), position);
-  }
-
-  private unresolved({ site, args, position, step }: Call, name: string, why: string, ...more: Value[]): Outcome {
-    const { graph, memory, origins } = this.machine;
-    const operands = (): Value[] => [...more, ...args.map((arg) => memory.content(arg.value(), position))];
-    const value = graph.unresolved(name, why, site, operands);
-    // In the wiring it is most likely an option, which may set whatever any code sets in such a struct.
-    const changed = (type: Type, before: () => Value): Value => {
-      const any = position.frame.isWiring ? origins.instance(type) : undefined;
-      return any ? memory.behind(any, undefined) : graph.choose(value, graph.unknown('altered'), before());
-    };
-    const printsText = step.args[0]?.kind === 'constant';
-    const writes = (): Write[] =>
-      args
-        .filter((arg) => arg.type().kind === 'pointer')
-        .flatMap((arg) =>
-          leavesOf(arg.value())
-            .filter(({ kind }) => kind === 'pointer')
-            .map((pointer) => ({ pointer, value: (before: () => Value) => changed(arg.type(), before) })),
-        );
-    return {
-      result: (index) => graph.operation('result', value, graph.constant(index)),
-      ...(!printsText && { writes }),
-    };
   }
 
   private only(run: Frame | Outcome): Alternative[] {
