@@ -59,7 +59,7 @@ export class KeyUses {
     const { base, key, point } = expr;
     if (this.maps.of('key', key, this.routine).length === 0)
       return [{ point, key, maps: this.holding('map', base), writes, read: expr }];
-    const isTable = !writes && this.maps.of('map', base, this.routine).every(({ isGuessed }) => isGuessed);
+    const isTable = !writes && this.isSpelledOut(base);
     return isTable ? [{ point, key: base, isTable, maps: this.holding('key', key) }] : [];
   }
 
@@ -80,10 +80,10 @@ export class KeyUses {
       return [{ point, key: second, maps: this.holding('map', first), writes: true }];
     const family = KEY_TESTS.get(fullName);
     if (second && family) return [{ point, key: second, family, maps: this.holding('key', first) }];
-    if (SELECTORS.test(fullName)) return [{ point, key: first, maps: () => ANY_LABELS }];
+    if (second && SELECTORS.test(fullName)) return [{ point, key: first, maps: () => ANY_LABELS }];
     const table = MEMBER_TEST.test(name) ? operandAt(call, args.length - 2) : undefined;
     const tested = second ?? first;
-    if (table && this.maps.of('key', tested, this.routine).length > 0)
+    if (table && this.maps.of('key', tested, this.routine).length > 0 && this.isSpelledOut(table))
       return [{ point, key: table, isTable: true, maps: this.holding('key', tested) }];
     return this.handedToLibrary(call);
   }
@@ -125,6 +125,17 @@ export class KeyUses {
       literal.kind === 'composite' && literal.type().kind === 'map'
         ? literal.elements.flatMap(({ key }) => (key ? [{ point: literal.point, key, maps: () => maps, writes }] : []))
         : [],
+    );
+  }
+
+  /** A table that the source lists, as opposed to one that is gathered from objects. */
+  private isSpelledOut(table: Expr): boolean {
+    const sources = this.scan.flowsIn(this.routine).sourcesOf(table, () => true);
+    return sources.some(
+      (source) =>
+        source.kind === 'global' ||
+        source.kind === 'constant' ||
+        (source.kind === 'composite' && source.elements.length > 0),
     );
   }
 

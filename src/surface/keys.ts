@@ -30,8 +30,8 @@ function sightingsOf(scan: Scan, use: KeyUse): Sighting[] {
     const keys = withoutVaguer(found.map((each) => ({ ...each, text: inFamily(each.text, use) })));
     const about = keys.length > 0 ? described(scan, use, chain) : undefined;
     return maps.flatMap((map) =>
-      keys.flatMap(({ text, prefix }) =>
-        about && isKey(text, map) ? [{ ...about, kind: map.kind, name: text, prefix, objects: [map.object] }] : [],
+      keys.flatMap(({ text }) =>
+        about && isKey(text, map) ? [{ ...about, kind: map.kind, name: text, objects: [map.object] }] : [],
       ),
     );
   });

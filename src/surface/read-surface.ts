@@ -9,6 +9,7 @@ import { flagTasks } from './flags.js';
 import { gateTasks } from './gates.js';
 import { keyTasks } from './keys.js';
 import { libraryFlags, ownModules } from './modules.js';
+import { sortOf, splitKey } from './presence.js';
 import { Scan, type Sighting } from './scan.js';
 import type { Surface, SurfaceSymbol } from './types.js';
 import { variableTasks } from './variables.js';
@@ -48,9 +49,9 @@ export async function readSurface(
   for (const tasksOf of [flagTasks, gateTasks, variableTasks, configTasks, keyTasks]) {
     for (const task of await run(() => tasksOf(scan))) sightings.push(...(await run(task)));
   }
-  const symbols = merged(sightings.filter(({ name }) => /\w/.test(name)));
+  const symbols = withPrefixes(merged(sightings.filter(({ name }) => /\w/.test(name))));
   const explained = new Set(symbols.map(({ name }) => name));
-  const strays = [...wordsIn(program.files), ...libraryFlags(program)].filter((word) => !explained.has(word));
+  const strays = [...wordsIn(program), ...libraryFlags(program)].filter((word) => !explained.has(word));
   return {
     surface: { symbols, gaps: scan.gaps, strays: unique(strays), follows: ownModules(program), lacks },
     trees: parsed.isWorthStoring ? parsed.packed() : undefined,
@@ -80,10 +81,21 @@ function merged(sightings: readonly Sighting[]): SurfaceSymbol[] {
       objects: gathered(({ objects }) => objects),
       readers: gathered(({ readers }) => readers),
       writtenOnly: reads.length === 0 || undefined,
-      prefix: own.find(({ prefix }) => prefix && prefix.default !== name)?.prefix,
+
       shorthand: own.find(({ shorthand }) => shorthand)?.shorthand,
       negatable: own.find(({ negatable }) => negatable)?.negatable,
       at: sites.map(({ site: { file, offset } }) => ({ file: file.path, line: file.line(offset) })),
     };
+  });
+}
+
+/** A key moves with the setting whose default is that key, or its domain. */
+function withPrefixes(symbols: readonly SurfaceSymbol[]): SurfaceSymbol[] {
+  const settings = symbols.filter((symbol) => sortOf(symbol) !== 'key' && symbol.default?.includes('.'));
+  return symbols.map((symbol) => {
+    const [domain] = splitKey(symbol.name);
+    const starts = sortOf(symbol) === 'key' ? [symbol.name, domain, `${domain}/`] : [];
+    const setting = settings.find((each) => starts.includes(each.default ?? ''));
+    return setting?.default ? { ...symbol, prefix: { setting: setting.id, default: setting.default } } : symbol;
   });
 }

@@ -1,4 +1,4 @@
-import type { GoFile } from '../go/index.js';
+import type { Program } from '../go/index.js';
 
 const TOKEN = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'/g;
 const WORD = /^[\w./%-]{1,200}$/;
@@ -10,10 +10,10 @@ const DECLARED = /^\s*(?:const |var )?(\w+)(?: +[\w.]+)? +=[^=]/;
  * The words and keys that the code spells out, found without parsing it. Whatever the analysis misses is among them.
  * The value of a constant that nothing mentions is left out, since nothing can read by it.
  */
-export function wordsIn(files: readonly GoFile[]): Set<string> {
+export function wordsIn(program: Program): Set<string> {
   const words = new Set<string>();
   const declared = new Map<string, string[]>();
-  for (const file of files) {
+  for (const file of program.files) {
     for (const section of file.sections.filter(({ keyword }) => keyword !== 'import')) {
       const text = file.textOf(section);
       for (const { 0: token, index } of text.matchAll(TOKEN)) {
@@ -25,7 +25,7 @@ export function wordsIn(files: readonly GoFile[]): Set<string> {
       }
     }
   }
-  for (const name of mentioned(files, declared)) for (const word of declared.get(name) ?? []) words.add(word);
+  for (const [name, found] of declared) if (isMentioned(program, name)) for (const word of found) words.add(word);
   return words;
 }
 
@@ -36,12 +36,9 @@ function wordsOf(token: string): string[] {
   return text.includes('/') ? (text.match(KEY) ?? []) : [];
 }
 
-/** Those of some names that stand in the code more than once. */
-function mentioned(files: readonly GoFile[], names: ReadonlyMap<string, unknown>): Set<string> {
-  const [once, again] = [new Set<string>(), new Set<string>()];
-  for (const { text } of files) {
-    for (const name of text.replace(/^\s*\/\/.*/gm, '').match(/\w+/g) ?? [])
-      if (names.has(name)) (once.has(name) ? again : once).add(name);
-  }
-  return again;
+/** Whether a name stands in the code, comments aside, more than the once that declares it. */
+function isMentioned(program: Program, name: string): boolean {
+  const mention = new RegExp(`^(?![ \\t]*//).*\\b${name}\\b`, 'gm');
+  let count = 0;
+  return program.mentioning(name).some(({ text }) => (count += text.match(mention)?.length ?? 0) > 1);
 }

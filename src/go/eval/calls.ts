@@ -5,6 +5,7 @@ import { receiverType, selectMember, type Selection } from '../types/members.js'
 import { pointee, UNKNOWN, type Type } from '../types/types.js';
 import { builtin } from './builtins.js';
 import type { Alternative, Call, Outcome } from './domain.js';
+import { doesWork } from './coarse.js';
 import { carrierOf } from './elements.js';
 import { renumbered } from './conversions.js';
 import type { Machine } from './machine.js';
@@ -212,7 +213,8 @@ export class Calls {
   }
 
   private declared(call: Call, declaration: Declaration): Frame | Outcome {
-    const { domain, typing } = this.machine;
+    const { domain, typing, graph, isCoarse } = this.machine;
+    if (isCoarse && doesWork(typing, declaration)) return { result: () => graph.unknown('limit') };
     return domain.intercept({ ...call, declaration }) ?? this.enter(call, typing.lowered(declaration).routine);
   }
 

@@ -1,7 +1,11 @@
 // A coarse evaluation asks what a value can be as the source first sets it, and not when. That is cheap enough to do for
 // a whole program: it passes over costly conditions, and over assignments to what already has a value.
+import { looksLike } from '../guesses.js';
+import type { Declaration } from '../syntax/file.js';
 import type { Expr } from '../ir/ir.js';
 import type { Typing } from '../ir/typing.js';
+
+import { isContext, isError, type Type, type Types } from '../types/types.js';
 
 const DEEPEST_TEST = 8;
 
@@ -15,4 +19,19 @@ export function isPlainTest(typing: Typing, expr: Expr, depth = 0): boolean {
   if (expr.kind === 'result') return typing.builtin(expr.call.callee) !== undefined && expr.call.args.every(isPlain);
   if (expr.kind === 'global') return typing.declarationOf(expr)?.kind === 'const';
   return expr.kind === 'constant' || expr.kind === 'parameter' || expr.kind === 'zero';
+}
+
+/** A map, or a list of structs, that is handed around is what the program has gathered. It is not traced. */
+export function holdsData(types: Types, type: Type): boolean {
+  const shape = types.shape(type);
+  return (
+    shape.kind === 'map' || (shape.kind === 'slice' && !['basic', 'func'].includes(types.shape(shape.element).kind))
+  );
+}
+
+/** A function that takes a context and can fail acts on the world. What it gives is not spelled in the source. */
+export function doesWork(typing: Typing, declaration: Declaration): boolean {
+  const type = typing.ofDeclaration(declaration);
+  if (type.kind !== 'func' || looksLike('defaults', declaration.name)) return false;
+  return type.parameters().some(isContext) && type.results().some(isError);
 }

@@ -37,6 +37,18 @@ export class Loops {
     return this.unrolled.get(frame, step, () => this.unroll(step, { frame, point: step.before }), []);
   }
 
+  /** One frame for all rounds, so that what a loop goes over is worked out only if an item is wanted. */
+  anyRound(step: LoopStep, frame: Frame): Frame {
+    const { graph } = this.machine;
+    const any = (part: 'key' | 'value') => (): Value =>
+      graph.either(
+        `round at ${step.before.order}`,
+        this.iterations(step, frame).flatMap(({ iteration }) => iteration?.entry.item[part]() ?? []),
+      );
+    const iteration = { index: 0, entry: { item: { key: any('key'), value: any('value') }, guard: graph.true } };
+    return new Frame(step.body.region, { lexical: frame, from: { frame, point: step.before }, iteration });
+  }
+
   /** Whether a round is run, and leaves the loop. */
   stops(step: LoopStep, round: Frame): Value {
     const { graph, memory } = this.machine;

@@ -48,6 +48,7 @@ export interface Machine extends Engine {
   };
   readonly loops: {
     iterations(step: LoopStep, frame: Frame): Frame[];
+    anyRound(step: LoopStep, frame: Frame): Frame;
     stops(step: LoopStep, round: Frame): Value;
     defined(frame: Frame, work: () => Value): Value;
   };

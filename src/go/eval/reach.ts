@@ -48,6 +48,7 @@ export class Reach {
   }
 
   private isHanded({ callee, args }: CallStep, frame: Frame): boolean {
+    if (this.machine.isCoarse) return args.some((arg) => arg.kind === 'address' && this.isHeld(arg, frame));
     if (!this.isAssignedAnywhere && !looksLike('filler', nameOf(callee))) return false;
     const isTooDeep = this.distance(frame) >= DEEPEST_HANDOVER;
     if (args.some((arg) => (!isTooDeep || this.machine.typing.isLeafPointer(arg)) && this.isHeld(arg, frame)))

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remember } from '../../core/memo.js';
+
 import { groupBy } from '../../core/values.js';
 import type { ModuleVersion, SourceFiles } from '../../source/files.js';
 import { looksLike } from '../guesses.js';
@@ -8,6 +8,7 @@ import type { Declaration, GoFile, Package } from '../syntax/file.js';
 import type { Section } from '../syntax/outline.js';
 import { LazyPackage } from '../syntax/package.js';
 import type { Parse } from '../syntax/parser.js';
+import { WordIndex } from '../syntax/word-index.js';
 import { Modules } from './modules.js';
 
 /** Thrown through the analysis, which is synchronous, to a caller that can fetch the module and start again. */
@@ -45,7 +46,7 @@ export class Program {
   private readonly fetched = new Map<string, SourceFiles>();
   private readonly importers = new Map<Package, GoFile>();
   private readonly searches = new Map<string, Match[]>();
-  private readonly mentions = new Map<string, GoFile[]>();
+  private words?: WordIndex;
   private cachedFiles?: GoFile[];
 
   /** `models` holds Go source by import path. What it declares stands in for the library's own code. */
@@ -144,15 +145,10 @@ export class Program {
     );
   }
 
-  /** The whole source is gone through once for a name, however it is then looked for: `.Name`, `Name:` or `"Name"`. */
-  private mentioning(word: string, files: GoFile[]): GoFile[] {
-    const among = (candidates: GoFile[], text: string): GoFile[] => candidates.filter((file) => file.mentions(text));
-    if (files !== this.cachedFiles) return among(files, word);
-    const name = word.replace(/^\W+|\W+$/g, '');
-    return among(
-      remember(this.mentions, name, () => among(files, name), []),
-      word,
-    );
+  /** The files in which a name, or each word of a text, stands as a whole word. Some others may be among them. */
+  mentioning(text: string, files = this.files): GoFile[] {
+    const candidates = files === this.cachedFiles ? (this.words ??= new WordIndex(files)).filesWith(text) : files;
+    return candidates.filter((file) => file.mentions(text));
   }
 
   private select(key: string, files: () => GoFile[], wanted: (section: Section, file: GoFile) => boolean): Match[] {

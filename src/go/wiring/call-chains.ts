@@ -1,8 +1,8 @@
 // Evaluates code that no entry leads to: by itself where that is enough, and otherwise once for each way to call it.
 import { remembered } from '../../core/values.js';
 import type { Machine } from '../eval/machine.js';
-import { Frame, type Item, type Value } from '../eval/values.js';
-import type { CallStep, LoopStep, Region, Routine } from '../ir/ir.js';
+import { Frame, type Value } from '../eval/values.js';
+import type { CallStep, Region, Routine } from '../ir/ir.js';
 import type { Type } from '../types/types.js';
 
 export interface Link {
@@ -24,7 +24,7 @@ export class CallChains {
     const make = (): Frame => {
       const { outer, loop, routine } = region;
       const lexical = outer && this.frameOf(outer.block.region, chain);
-      if (loop && lexical) return this.anyRound(loop, lexical);
+      if (loop && lexical) return this.machine.loops.anyRound(loop, lexical);
       const at = chain.findIndex((link) => link.routine === routine);
       const link = chain[at];
       return link ? this.called(link, chain.slice(at + 1), lexical) : this.uncalled(routine, lexical);
@@ -55,19 +55,6 @@ export class CallChains {
       return open;
     };
     return new Frame(routine.body.region, { isWiring: true, lexical, argument });
-  }
-
-  /** One frame for all rounds, so that what a loop goes over is worked out only if an item is wanted. */
-  private anyRound(loop: LoopStep, frame: Frame): Frame {
-    const { graph, loops } = this.machine;
-    const any = (part: 'key' | 'value'): Value =>
-      graph.either(
-        `round at ${loop.before.order}`,
-        loops.iterations(loop, frame).flatMap(({ iteration }) => iteration?.entry.item[part]() ?? []),
-      );
-    const item: Item = { key: () => any('key'), value: () => any('value') };
-    const iteration = { index: 0, entry: { item, guard: graph.true } };
-    return new Frame(loop.body.region, { lexical: frame, from: { frame, point: loop.before }, iteration });
   }
 
   private isText(type: Type): boolean {

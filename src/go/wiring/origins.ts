@@ -1,5 +1,6 @@
 import { once, PairMap, remember } from '../../core/memo.js';
 import type { Machine } from '../eval/machine.js';
+import { holdsData } from '../eval/coarse.js';
 import { Frame, type Cell, type Position, type Value } from '../eval/values.js';
 import type { Region, Routine } from '../ir/ir.js';
 import { shortName, type Declaration } from '../syntax/file.js';
@@ -47,7 +48,9 @@ export class Origins {
   framesOf(region: Region): Frame[] {
     const { outer, loop } = region;
     const enclosing = outer ? this.framesOf(outer.block.region) : [];
-    if (loop) return enclosing.flatMap((frame) => this.machine.loops.iterations(loop, frame));
+    const { loops, isCoarse } = this.machine;
+    if (loop)
+      return enclosing.flatMap((frame) => (isCoarse ? loops.anyRound(loop, frame) : loops.iterations(loop, frame)));
     const frame = this.roots.get(region) ?? this.open(region.routine, true, enclosing[0]);
     this.roots.set(region, frame);
     return [frame];
@@ -165,6 +168,7 @@ export class Origins {
         ? input
         : domain.narrowed(input, () => sources().map(({ value, position }) => memory.content(value, position)));
     const isStruct = this.instance(type) !== undefined;
+    if (this.machine.isCoarse && holdsData(this.machine.types, type)) return untraced();
     if (isStruct && (index < 0 || callers().length === 0)) {
       const any = (isWiring ? this.instance(type) : undefined) ?? this.anyOf(pointee(type));
       return type.kind === 'pointer' ? any : memory.behind(any, undefined);

@@ -1,4 +1,5 @@
 import { remember } from '../../core/memo.js';
+import { holdsData } from '../eval/coarse.js';
 import type { Makers } from '../eval/engine.js';
 import type { Machine } from '../eval/machine.js';
 import { isFlag, leavesOf, textOf, type Frame, type Place, type Position, type Value } from '../eval/values.js';
@@ -20,7 +21,8 @@ export class Stores {
   constructor(private readonly machine: Machine) {}
 
   ofAny(type: Type, name: string, { constantsFrom = () => true, storesFrom = () => true }: Makers = {}): Value {
-    const { usages, graph } = this.machine;
+    const { usages, graph, isCoarse, types, objects } = this.machine;
+    if (isCoarse && holdsData(types, objects.fieldType(type, name))) return graph.never;
     const key = keyOf(type, name);
     const initial = remember(this.known, `initial ${key}`, () => this.initial(type, name, constantsFrom), graph.never);
     const stores = usages

@@ -34,6 +34,7 @@ export function tracedWhole(machine: Machine, trace: Trace): Value {
   const isCollection = ['map', 'slice'].includes(types.shape(trace.type).kind);
   const work = (): Value => {
     const value = anySource(machine, trace, (each) => each);
+    if (machine.isCoarse) return value === graph.never ? unnamed() : value;
     // A collection that other packages can fill is more likely filled unseen than always empty.
     const isOpen = trace.isField && isExported(path.at(-1) ?? '') && isCollection;
     if (isOpen && collections.isEmpty(memory.content(value, undefined)) === graph.true && !trace.isFilledInCode?.())
