@@ -40,3 +40,7 @@ export const CAUSES = {
 } as const;
 
 export type Cause = keyof typeof CAUSES;
+
+/** The reasons for an `unresolved` input that say where its code is. */
+export const IN_ANOTHER_MODULE = 'its code is in another module';
+export const EMBEDDED_FILE = 'an embedded file is not read';

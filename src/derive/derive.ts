@@ -9,6 +9,7 @@ import type { Analysis } from './analysis.js';
 import { renamedTypes } from './renames.js';
 import { ANALYSER_REVISION } from './revision.js';
 import type { Decision, DeriveOptions, Difference, DiffOptions } from './types.js';
+import { mayHaveChanged } from './unread-code.js';
 
 /** The inputs of each entry, in the order of `entries`. */
 export async function derive(
@@ -49,7 +50,9 @@ export async function diff(
   return newer.map((is, index) => {
     const was = older[index] ?? is;
     const renames = renamedTypes({ ...was, source: before }, { ...is, source: after });
-    return compare(was, is, renames, options.settings);
+    const difference = compare(was, is, renames, options.settings);
+    const doubted = mayHaveChanged(difference.unfollowed ?? [], is.decision.symbols, before, after);
+    return { ...difference, ...(doubted.length > 0 && { mayHaveChanged: doubted }) };
   });
 }
 

@@ -10,10 +10,10 @@ import {
   type Value,
   type ValueOf,
 } from '../go/index.js';
-import { sha256 } from '../host/cache.js';
 import type { ControllerDomain } from '../models/controller-domain.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Outputs } from './outputs.js';
+import { digestOfFiles } from './unread-code.js';
 
 const LARGEST_FALLBACK = 20;
 
@@ -31,16 +31,9 @@ export function partialOutputs(source: SourceFiles, why: string) {
       `it may read more than is listed. ${why.replace(/\.$/, '')}`,
       site,
     );
-    const result = graph.unknown('limit', graph.constant(digestOfAll(source)), ...inputs, rest);
+    const result = graph.unknown('limit', graph.constant(digestOfFiles(source)), ...inputs, rest);
     return { results: [result], effects: [], fails: result };
   };
-}
-
-function digestOfAll(source: SourceFiles): string {
-  const files = source.paths
-    .toSorted()
-    .map((path) => `${path} ${source.fingerprint(path) ?? sha256(source.read(path))}`);
-  return sha256(files.join('\n'));
 }
 
 /** Cuts inputs loose from the computations around them, which would take too long to write out. */

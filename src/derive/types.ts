@@ -72,6 +72,8 @@ export interface Difference {
   renamed?: { before: string; after: string }[];
   /** What was not followed at the newer commit. A change in there would not show. */
   unfollowed?: string[];
+  /** Those of `unfollowed` whose code is not known to be the same at both commits. */
+  mayHaveChanged?: string[];
 }
 
 export interface DeriveOptions {

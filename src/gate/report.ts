@@ -67,6 +67,8 @@ export interface LedgerSummary {
   tests?: number;
   /** The pins moved and nothing else did. */
   quietBump?: boolean;
+  /** Where a bump would be quiet but for code that was not followed, and is not known to be as before. */
+  mayHaveChanged?: string[];
   /** How many of its symbols stand for code that could not be followed. */
   unresolved?: number;
 }
@@ -131,3 +133,5 @@ export async function orCouldNotRun(useCase: () => Promise<Outcome>): Promise<Ou
     return { report: couldNotRun(error), edits: [] };
   }
 }
+
+export type Quietness = Pick<LedgerSummary, 'quietBump' | 'mayHaveChanged'>;

@@ -1,5 +1,6 @@
 import * as library from './library.js';
 import { once } from '../core/memo.js';
+import { IN_ANOTHER_MODULE } from '../decision/causes.js';
 import {
   isContext,
   isOpaque,
@@ -67,8 +68,7 @@ export class UnreadCalls {
       (receiver ? looksLike('clientPackage', path) : library.PURE_FUNCTION.test(`${path}.${name}`))
     )
       return this.effects.ofKnown(call, this.pure(call));
-    const why =
-      this.isLocal(call) || path === '' ? 'the code behind it was not found' : 'its code is in another module';
+    const why = this.isLocal(call) || path === '' ? 'the code behind it was not found' : IN_ANOTHER_MODULE;
     return this.effects.ofUnresolved(call, this.unresolved(call, why));
   }
 

@@ -48,7 +48,9 @@ export function headline(report: Report): string {
   if (report.conclusion === 'pass') {
     // It may have been switched off altogether, so the title must not vouch for the policies.
     if (report.findings.some(({ code }) => code === 'gate-weakened')) return 'Passes, but the gate is loosened';
-    if (report.ledgers?.some(({ quietBump, unresolved }) => quietBump && unresolved))
+    if (
+      report.ledgers?.some(({ quietBump, unresolved, mayHaveChanged }) => mayHaveChanged ?? (quietBump && unresolved))
+    )
       return 'No change found in the code that could be followed';
     const isQuietBump = report.ledgers?.some(({ quietBump }) => quietBump);
     return isQuietBump ? 'This bump changes no decision' : 'The policies account for every input';

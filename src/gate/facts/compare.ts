@@ -51,23 +51,28 @@ export async function compareRelease(
   return comparisons;
 }
 
-/** Whether each decision of a release that the ledger knows is the same as at another commit, which is accepted. */
-export async function isEquivalentTo(
+/** `doubts` is the code that was not followed and may have changed. With any, finding no change proves nothing. */
+export type Likeness = { changed: true } | { changed: false; doubts: string[] };
+
+/** How the decisions of a release that the ledger knows stand to those at another commit, which is accepted. */
+export async function likenessTo(
   host: Host,
   watch: Watch,
   ledger: Ledger,
   release: Release,
   commit: string,
-): Promise<boolean> {
+): Promise<Likeness> {
   const questions: Question[] = [];
   for (const [name, after] of release.decisions) {
     const recorded = own(ledger.decisions, name);
     if (!recorded) continue;
     const since = recorded.accepted.find((each) => each.commit === commit);
-    if (!since) return false;
+    if (!since) return { changed: true };
     questions.push(question(name, after, recorded, since));
   }
-  return (await compareWith(host, watch, release, questions)).every(([, comparison]) => isQuiet(comparison));
+  const comparisons = (await compareWith(host, watch, release, questions)).map(([, comparison]) => comparison);
+  if (!comparisons.every(isQuiet)) return { changed: true };
+  return { changed: false, doubts: comparisons.flatMap(({ found }) => found?.difference.mayHaveChanged ?? []) };
 }
 
 function question(name: string, after: Decision, recorded: LedgerDecision, since: Acceptance): Question {

@@ -1,5 +1,6 @@
 import { requireConfig, type Config, type Watch } from '../../config/load.js';
 import type { Finding } from '../../core/finding.js';
+import { listed } from '../../core/words.js';
 import type { Host } from '../../host/host.js';
 import { ledgerPath, readLedger, type LedgerFile } from '../../ledger/file.js';
 import type { Ledger } from '../../ledger/schema.js';
@@ -10,7 +11,7 @@ import { combine, type LedgerOutcome } from '../ledger-outcome.js';
 import { type Pinned } from '../facts/pinned.js';
 import { testPolicies, type TestedPolicies } from '../facts/policies.js';
 import { scanRepository } from '../facts/repository.js';
-import { orCouldNotRun, type Outcome } from '../report.js';
+import { orCouldNotRun, type Outcome, type Quietness } from '../report.js';
 import { movedUpstream, stalenessAgainst, stalenessInTree, type Staleness } from '../verdicts/staleness.js';
 import { locateIn, previewSync, summarise } from '../summary.js';
 import type { Survey } from '../facts/survey.js';
@@ -55,13 +56,15 @@ async function checkLedger(tree: Tree, host: Host, config: Config, gathered: Gat
   const { pinned, file, live, tested } = gathered;
   const stale = file ? staleness(pinned, file, live) : [];
   const locate = locateIn(file, live && (stale.find(({ cause }) => cause === 'bump') ?? pinned.pins[0]));
-  const quietBump = await isQuietBump(host, gathered, stale);
+  const quietness = await quietnessOfBump(host, gathered, stale);
   // Offline, nothing tells a quiet bump from another.
-  const bumpPasses = config.quietBumps === 'pass' && (!live || quietBump);
+  const bumpPasses = config.quietBumps === 'pass' && (!live || quietness.quietBump === true);
   return {
-    summary: { ...summarise(pinned, file?.ledger, live?.ledger), tests: tested.evaluated, quietBump },
+    summary: { ...summarise(pinned, file?.ledger, live?.ledger), tests: tested.evaluated, ...quietness },
     findings: [
-      ...(file ? staleFindings(pinned.watch, file.ledger, stale, bumpPasses) : [noLedger(pinned)]),
+      ...(file
+        ? staleFindings(pinned.watch, file.ledger, withDoubts(stale, quietness), bumpPasses)
+        : [noLedger(pinned)]),
       ...ledgerFindings(gathered, locate),
       ...(await proofFindings(tree, host, gathered, locate)),
       ...(live?.findings ?? []),
@@ -104,16 +107,22 @@ function staleness(pinned: Pinned, file: LedgerFile, live: Survey | undefined): 
     : stalenessAgainst(live.ledger, pinned, file);
 }
 
-async function isQuietBump(
+async function quietnessOfBump(
   host: Host,
   { pinned, file, live }: Gathered,
   stale: readonly Staleness[],
-): Promise<boolean> {
-  if (!file || !live) return false;
+): Promise<Quietness> {
+  if (!file || !live) return { quietBump: false };
   const moved = stale.filter(({ cause }) => !isFromUpgrade(cause, pinned.watch, file.ledger));
-  if (moved.length === 0 || moved.some(({ cause }) => cause !== 'bump')) return false;
-  const { changesNothing } = await import('../verdicts/quiet-bump.js');
-  return changesNothing(host, pinned.watch, file.ledger, live);
+  if (moved.length === 0 || moved.some(({ cause }) => cause !== 'bump')) return { quietBump: false };
+  const { quietnessOf } = await import('../verdicts/quiet-bump.js');
+  return quietnessOf(host, pinned.watch, file.ledger, live);
+}
+
+function withDoubts(stale: Staleness[], { mayHaveChanged }: Quietness): Staleness[] {
+  if (!mayHaveChanged) return stale;
+  const doubt = `No change was found, but what was not followed may have changed: ${listed(mayHaveChanged)}.`;
+  return stale.map((each) => (each.cause === 'bump' ? { ...each, message: `${each.message} ${doubt}` } : each));
 }
 
 function staleFindings(watch: Watch, recorded: Ledger, stale: readonly Staleness[], bumpPasses: boolean): Finding[] {

@@ -10,7 +10,7 @@ import { judgeLedger } from '../verdicts/judge-ledger.js';
 import { combine, type LedgerOutcome } from '../ledger-outcome.js';
 import { findPinned, type Pinned, type PinnedCharts } from '../facts/pinned.js';
 import { policiesOf } from '../facts/policies.js';
-import { changesNothing } from '../verdicts/quiet-bump.js';
+import { quietnessOf } from '../verdicts/quiet-bump.js';
 import { orCouldNotRun, type Outcome } from '../report.js';
 import { locateIn, previewSync, summarise } from '../summary.js';
 import { survey } from '../facts/survey.js';
@@ -65,7 +65,7 @@ async function previewBump(tree: Tree, host: Host, pinned: Pinned): Promise<Ledg
   return {
     summary: {
       ...summarise(pinned, file?.ledger, ledger),
-      quietBump: file !== undefined && (await changesNothing(host, watch, file.ledger, live)),
+      ...(file ? await quietnessOf(host, watch, file.ledger, live) : { quietBump: false }),
     },
     findings: [...judgeLedger(ledger, policies, locate), ...findings],
     changes,

@@ -1,5 +1,5 @@
 import type { Watch } from '../../config/load.js';
-import { own } from '../../core/values.js';
+import { own, unique } from '../../core/values.js';
 import type { Host } from '../../host/host.js';
 import { unacceptedVersions } from '../../ledger/accept.js';
 import { matchEnvironments } from '../../ledger/environments.js';
@@ -8,31 +8,37 @@ import { liveDecisions, liveSymbols } from '../../ledger/symbols.js';
 import { textFor } from '../../ledger/varying.js';
 import { versionRunBy } from '../../ledger/versions.js';
 import type { Pin } from '../../pins/pin.js';
-import { isEquivalentTo } from '../facts/compare.js';
+import { likenessTo } from '../facts/compare.js';
 import type { Release } from '../facts/releases.js';
 import type { Survey } from '../facts/survey.js';
+import type { Quietness } from '../report.js';
 
 /**
  * Whether every environment decides as it did at the version that the ledger has for it. A promotion or a rollback
  * asks for no review, but is quiet only if this holds too.
  */
-export async function changesNothing(host: Host, watch: Watch, recorded: Ledger, live: Survey): Promise<boolean> {
+export async function quietnessOf(host: Host, watch: Watch, recorded: Ledger, live: Survey): Promise<Quietness> {
+  const changed = { quietBump: false };
+  const doubts: string[] = [];
   const { ledger, releases, changes } = live;
-  if (changes.some(({ kind }) => kind !== 'moved')) return false;
-  if (liveDecisions(ledger).some(([, decision]) => unacceptedVersions(ledger, decision).length > 0)) return false;
+  if (changes.some(({ kind }) => kind !== 'moved')) return changed;
+  if (liveDecisions(ledger).some(([, decision]) => unacceptedVersions(ledger, decision).length > 0)) return changed;
   const pinsOf = ({ installations }: Release): Pin[] => installations.map(({ pin }) => pin);
   const recordedAs = matchEnvironments(recorded, releases.flatMap(pinsOf));
   for (const release of releases) {
     const environments = pinsOf(release).flatMap(({ environment }) =>
       recordedAs(environment).map((was) => ({ was, is: environment })),
     );
-    if (!environments.every((environment) => keepsValues(recorded, ledger, environment))) return false;
+    if (!environments.every((environment) => keepsValues(recorded, ledger, environment))) return changed;
     for (const commit of new Set(environments.map(({ was }) => versionRunBy(recorded, was)?.commit))) {
       if (commit === release.commit) continue;
-      if (commit === undefined || !(await isEquivalentTo(host, watch, recorded, release, commit))) return false;
+      if (commit === undefined) return changed;
+      const likeness = await likenessTo(host, watch, recorded, release, commit);
+      if (likeness.changed) return changed;
+      doubts.push(...likeness.doubts);
     }
   }
-  return true;
+  return doubts.length === 0 ? { quietBump: true } : { quietBump: false, mayHaveChanged: unique(doubts) };
 }
 
 function keepsValues(recorded: Ledger, live: Ledger, environment: { was: string; is: string }): boolean {

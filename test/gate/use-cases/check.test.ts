@@ -152,6 +152,22 @@ describe('with quietBumps: pass', () => {
     expect(await catalog.run('check', '--offline')).toMatchObject({ exit: 0, warnings: ['stale-ledger'] });
   });
 
+  test('a bump needs a sync where what was not followed may have changed', async () => {
+    const catalog = lenient();
+    catalog.edit(CONFIG, (text) => text.replace(/^( +)decisions:/m, `$1opaque: ['gateway:Planner.annotation']\n$&`));
+    await catalog.run('sync');
+    catalog.pin('1.0.1');
+    const { findings, ledgers } = await catalog.run('check');
+    expect(ledgers).toMatchObject([{ quietBump: false, mayHaveChanged: [expect.stringMatching(/^unresolved:/)] }]);
+    expect(findings).toContainEqual(
+      expect.objectContaining({
+        code: 'stale-ledger',
+        severity: 'error',
+        message: expect.stringContaining('not followed'),
+      }),
+    );
+  });
+
   test.each([
     ['an input', '1.1.0', {}],
     ['a value', '1.0.1', { defaultExposure: 'public' }],
