@@ -25,7 +25,7 @@ export async function movedPins(before: readonly Pin[], after: readonly Pin[]): 
   const moved: (MovedPin & { key: string })[] = [];
   for (const pair of paired(before, after)) {
     const [was, is] = await Promise.all([pair.before, pair.after].map(stateOf));
-    if (was !== is) moved.push({ ...pair, key: JSON.stringify([pair.after.chart, pair.after.repository, was, is]) });
+    if (was !== is) moved.push({ ...pair, key: JSON.stringify([pair.after.chart, was, is]) });
   }
   return [...groupBy(moved, ({ key }) => key).values()];
 }

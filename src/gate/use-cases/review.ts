@@ -3,12 +3,10 @@ import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
 import { unique } from '../../core/values.js';
 import { count } from '../../core/words.js';
-import { logics } from '../../derive/derive.js';
 import type { Host } from '../../host/host.js';
 import type { HeldObject } from '../../impact/holdings.js';
 import { droppedKeys, keyRemarks } from '../../impact/keys.js';
 import { otherChanges } from '../../impact/others.js';
-import { changedOutcomes } from '../../impact/outcomes.js';
 import { isKey, owns } from '../../impact/ownership.js';
 import { settingRemarks } from '../../impact/settings.js';
 import type { Move } from '../../impact/types.js';
@@ -18,9 +16,10 @@ import { surfaceDifference } from '../../surface/difference.js';
 import { readText, type Tree } from '../../tree/tree.js';
 import { movedPins, type MovedPin } from '../facts/bumps.js';
 import { hintsFor, type Deployment } from '../facts/deployments.js';
+import { compareOutcomes } from '../facts/outcomes.js';
 import { everyPin, pinText } from '../facts/pinned.js';
 import { Surroundings } from '../facts/surroundings.js';
-import { locate, versionOf, type Located } from '../facts/upstream.js';
+import { locate, versionOf } from '../facts/upstream.js';
 import { orCouldNotRun, type Bump, type Outcome } from '../report.js';
 import { conclude, Examination, examinedOf } from '../verdicts/review-report.js';
 
@@ -81,7 +80,8 @@ async function reviewBump(around: Surroundings, found: Review, pins: readonly Mo
   const now = await around.deploy(pins.map(({ after }) => after));
   for (const [index, after] of now.entries()) await reviewValues(found, old[index] ?? after, after);
   if (!old[0] || !now[0]) return;
-  const located = await locate(host, [old[0], now[0]], hintsFor(config, found.summary.chart));
+  const hints = hintsFor(config, found.summary.chart);
+  const located = await locate(host, [old[0], now[0]], hints);
   if ('why' in located) return found.limit(`only values checked: ${located.why}`);
   const [was, is] = located;
   if (!was || !is) return;
@@ -90,7 +90,9 @@ async function reviewBump(around: Surroundings, found: Review, pins: readonly Mo
   Object.assign(found.summary, { source: after.source, refs: { from: was.ref, to: is.ref }, gaps: after.surface.gaps });
   found.add(settingRemarks(move));
   const objects = await reviewKeys(around, found, move, pins);
-  await reviewDecisions(around, found, move, [was, is], objects);
+  const outcomes = await compareOutcomes(host, move, [was, is], hints, objects);
+  found.add(outcomes.findings);
+  for (const limit of outcomes.limits) found.limit(limit);
   found.summary.others = otherChanges(move, found.remarks);
 }
 
@@ -132,25 +134,4 @@ async function reviewKeys(
   found.add(keyRemarks(move, holdings, { readerOf: (key) => readers.get(key), staysBehind }));
   found.noteUnread(holdings);
   return holdings.objects;
-}
-
-async function reviewDecisions(
-  { host, config }: Surroundings,
-  found: Review,
-  move: Move,
-  releases: readonly [Located, Located],
-  objects: readonly HeldObject[],
-): Promise<void> {
-  for (const { name, entry, opaque } of hintsFor(config, move.after.chart).decisions) {
-    const derived = async ({ files }: Located) =>
-      (await unlessCannotRun(logics(host, files, [entry], { opaque, readers: true })))?.[0];
-    const [was, is] = [await derived(releases[0]), await derived(releases[1])];
-    if (!was || !is) {
-      if (was) found.limit(`the decision ${name} was not found`);
-      continue;
-    }
-    const { findings, untried } = changedOutcomes(move, name, [was, is], objects);
-    found.add(findings);
-    if (untried > 0) found.limit(`${name} not run on ${count(untried, 'object')}`);
-  }
 }

@@ -11,7 +11,7 @@ const SOURCE = 'https://github.com/example/tollgate';
 const OLD = 'tollgate.alpha.example.com/mode';
 const NEW = 'tollgate.example.com/mode';
 
-const controller = ({ key, flag, scheme = 'public' }) => ({
+const controller = ({ key, flag, scheme = 'public', zoneTest = '==' }) => ({
   'go.mod': 'module example.com/tollgate\n\ngo 1.22\n',
   'main.go': `package main
 
@@ -32,6 +32,10 @@ func Scheme(service *corev1.Service) string {
 		return scheme
 	}
 	return "${scheme}"
+}
+
+func IsAway(service *corev1.Service) bool {
+	return service.Annotations["tollgate.example.com/zone"] ${zoneTest} "EU" || service.Annotations["tollgate.example.com/zone"] == "us"
 }
 
 func main() { flag.Parse() }
@@ -59,7 +63,7 @@ beforeAll(async () => {
   const source = scratch();
   commit(source, controller({ key: OLD, flag: 'legacy' }), 'controller-v1.0.0');
   commit(source, {}, 'controller-v1.1.0');
-  commit(source, controller({ key: NEW, flag: 'modern', scheme: 'private' }), 'controller-v2.0.0');
+  commit(source, controller({ key: NEW, flag: 'modern', scheme: 'private', zoneTest: '!=' }), 'controller-v2.0.0');
   for (const minor of [1, 2, 3]) commit(source, {}, `controller-v2.${minor}.0`);
   const tollgate = (version, files = templates('replicas')) => ({
     name: 'tollgate',
@@ -194,6 +198,17 @@ describe('review', () => {
     );
     expect(findings.filter(({ code }) => code === 'outcome-changed')).toMatchObject([
       { file: 'implicit.yaml', message: expect.stringContaining('private, where it gave public') },
+    ]);
+  });
+
+  test('runs the function that reads a key, with no ledger', async () => {
+    const files = {
+      'a.yaml': service({ 'tollgate.example.com/zone': 'EU' }),
+      'b.yaml': service({ 'tollgate.example.com/zone': 'us' }),
+    };
+    const { findings } = await report(bump('1.1.0', '2.0.0', files));
+    expect(findings).toMatchObject([
+      { code: 'outcome-changed', file: 'a.yaml', message: expect.stringContaining('IsAway, which reads') },
     ]);
   });
 
