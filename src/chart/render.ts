@@ -16,10 +16,11 @@ export interface RenderOptions {
   values: readonly Record<string, unknown>[];
   kubeVersion?: string;
   apiVersions?: readonly string[];
+  /** Holds the values to the chart's schema, which must name nothing outside itself. */
+  validate?: boolean;
 }
 
-/** A values schema can name a URL, which helm would fetch. */
-const TEMPLATE = ['template', '--include-crds', '--skip-tests', '--skip-schema-validation'];
+const TEMPLATE = ['template', '--include-crds', '--skip-tests'];
 
 /** The objects that the chart installs. With no cluster and no network to ask, equal inputs share one rendering. */
 export async function renderChart(host: Host, chart: Chart, options: RenderOptions): Promise<Manifest[]> {
@@ -39,9 +40,18 @@ export async function renderChart(host: Host, chart: Chart, options: RenderOptio
   );
 }
 
-function templateArguments({ releaseName, namespace, values, kubeVersion, apiVersions = [] }: RenderOptions): string[] {
+function templateArguments({
+  releaseName,
+  namespace,
+  values,
+  kubeVersion,
+  apiVersions = [],
+  validate,
+}: RenderOptions): string[] {
   return [
     ...TEMPLATE,
+    // A values schema can name a URL, which helm would fetch.
+    ...(validate ? [] : ['--skip-schema-validation']),
     ...values.map((_, index) => `--values=${index}.json`),
     ...(namespace ? [`--namespace=${namespace}`] : []),
     ...(kubeVersion ? [`--kube-version=${kubeVersion}`] : []),

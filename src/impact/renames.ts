@@ -5,8 +5,11 @@ import { decodeText, type FileEdit, type Tree } from '../tree/tree.js';
 import { keysInLine } from './holdings.js';
 import type { Move } from './types.js';
 
-/** A finding, with the name on its line that another takes the place of. */
+/** A finding, before it is reported. */
 export interface Remark extends Finding {
+  /** It would be said of any chart that runs the same source and sets no more. */
+  isOfSource?: boolean;
+  /** The name on its line that another takes the place of. */
   rename?: { from: string; to: string };
 }
 
@@ -51,6 +54,7 @@ export async function withRenames(
   const findings = remarks.map((remark) => {
     const finding = { ...remark, suggestion: suggestions.get(remark) };
     delete finding.rename;
+    delete finding.isOfSource;
     return finding;
   });
   return { findings, edits };

@@ -97,6 +97,11 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
   const earlier = new Map(before.surface.symbols.map((symbol) => [symbol.id, symbol]));
   return after.surface.symbols.flatMap((symbol): Remark[] => {
     const was = earlier.get(symbol.id);
+    const isNewGate = symbol.kind === 'gate' && presenceIn(before.surface, 'gate', symbol.name).status !== 'present';
+    if (isKey(symbol) || (!was && !isNewGate)) return [];
+    const now = effective(install, symbol);
+    if (!now || isChosen(install, symbol)) return [];
+    const unless = now.unless === undefined ? '' : `, unless ${now.unless} sets it`;
     const warning = (message: string): Remark[] => [
       {
         code: 'default-changed',
@@ -105,30 +110,36 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
         ...placeOfPin(install),
         symbol: symbol.id,
         upstream: upstreamOf(after, symbol),
+        isOfSource: !now.isRendered,
       },
     ];
-    if (isKey(symbol) || (!was && symbol.kind !== 'gate')) return [];
-    const now = effective(install, symbol);
-    if (now === undefined || isChosen(install, symbol)) return [];
     if (!was) {
-      if (now !== 'true' || presenceIn(before.surface, 'gate', symbol.name).status === 'present') return [];
-      return warning(
-        `${releaseName(after)} has a new feature gate, ${symbol.name}, which is on. Check what it does, or turn it off.`,
-      );
+      const news = `${releaseName(after)} has a new feature gate, ${symbol.name}, which is on${unless}.`;
+      return now.value === 'true' ? warning(`${news} Check what it does, or turn it off.`) : [];
     }
-    const then = effective(old, was);
-    if (then === undefined || isAlike(then, now) || isChosen(old, was) || isOwedToValues(old, install, then, now))
+    const then = effective(old, was)?.value;
+    if (
+      then === undefined ||
+      isAlike(then, now.value) ||
+      isChosen(old, was) ||
+      isOwedToValues(old, install, then, now.value)
+    )
       return [];
-    const whose = valueIn(install, symbol) ? ' by the chart' : ' by default';
-    return warning(
-      `In ${releaseName(after)}, ${named(symbol)} is ${quoted(now)}${whose}, not ${quoted(then)}. Set it to keep the old value.`,
-    );
+    const news = `${named(symbol)} is ${quoted(now.value)} by ${now.isRendered ? 'the chart' : 'default'}, not ${quoted(then)}${unless}`;
+    return warning(`In ${releaseName(after)}, ${news}. Set it to keep the old value.`);
   });
 }
 
-function effective(install: Install, symbol: SurfaceSymbol): string | undefined {
+/** `unless` names what only the cluster knows, and may replace the value. */
+function effective(
+  install: Install,
+  symbol: SurfaceSymbol,
+): { value: string; isRendered: boolean; unless?: string } | undefined {
   const given = valueIn(install, symbol);
-  return given === undefined ? symbol.default : 'value' in given ? given.value : undefined;
+  if (given && 'value' in given) return { value: given.value, isRendered: true };
+  return symbol.default === undefined
+    ? undefined
+    : { value: symbol.default, isRendered: false, unless: given?.unknown };
 }
 
 function isChosen(install: Install, symbol: SurfaceSymbol): boolean {

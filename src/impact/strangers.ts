@@ -3,7 +3,7 @@ import type { Place } from '../core/finding.js';
 import { groupBy } from '../core/values.js';
 import { closest } from '../core/words.js';
 import { presenceIn } from '../surface/presence.js';
-import type { SurfaceSymbol } from '../surface/types.js';
+import type { Presence, SurfaceSymbol } from '../surface/types.js';
 import type { KeyUse } from './holdings.js';
 import { deadKey } from './keys.js';
 import { isKey, owns } from './ownership.js';
@@ -16,6 +16,8 @@ import { named, placeInValues, releaseName, upstreamOf } from './wording.js';
 export interface Stranger {
   kind: 'annotation' | 'flag' | 'gate';
   name: string;
+  /** Why the release may have it after all. */
+  doubt: string | undefined;
   /** Where the repository writes it for the controller to read. */
   places: Place[];
   /** What another release has under the name. */
@@ -28,10 +30,11 @@ export function strangeKeys(version: Version, uses: readonly KeyUse[]): Stranger
   const reader = keyReader(version);
   const written = uses.filter(({ renderedBy }) => renderedBy !== version.chart);
   return [...groupBy(written, ({ key }) => key)]
-    .filter(([key]) => owns(version, key) && reader(key).status === 'absent')
+    .filter(([key]) => owns(version, key) && reader(key).status !== 'present')
     .map(([name, ofKey]) => ({
       kind: 'annotation',
       name,
+      doubt: doubtOf(reader(name)),
       places: ofKey
         .filter(({ value, renderedBy }) => value !== undefined && !renderedBy)
         .map(({ file, line }) => ({ file, line })),
@@ -55,16 +58,44 @@ export function strangeSwitches({ surface, installs }: Version): Stranger[] {
   return installs.flatMap((install) =>
     givenBy(install).flatMap((given): Stranger[] => {
       const place = placeInValues(install, given.name);
-      if (!place || presenceIn(surface, given.kind, given.name).status !== 'absent') return [];
+      const presence = presenceIn(surface, given.kind, given.name);
+      if (!place || presence.status === 'present') return [];
       const symbolIn = (other: Version): SurfaceSymbol | undefined => {
         const found = presenceIn(other.surface, given.kind, given.name);
         return found.status === 'present' ? found.symbol : undefined;
       };
       return [
-        { ...given, places: [place], symbolIn, dead: (move, symbol) => [deadSwitch(move, install, given, symbol)] },
+        {
+          ...given,
+          doubt: doubtOf(presence),
+          places: [place],
+          symbolIn,
+          dead: (move, symbol) => [deadSwitch(move, install, given, symbol)],
+        },
       ];
     }),
   );
+}
+
+function doubtOf(presence: Presence): string | undefined {
+  return presence.status === 'unknown' ? presence.why : undefined;
+}
+
+/** For a name that `symbol` stood for on the older side of `move`. `when` says which release dropped it. */
+export function droppedRemarks(
+  move: Move,
+  stranger: Stranger,
+  symbol: SurfaceSymbol,
+  when: string,
+  staysBehind: boolean,
+): Remark[] {
+  const remarks = stranger.dead(move, symbol, staysBehind);
+  if (stranger.doubt === undefined)
+    return remarks.map((remark) => ({ ...remark, message: `${remark.message} It was dropped ${when}.` }));
+  const message =
+    `${move.before.ref} had ${named(stranger)}, and ${releaseName(move.after)} is not seen to, but ${stranger.doubt}. ` +
+    'Check its release notes.';
+  return remarks.map((remark) => ({ ...remark, severity: 'warning', message, rename: undefined }));
 }
 
 /** For a name that no release was seen to have: a warning where it looks like a typo, and otherwise a notice. */

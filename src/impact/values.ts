@@ -19,6 +19,8 @@ export interface Renderable extends Install {
   values: Values;
   /** Undefined where the chart refuses them. */
   render(values: Values): Promise<Manifest[] | undefined>;
+  /** What the chart's schema has against the values. */
+  objection(): Promise<string | undefined>;
 }
 
 export const MOST_VALUES_TRIED = 24;
@@ -34,6 +36,14 @@ export async function ignoredValues(
     if (!(await affects(after, path)) && (await affects(before, path))) findings.push(ignored(before, after, path));
   }
   return { findings, untried: Math.max(0, suspects.length - MOST_VALUES_TRIED) };
+}
+
+/** Only a warning, since the tool that installs the chart may be told to skip the schema. */
+export async function refusedBySchema(before: Renderable, after: Renderable): Promise<Finding[]> {
+  const objection = await after.objection();
+  if (objection === undefined || (await before.objection()) !== undefined) return [];
+  const message = `The schema of ${after.title} refuses the values, so Helm will not install it: ${objection}. Correct them.`;
+  return [{ code: 'render-failed', severity: 'warning', message, ...placeOfPin(after), symbol: 'render:schema' }];
 }
 
 /** Of the values that are set on both sides, the outermost that the newer chart speaks of less than the older one. */

@@ -26,9 +26,7 @@ export function titleOf(subject: Bump | Audited): string {
 export function summaryOf(subject: Bump | Audited, { findings }: Report): string {
   const own = findings.filter(({ chart }) => chart === subject.chart);
   const others = 'others' in subject ? subject.others.length : 0;
-  const isExamined =
-    subject.source !== undefined ||
-    ('others' in subject && subject.limits.every((each) => each.startsWith('only ') || each.startsWith('rendered ')));
+  const isExamined = 'others' in subject || subject.source !== undefined;
   const parts = [
     tally(own) || (isExamined && 'nothing found that touches this repository'),
     others > 0 && count(others, 'other change'),

@@ -41,6 +41,15 @@ describe('a new default', () => {
     expect(remarks(open, open, { args: ['--mode=shut'] }, {})).toEqual([]);
   });
 
+  test('is not hidden by a Secret that may set it', () => {
+    const installs = [install()];
+    installs[0].containers[0].spec.envFrom = [{ secretRef: { name: 'keys' } }];
+    const at = (value) => [symbol('env:MODE', { default: value })];
+    expect(settingRemarks(move(at('open'), at('shut'), { installs }))[0].message).toContain(
+      'unless Secret keys sets it',
+    );
+  });
+
   test("may be the chart's", () => {
     const [{ message }] = remarks(open, open, { adds: ['--mode=shut'] }, {});
     expect(message).toContain('"shut" by the chart, not "open"');

@@ -47,12 +47,17 @@ export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> 
     const contents = once(() => contentsOf(chart));
     const { releaseName, namespace, kubeVersion = hints.kubeVersion, apiVersions = hints.apiVersions } = pin;
     const weak = fallbacks ? [await withoutDefaulted(host, chart, fallbacks)] : [];
-    const render = (standIns: Deployment['values'], given: Deployment['values']): Promise<Manifest[]> =>
+    const render = (
+      standIns: Deployment['values'],
+      given: Deployment['values'],
+      validate = false,
+    ): Promise<Manifest[]> =>
       renderChart(host, chart, {
         releaseName,
         namespace,
         kubeVersion,
         apiVersions,
+        validate,
         values: [standIns, ...weak, given],
       });
     const defaults = (): Promise<unknown> => Promise.resolve(contents().defaults);
@@ -72,8 +77,16 @@ export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> 
       refusal: rendered instanceof CannotRun ? rendered : undefined,
       containers: controllersIn(manifests ?? [], chart, values, hints.container),
       render: (given) => unlessCannotRun(render(standIns, given)),
+      objection: async () =>
+        contents().hasClosedSchema ? objectionIn(await render(standIns, values, true).catch(keepRefusal)) : undefined,
     };
   });
+}
+
+function objectionIn(result: Manifest[] | CannotRun): string | undefined {
+  return result instanceof CannotRun
+    ? /following chart\(s\): \S+ (?:- )?(.*)\. Correct/.exec(result.message)?.[1]
+    : undefined;
 }
 
 function keepRefusal(error: unknown): CannotRun {

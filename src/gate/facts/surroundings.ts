@@ -20,6 +20,7 @@ const MOST_READERS = 5;
 
 export class Surroundings {
   private readonly deployments = new Map<Pin, Promise<Deployment>>();
+  private readonly renders = new Map<Pin, Promise<Holdings>>();
   private readonly written = once(() => holdingsOf(this.tree, this.config?.exclude));
 
   constructor(
@@ -35,26 +36,13 @@ export class Surroundings {
 
   /** What the files hold, and what the pins render. `unread` also names the charts that gave no render. */
   async holdings(pins: readonly Pin[]): Promise<Holdings> {
-    const written = await this.written();
     const rendered = await pMap(
       pins,
-      async (pin, index): Promise<Holdings> => {
-        const deployment = index < MOST_RENDERED ? await this.deployed(pin).catch(ignoreFailure) : undefined;
-        if (!deployment?.manifests) return { uses: [], objects: [], unread: [`the render of ${pin.chart}`] };
-        const found = renderedHoldings(deployment.manifests, pin.chart, { file: pin.file, line: pin.line });
-        // A key that the values or a local chart's templates spell is found there, where it can be mended.
-        const files = new Set(deployment.written.map(({ place }) => place?.file));
-        const folder = pin.local && pin.repository.replace(/^file:\/\/|\.$/g, '');
-        const spelt = new Set(
-          written.uses
-            .filter(({ file }) => files.has(file) || (folder !== undefined && file.startsWith(folder)))
-            .map(({ key }) => key),
-        );
-        return { ...found, uses: found.uses.filter(({ key }) => !spelt.has(key)) };
-      },
+      (pin, index) =>
+        index < MOST_RENDERED ? remembered(this.renders, pin, () => this.renderedBy(pin)) : unrendered(pin),
       { concurrency: AT_ONCE },
     );
-    return joined([written, ...rendered]);
+    return joined([await this.written(), ...rendered]);
   }
 
   /** By key, another pinned controller that reads it. Only the charts that a key is named after are asked. */
@@ -71,6 +59,18 @@ export class Surroundings {
     return readers;
   }
 
+  /** A key that the values or a local chart's templates spell is left to be found there, where it can be mended. */
+  private async renderedBy(pin: Pin): Promise<Holdings> {
+    const deployment = await this.deployed(pin).catch(ignoreFailure);
+    if (!deployment?.manifests) return unrendered(pin);
+    const files = new Set(deployment.written.map(({ place }) => place?.file));
+    const folder = pin.local && pin.repository.replace(/^file:\/\/|\.$/g, '');
+    const isSource = (file: string): boolean => files.has(file) || (folder !== undefined && file.startsWith(folder));
+    const spelt = new Set((await this.written()).uses.filter(({ file }) => isSource(file)).map(({ key }) => key));
+    const found = renderedHoldings(deployment.manifests, pin.chart, { file: pin.file, line: pin.line });
+    return { ...found, uses: found.uses.filter(({ key }) => !spelt.has(key)) };
+  }
+
   private deployed(pin: Pin): Promise<Deployment> {
     return remembered(this.deployments, pin, () => deploy(this.host, pin, hintsFor(this.config, pin.chart)));
   }
@@ -80,6 +80,10 @@ export class Surroundings {
     const found = await locate(this.host, [deployment], hintsFor(this.config, pin.chart));
     return 'why' in found || !found[0] ? undefined : versionOf(this.host, found[0], [deployment]);
   }
+}
+
+function unrendered({ chart }: Pin): Holdings {
+  return { uses: [], objects: [], unread: [`the render of ${chart}`] };
 }
 
 /** Another chart's failure is not this one's. */

@@ -3,7 +3,7 @@ import { CannotRun } from '../../core/cannot-run.js';
 import { groupBy, unique } from '../../core/values.js';
 import { listed } from '../../core/words.js';
 import type { Host } from '../../host/host.js';
-import { strangeKeys, strangeSwitches, unknownRemarks, type Stranger } from '../../impact/strangers.js';
+import { droppedRemarks, strangeKeys, strangeSwitches, unknownRemarks, type Stranger } from '../../impact/strangers.js';
 import type { Version } from '../../impact/types.js';
 import type { Pin } from '../../pins/pin.js';
 import { surfaceDifference } from '../../surface/difference.js';
@@ -80,8 +80,7 @@ async function judge(
   if (!drop || !symbol) return found.add(unknownRemarks(after, stranger));
   const { last: before, by, isExact } = drop;
   const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
-  const when = isExact ? `It was dropped in ${by}.` : `It was dropped after ${before.ref}, by ${by}.`;
   found.add(
-    stranger.dead(move, symbol, staysBehind).map((remark) => ({ ...remark, message: `${remark.message} ${when}` })),
+    droppedRemarks(move, stranger, symbol, isExact ? `in ${by}` : `after ${before.ref}, by ${by}`, staysBehind),
   );
 }

@@ -10,7 +10,7 @@ import { otherChanges } from '../../impact/others.js';
 import { isKey, owns } from '../../impact/ownership.js';
 import { settingRemarks } from '../../impact/settings.js';
 import type { Move } from '../../impact/types.js';
-import { ignoredValues } from '../../impact/values.js';
+import { ignoredValues, refusedBySchema } from '../../impact/values.js';
 import type { Pin } from '../../pins/pin.js';
 import { surfaceDifference } from '../../surface/difference.js';
 import { readText, type Tree } from '../../tree/tree.js';
@@ -88,6 +88,7 @@ async function reviewBump(around: Surroundings, found: Review, pins: readonly Mo
   const [before, after] = [await versionOf(host, was, old), await versionOf(host, is, now)];
   const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
   Object.assign(found.summary, { source: after.source, refs: { from: was.ref, to: is.ref }, gaps: after.surface.gaps });
+  found.release = `${was.commit}..${is.commit}`;
   found.add(settingRemarks(move));
   const objects = await reviewKeys(around, found, move, pins);
   const outcomes = await compareOutcomes(host, move, [was, is], hints, objects);
@@ -107,7 +108,7 @@ async function reviewValues(found: Review, before: Deployment, after: Deployment
   found.noteRenders([after, before]);
   if (!before.manifests || !after.manifests) return;
   const { findings, untried } = await ignoredValues(before, after);
-  found.add(findings);
+  found.add([...findings, ...(await refusedBySchema(before, after))]);
   if (untried > 0) found.limit(`${count(untried, 'value')} not tried`);
 }
 

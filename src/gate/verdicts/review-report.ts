@@ -17,6 +17,8 @@ const ORDER = { error: 0, warning: 1, notice: 2 } as const;
 export class Examination<T extends Examined> {
   readonly remarks: Remark[] = [];
   failure: CannotRun | undefined;
+  /** The commits that were compared. */
+  release: string | undefined;
 
   constructor(readonly summary: T) {}
 
@@ -60,6 +62,19 @@ export function examinedOf(pins: readonly [Pin, ...Pin[]]): Examined {
   return { chart, file, line, environments: pins.map(({ environment }) => environment), limits: [], gaps: [] };
 }
 
+/**
+ * Several charts of one project may run programs of one source, which does not say whose a setting is. So its default
+ * is spoken of once, and only if none of them sets it.
+ */
+function ownRemarks(one: Examination<Examined>, all: readonly Examination<Examined>[]): Remark[] {
+  const kin = all.filter(
+    (each) => each === one || (each.release === one.release && each.summary.chart !== one.summary.chart),
+  );
+  const isSaidByAll = (symbol: string | undefined): boolean =>
+    kin.every(({ remarks }) => remarks.some((each) => each.symbol === symbol));
+  return one.remarks.filter(({ isOfSource, symbol }) => !isOfSource || (kin[0] === one && isSaidByAll(symbol)));
+}
+
 /** An error that was found is a verdict, whatever could not be examined beside it. */
 export async function conclude(
   tree: Tree,
@@ -68,7 +83,9 @@ export async function conclude(
   scanFindings: readonly Finding[],
   details: Pick<Report, 'bumps' | 'audited'>,
 ): Promise<Outcome> {
-  const remarks = examinations.flatMap((each) => each.remarks).sort((a, b) => ORDER[a.severity] - ORDER[b.severity]);
+  const remarks = examinations
+    .flatMap((each) => ownRemarks(each, examinations))
+    .sort((a, b) => ORDER[a.severity] - ORDER[b.severity]);
   // Several charts of one project may run one source, and each would say the same of a line.
   const distinct = uniqueBy(remarks, ({ code, file, line, symbol, message }) =>
     JSON.stringify([code, file, line, symbol ?? message]),

@@ -11,7 +11,7 @@ const SOURCE = 'https://github.com/example/tollgate';
 const OLD = 'tollgate.alpha.example.com/mode';
 const NEW = 'tollgate.example.com/mode';
 
-const controller = ({ key, flag, scheme = 'public', zoneTest = '==' }) => ({
+const controller = ({ key, flag, scheme = 'public', zoneTest = '==', retries = 1 }) => ({
   'go.mod': 'module example.com/tollgate\n\ngo 1.22\n',
   'main.go': `package main
 
@@ -22,6 +22,8 @@ import (
 )
 
 var legacy = flag.Bool("${flag}", false, "")
+
+var retries = flag.Int("retries", ${retries}, "")
 
 func Mode(service *corev1.Service) string {
 	return service.Annotations["${key}"]
@@ -63,7 +65,11 @@ beforeAll(async () => {
   const source = scratch();
   commit(source, controller({ key: OLD, flag: 'legacy' }), 'controller-v1.0.0');
   commit(source, {}, 'controller-v1.1.0');
-  commit(source, controller({ key: NEW, flag: 'modern', scheme: 'private', zoneTest: '!=' }), 'controller-v2.0.0');
+  commit(
+    source,
+    controller({ key: NEW, flag: 'modern', scheme: 'private', zoneTest: '!=', retries: 2 }),
+    'controller-v2.0.0',
+  );
   for (const minor of [1, 2, 3]) commit(source, {}, `controller-v2.${minor}.0`);
   const tollgate = (version, files = templates('replicas')) => ({
     name: 'tollgate',
@@ -77,6 +83,19 @@ beforeAll(async () => {
     tollgate('2.1.0', templates('replicas', '{{ if .Values.replicas }}{{ fail "replicas is gone" }}{{ end }}')),
     { name: 'shop', version: '1.0.0', appVersion: '1.0.0', files: templates('replicas') },
     { name: 'shop', version: '2.0.0', appVersion: '2.0.0', files: templates('replicaCount') },
+    ...[
+      ['3.0.0', {}],
+      ['4.0.0', { $ref: 'other.json' }],
+    ].map(([version, more]) => ({
+      name: 'shop',
+      version,
+      files: {
+        ...templates('replicas'),
+        'values.schema.json': JSON.stringify({ properties: { replicas: { type: 'string' } }, ...more }),
+      },
+    })),
+    { ...tollgate('1.1.0'), name: 'agent' },
+    { ...tollgate('2.0.0'), name: 'agent' },
     { name: 'till', version: '1.0.0', files: { 'templates/service.yaml': service({ [OLD]: 'open' }) } },
   ]);
   env = {
@@ -107,7 +126,7 @@ function bumped(before, after) {
   return directory;
 }
 
-const bump = (from, to, files = {}, values = {}) =>
+const bump = (from, to, files = {}, values = { args: ['--retries=1'] }) =>
   bumped({ ...pin('tollgate', from, values), ...files }, pin('tollgate', to, values));
 const run = (directory, ...args) => pinledger(directory, args, env);
 
@@ -127,7 +146,7 @@ describe('review', () => {
     expect(findings).toMatchObject([
       { code: 'key-dropped', file: 'apps/a.yaml', line: 6, suggestion: `    ${NEW}: 'open'` },
     ]);
-    expect(findings[0].upstream.url).toMatch(/^https:\/\/github.com\/example\/tollgate\/blob\/\w{40}\/main.go#L12$/);
+    expect(findings[0].upstream.url).toMatch(/^https:\/\/github.com\/example\/tollgate\/blob\/\w{40}\/main.go#L14$/);
 
     const patch = await run(join(directory, 'apps'), 'review', '--format', 'patch');
     execFileSync('git', ['apply'], { cwd: directory, input: patch.stdout, stdio: 'pipe' });
@@ -144,7 +163,7 @@ describe('review', () => {
   });
 
   test('a moved image tag is a bump', async () => {
-    const values = { args: ['--legacy'] };
+    const values = { args: ['--legacy', '--retries=1'] };
     const directory = bumped(
       pin('tollgate', '1.1.0', values),
       pin('tollgate', '1.1.0', { ...values, image: { tag: 'v2.0.0' } }),
@@ -165,6 +184,22 @@ describe('review', () => {
     expect(exit).toBe(0);
     expect(findings).toMatchObject([{ code: 'value-ignored', symbol: 'value:replicas', file: 'shop.yaml', line: 12 }]);
     expect(bumps[0].limits).toEqual(['only values checked: the chart does not say where its source is']);
+  });
+
+  test.each([
+    ['3.0.0', [expect.stringMatching(/schema of shop 3.0.0 refuses.*replicas/)]],
+    ['4.0.0', []],
+  ])('holds the values to the schema of %s only if it names no other file', async (version, expected) => {
+    const { findings } = await report(bumped(pin('shop', '1.0.0'), pin('shop', version)));
+    expect(findings.map(({ message }) => message)).toEqual(expected);
+  });
+
+  test.each([
+    [[], ['warning default-changed agent.yaml']],
+    [['--retries=1'], []],
+  ])('two charts of one source share its new default, with %j', async (args, expected) => {
+    const at = (version) => ({ ...pin('agent', version), ...pin('tollgate', version, { args }) });
+    expect((await report(bumped(at('1.1.0'), at('2.0.0')))).said).toEqual(expected);
   });
 
   test('values that the new chart refuses are an error', async () => {
