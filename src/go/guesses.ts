@@ -40,8 +40,8 @@ export const GUESSES = {
   },
 
   tooling: {
-    pattern: /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata)\//,
-    takenFor: 'a tool of the project, which the controller does not run',
+    pattern: /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata|e2e\w+|[\w-]*-sdk[\w-]*)\//,
+    takenFor: "a tool of the project or a copy of a client library, which holds none of the controller's logic",
   },
   controllerPackage: {
     pattern:

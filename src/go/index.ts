@@ -66,4 +66,4 @@ export {
 export { CallChains, type CallChain } from './wiring/call-chains.js';
 export { callsTo } from './wiring/callers.js';
 export { whenReached } from './wiring/guards.js';
-export { bindingKey, settingsIn } from './wiring/widening.js';
+export { bindingKey, hasSettings, settingsIn } from './wiring/widening.js';

@@ -38,6 +38,8 @@ export class Inputs {
 
   root(type: Type, ordinal: number, via?: Value): Value | undefined {
     const found = this.dataTypes.classify(type);
+    // With no file to read, a config is what the source puts into it.
+    if (found?.role === 'config' && this.engine.isCoarse) return undefined;
     return found && this.make({ kind: 'input', ...found, ordinal, path: [], type, via });
   }
 

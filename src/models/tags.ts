@@ -56,7 +56,7 @@ export class TaggedSettings {
       const shape = {
         source,
         valueType,
-        site: siteOf(declaration, field),
+        site: siteOfField(declaration, field),
         default: firstTag(field, SETTING_TAGS.default),
       };
       return names
@@ -133,6 +133,6 @@ function firstTag(field: Field, keys: readonly string[]): string | undefined {
   return keys.map((key) => tagValue(field, key)).find((value) => value !== undefined);
 }
 
-function siteOf({ file, syntax }: Declaration, { name, tag }: Field): Site {
+export function siteOfField({ file, syntax }: Declaration, { name, tag }: Field): Site {
   return { file, offset: syntax.start + syntax.text.indexOf(tag || name) };
 }

@@ -11,6 +11,7 @@ import {
 } from '../go/index.js';
 import { printed } from '../models/defaults.js';
 import { NAME_TAGS, VIPER_PACKAGE } from '../models/library.js';
+import { siteOfField } from '../models/tags.js';
 import { valueTypeOf } from '../models/value-types.js';
 import { siteOf, type Scan, type Sighting, type Task } from './scan.js';
 
@@ -42,18 +43,19 @@ function isLoaded(scan: Scan, { name }: Declaration): boolean {
 
 function settingsOf(scan: Scan, declaration: Declaration, path: readonly string[]): Sighting[] {
   const { types, domain } = scan.engine;
-  const { file, syntax } = declaration;
+
   const owner = types.declared(declaration);
   const defaults = defaultsOf(scan, declaration);
   return fieldsOf(types, owner)
     .filter(({ name, tag }) => isExported(name) && !tag.includes(':"-"'))
-    .flatMap(({ name, tag, type, embedded }): Sighting[] => {
+    .flatMap((field): Sighting[] => {
+      const { name, embedded } = field;
       const own = [...path, ...(domain.inputs.dataTypes.field(owner, name)?.path ?? [])];
-      const section = declarationOf(scan, type());
+      const section = declarationOf(scan, field.type());
       if (section)
         return own.length <= DEEPEST_SECTION && section !== declaration ? settingsOf(scan, section, own) : [];
-      const site = { file, offset: syntax.start + syntax.text.indexOf(tag || name) };
-      return embedded ? [] : [{ kind: 'field', name: own.join('.'), default: defaults(name, type()), site }];
+      const site = siteOfField(declaration, field);
+      return embedded ? [] : [{ kind: 'field', name: own.join('.'), default: defaults(name, field.type()), site }];
     });
 }
 
@@ -95,7 +97,7 @@ function defaultsOf(scan: Scan, declaration: Declaration): (field: string, type:
 
 function declarationOf({ engine: { types } }: Scan, type: Type): Declaration | undefined {
   const held = type.kind === 'pointer' ? type.element : type;
-  return held.kind === 'named' && types.shape(held).kind === 'struct' ? held.declaration : undefined;
+  return held.kind === 'named' && fieldsOf(types, held).some(({ tag }) => tag !== '') ? held.declaration : undefined;
 }
 
 /** `viper.GetString("key")`. */

@@ -2,6 +2,8 @@ import type { ValueType } from '../decision/terms.js';
 import {
   exprsIn,
   fieldsOf,
+  hasSettings,
+  isFlag,
   leavesOf,
   nameOf,
   pointee,
@@ -12,6 +14,7 @@ import {
   type Point,
   type Routine,
   type Value,
+  type ValueOf,
 } from '../go/index.js';
 import { FLAG_CALLBACK, FLAG_DEFINER, KINGPIN_PACKAGE, SETTING_TAGS } from '../models/library.js';
 import { siteOf, type Scan, type Sighting, type Task } from './scan.js';
@@ -74,8 +77,7 @@ function settingsIn(scan: Scan, values: readonly Value[]): Found[] {
     if (leaf.kind !== 'source') return [];
     const { source, name, valueType } = leaf;
     if (source === 'flag' || source === 'env') {
-      const isComputed = leaf.args().some((arg) => arg.kind !== 'source' || arg.source !== 'env');
-      const initial = leaf.default ?? (isComputed ? undefined : valueType && ZEROS[valueType]);
+      const initial = defaultOf(scan, leaf);
       const variables = leaf.args().filter((arg) => arg.kind === 'source' && arg.source === 'env');
       return [
         { kind: source, name, default: initial, negatable: valueType === 'bool' || undefined },
@@ -94,6 +96,16 @@ function settingsIn(scan: Scan, values: readonly Value[]): Found[] {
       return { kind: 'flag', name: text, openIn };
     });
   });
+}
+
+/** A zero among values that were not worked out is only what a variable holds before it is filled. */
+function defaultOf({ engine }: Scan, setting: ValueOf<'source'>): string | undefined {
+  const computed = setting.args().filter((arg) => arg.kind !== 'source' || arg.source !== 'env');
+  const zero = setting.valueType && ZEROS[setting.valueType];
+  if (computed.length === 0) return setting.default ?? zero;
+  const isFromEnvironment = (arg: Value): boolean =>
+    leavesOf(arg).every((leaf) => leaf.kind === 'constant' || (!isFlag(leaf) && hasSettings(engine, leaf)));
+  return setting.default !== zero || computed.every(isFromEnvironment) ? setting.default : undefined;
 }
 
 /** The other ways to write a flag. */

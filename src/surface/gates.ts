@@ -1,4 +1,4 @@
-import { leavesOf, nameOf, type Frame, type Lowered, type Point, type Value } from '../go/index.js';
+import { leavesOf, looksLike, nameOf, type Frame, type Lowered, type Point, type Value } from '../go/index.js';
 import { STAGED_GATES } from '../models/library.js';
 import { siteOf, type Scan, type Sighting, type Task } from './scan.js';
 
@@ -7,6 +7,12 @@ const LISTS_GATES = /map\[[\w.]*(?:[fF]eature|[gG]ate)\w*\]|Register\(/;
 /** The feature gates in the source's tables, and those that it registers one by one. */
 export function gateTasks(scan: Scan): Task[] {
   return scan.code(LISTS_GATES, /[fF]eature|[gG]ate\b/).map((lowered) => () => listedIn(scan, lowered));
+}
+
+/** With no table, the gates may be listed in the default of the flag that sets them: `A=true,B=false`. */
+export function gatesInDefault({ kind, name, default: initial = '', site }: Sighting): Sighting[] {
+  const pairs = kind === 'flag' && looksLike('gates', name) ? [...initial.matchAll(/(\w+)=(true|false)\b/g)] : [];
+  return pairs.map(([, gate = '', state]) => ({ kind: 'gate', name: gate, default: state, site }));
 }
 
 function listedIn(scan: Scan, { composites, calls }: Lowered): Sighting[] {

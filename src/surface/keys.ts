@@ -1,4 +1,5 @@
-import { fullName, type CallChain, type Frame } from '../go/index.js';
+import { fieldsOf, fullName, tagValue, type CallChain, type Frame } from '../go/index.js';
+import { siteOfField } from '../models/tags.js';
 import { handlingOf } from './handling.js';
 import { KeyMaps, type KeyMap } from './key-maps.js';
 import { KeyUses, type KeyUse } from './key-uses.js';
@@ -12,9 +13,22 @@ const ANY_KEY = /^(?:[\w.-]+\/)?[A-Za-z\d][\w.-]*\*?$/;
 /** The annotation and label keys that the source reads or writes. */
 export function keyTasks(scan: Scan): Task[] {
   const maps = new KeyMaps(scan);
-  return maps
+  const inCode = maps
     .spreadFrom(scan.code(MENTIONS_KEYS))
     .map((lowered) => () => new KeyUses(scan, maps, lowered).all().flatMap((use) => sightingsOf(scan, use)));
+  return [...inCode, () => inTags(scan)];
+}
+
+/** Fields that reflection fills from the annotation in their tag. */
+function inTags(scan: Scan): Sighting[] {
+  const { types } = scan.engine;
+  return scan.types(/[` ]annotation:"/).flatMap((declaration) =>
+    fieldsOf(types, types.declared(declaration)).flatMap((field): Sighting[] => {
+      const key = tagValue(field, 'annotation');
+      const name = key?.includes('/') ? key : key && `*/${key}`;
+      return name ? [{ kind: 'annotation', name, objects: ['Object'], site: siteOfField(declaration, field) }] : [];
+    }),
+  );
 }
 
 function sightingsOf(scan: Scan, use: KeyUse): Sighting[] {

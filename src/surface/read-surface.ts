@@ -6,7 +6,7 @@ import type { Host } from '../host/host.js';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
 import { configTasks } from './config-files.js';
 import { flagTasks } from './flags.js';
-import { gateTasks } from './gates.js';
+import { gatesInDefault, gateTasks } from './gates.js';
 import { keyTasks } from './keys.js';
 import { libraryFlags, ownModules } from './modules.js';
 import { sortOf, splitKey } from './presence.js';
@@ -49,7 +49,9 @@ export async function readSurface(
   for (const tasksOf of [flagTasks, gateTasks, variableTasks, configTasks, keyTasks]) {
     for (const task of await run(() => tasksOf(scan))) sightings.push(...(await run(task)));
   }
-  const symbols = withPrefixes(merged(sightings.filter(({ name }) => /\w/.test(name))));
+  const symbols = withPrefixes(
+    merged([...sightings, ...sightings.flatMap(gatesInDefault)].filter(({ name }) => /\w/.test(name))),
+  );
   const explained = new Set(symbols.map(({ name }) => name));
   const strays = [...wordsIn(program), ...libraryFlags(program)].filter((word) => !explained.has(word));
   return {

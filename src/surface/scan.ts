@@ -25,7 +25,7 @@ import {
 import { ControllerDomain } from '../models/controller-domain.js';
 import { isStandard } from '../models/library.js';
 import { Speller } from './spelling.js';
-import type { Gap, SurfaceSymbol } from './types.js';
+import { ALL_KINDS, type Gap, type SurfaceSymbol } from './types.js';
 
 /** One place where the code has a symbol. */
 export type Sighting = Omit<SurfaceSymbol, 'id' | 'at'> & { site: Site };
@@ -150,11 +150,17 @@ export class Scan {
         .filter(
           (section) => keywords.includes(section.keyword) && isWanted(section) && pattern.test(file.textOf(section)),
         )
-        .flatMap((section) => file.declarations(section));
+        .flatMap((section) => this.parsed(file.declarations(section)));
     return this.analyser.program.files
       .filter(({ path, text }) => !looksLike('tooling', path) && inFile.test(text))
       .flatMap(declared)
       .filter(({ syntax }) => pattern.test(syntax.text));
+  }
+
+  private parsed(declarations: Declaration[]): Declaration[] {
+    const broken = declarations.find(({ errorAt }) => errorAt !== undefined);
+    if (broken) this.missed.push({ name: fullName(broken), why: 'it does not parse', kinds: ALL_KINDS });
+    return declarations;
   }
 
   private callsTo(routine: Routine, chain: CallChain): CallStep[] {

@@ -9,7 +9,7 @@ import type { Host } from '../host/host.js';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
 import { openModule } from '../source/module.js';
 import type { OwnSurface } from './read-surface.js';
-import type { Surface } from './types.js';
+import { ALL_KINDS, type Surface } from './types.js';
 
 /** Everything that a controller reads, in its own source and in the modules that hold its logic. */
 export async function surfaceOf(host: Host, source: SourceFiles): Promise<Surface> {
@@ -33,8 +33,7 @@ async function moduleSurface(host: Host, module: ModuleVersion): Promise<Surface
   const name = `${module.path}@${module.version}`;
   const source = await tryModule(host, module);
   if (source instanceof CannotRun) {
-    const kinds = ['annotation', 'label', 'flag', 'gate', 'env', 'field'] as const;
-    return { symbols: [], strays: [], gaps: [{ name, why: source.message, kinds: [...kinds] }] };
+    return { symbols: [], strays: [], gaps: [{ name, why: source.message, kinds: ALL_KINDS }] };
   }
   const surface = await ownSurface(host, source);
   return { ...surface, symbols: surface.symbols.map((symbol) => ({ ...symbol, module: name })) };

@@ -22,6 +22,8 @@ export interface SurfaceSymbol extends Omit<InputSymbol, 'object' | 'why' | 'at'
   negatable?: true;
 }
 
+export const ALL_KINDS: InputSymbol['kind'][] = ['annotation', 'label', 'flag', 'gate', 'env', 'field'];
+
 /** A part of a controller that was not read. */
 export interface Gap {
   /** A module with its version, a function, or a file. */

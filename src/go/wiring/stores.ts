@@ -1,5 +1,5 @@
 import { remember } from '../../core/memo.js';
-import { holdsData } from '../eval/coarse.js';
+import { holdsData, keepsItsValue } from '../eval/coarse.js';
 import type { Makers } from '../eval/engine.js';
 import type { Machine } from '../eval/machine.js';
 import { isFlag, leavesOf, textOf, type Frame, type Place, type Position, type Value } from '../eval/values.js';
@@ -113,7 +113,7 @@ export class Stores {
   ): Value {
     const { graph, origins } = this.machine;
     const stored = stores
-      .filter((store) => !this.busy.has(store))
+      .filter((store) => !this.busy.has(store) && !(this.machine.isCoarse && keepsItsValue(store)))
       .flatMap((store) => {
         this.busy.set(store, origin);
         try {
