@@ -103,9 +103,10 @@ function defaultOf({ engine }: Scan, setting: ValueOf<'source'>): string | undef
   const computed = setting.args().filter((arg) => arg.kind !== 'source' || arg.source !== 'env');
   const zero = setting.valueType && ZEROS[setting.valueType];
   if (computed.length === 0) return setting.default ?? zero;
-  const isFromEnvironment = (arg: Value): boolean =>
-    leavesOf(arg).every((leaf) => leaf.kind === 'constant' || (!isFlag(leaf) && hasSettings(engine, leaf)));
-  return setting.default !== zero || computed.every(isFromEnvironment) ? setting.default : undefined;
+  const isExplained = (leaf: Value): boolean =>
+    leaf.kind === 'constant' || (!isFlag(leaf) && hasSettings(engine, leaf));
+  const isSure = (arg: Value): boolean => arg.kind !== 'choice' || leavesOf(arg).every(isExplained);
+  return setting.default !== zero || computed.every(isSure) ? setting.default : undefined;
 }
 
 /** The other ways to write a flag. */
