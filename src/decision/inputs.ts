@@ -50,6 +50,7 @@ export class Inputs {
   /** `holder` is what the input is picked from. A default that `isFed` may be replaced by something else. */
   read(input: Input, holder: Datum | undefined, isFed: boolean): Datum {
     const { kind, path, type } = input;
+    if (this.isOwnKind(input, holder)) return this.elsewhere(input, isFed);
     const picked = path.findLastIndex((step) => step.endsWith(']')) + 1;
     if (holder !== undefined && holder !== ENVELOPE && !(holder instanceof Open && this.isGiven(input)))
       return this.descend(input, holder, picked);
@@ -71,6 +72,13 @@ export class Inputs {
         ? lookup.root.endsWith('.Get') && this.run.equals(answer, null)
         : answer === null && lookup.root.endsWith('.Get');
     return isMissing ? new Failure('NotFound') : null;
+  }
+
+  /** The `kind` of a Go struct is not the name of its type: a reference names another kind, and a client may clear it. */
+  private isOwnKind({ kind, root, path }: Input, holder: Datum | undefined): boolean {
+    const { object } = this.situation;
+    const isOnSubject = holder === undefined || (holder instanceof Part && holder.json === object);
+    return kind === 'object' && root !== 'Object' && root === object.kind && path[0] === 'kind' && isOnSubject;
   }
 
   private objectAt(path: readonly string[]): Part {

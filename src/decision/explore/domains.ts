@@ -7,7 +7,7 @@ import type { Read } from '../run.js';
 import type { Literal, Logic, ValueType } from '../terms.js';
 import { EVERY, KEYS } from './flows.js';
 import { completed, enumAt, grownValueAt, isAllowedAt, itemOf, smallestObject } from './objects.js';
-import { idOf, keyMapAt, keyOf, withValue } from './places.js';
+import { ANY_KIND, idOf, keyMapAt, keyOf, withValue } from './places.js';
 import { Uses, type Use } from './uses.js';
 
 /** A text that no controller compares anything with, and likewise a key. */
@@ -75,7 +75,7 @@ export class Domains {
     const place = { id, path };
     if (id !== undefined && !(this.options.variesSettings && path.length === 0 && /^(flag|gate|env):/.test(id)))
       return [];
-    if (id === undefined && (path.length === 0 || path[0] === 'kind')) return [];
+    if (id === undefined && (path.length === 0 || (path[0] === 'kind' && this.kind !== ANY_KIND))) return [];
     return remembered(this.byRead, `${of} ${keyOf(place)}`, () => {
       const type = id === undefined ? this.typeAt(place, of) : 'string';
       // The API server keeps no empty map, so all that there is to a map is its keys.

@@ -25,7 +25,7 @@ export interface Row {
   outcomes: string[];
   example: KubernetesObject;
   /** What the example has for the row's sake, by id. */
-  sets: Record<string, Literal>;
+  sets: Record<string, Literal | Record<string, never>>;
 }
 
 export interface Table {
@@ -167,6 +167,8 @@ class Layout {
         : [],
     );
     const choices = [...chosen, ...fixed].sort((a, b) => a.variable.place.path.length - b.variable.place.path.length);
+    const holdsAnother = ({ sort, place }: Variable): boolean =>
+      sort === 'struct' && chosen.some(({ variable, value }) => value !== null && isInside(variable.place, place));
     // Several outcomes for one situation mean that something unknown picks among them.
     const outcomes = node.outcomes.length > 1 ? unique([...node.outcomes, UNKNOWN_OUTCOME]) : [...node.outcomes];
     yield {
@@ -175,10 +177,8 @@ class Layout {
       example: this.domains.situationOf(choices).object,
       sets: Object.fromEntries(
         chosen
-          .filter(
-            ({ variable, value }) => value !== null && variable.sort !== 'struct' && !isUsual({ variable, value }),
-          )
-          .map(({ name, value }) => [name, value]),
+          .filter(({ variable, value }) => value !== null && !isUsual({ variable, value }) && !holdsAnother(variable))
+          .map(({ name, variable, value }) => [name, variable.sort === 'struct' ? {} : value]),
       ),
     };
   }
