@@ -20,6 +20,7 @@ import {
   type Value,
   type ValueOf,
 } from '../go/index.js';
+import { ownCode } from '../models/as-written.js';
 import { withoutMajorVersion } from '../models/call.js';
 import { overridesOf } from '../models/overrides.js';
 import { Alternatives } from './alternatives.js';
@@ -159,10 +160,16 @@ export class Slicer {
         return this.list.add({ op: 'error', ...(value.reason !== undefined && { reason: value.reason }), args: [] });
       case 'function':
       case 'method':
-        return this.unknown('function');
+        return this.unknown('function', this.terms(this.codeOf(value)));
       case 'never':
         return this.unknown('unreachable');
     }
+  }
+
+  /** A function that is held is not run, so it is told from another by its text. */
+  private codeOf(held: ValueOf<'function' | 'method'>): Value[] {
+    if (held.kind === 'function') return [this.engine.asWritten(held.routine.declaration)];
+    return ownCode(this.engine, held.type, [held.name]);
   }
 
   private operation(value: ValueOf<'operation'>): TermId {

@@ -31,6 +31,7 @@ interface Printed {
 
 const VERBS: Partial<Record<ValueType, string>> = { int: '%d', bool: '%t' };
 
+const GIVES_DURATION = /^time\.(?:(?:Parse)?Duration|\w*[sS]econd|Minute|Hour)$/;
 const JOINS_PATH = /^path(?:\/filepath)?\.Join$/;
 /** Functions of `strings` that have a model of their own here, or several results. */
 const NOT_FOLDED = new Set(['Index', 'Join', 'Cut']);
@@ -116,9 +117,15 @@ export function computation(engine: Engine, call: Call): Outcome | undefined {
 function byStringMethod({ graph, calls, types }: Engine, call: Call, index: number): Value | undefined {
   const arg = call.args[index];
   const type = arg?.type();
-  if (!arg || !type || !localType(type) || selectMember(types, type, 'String')?.kind !== 'method') return undefined;
+  if (!arg || !type) return undefined;
+  const isDuration =
+    type.kind === 'foreign'
+      ? GIVES_DURATION.test(`${type.path}.${type.hint}`)
+      : valueTypeOf(types, type) === 'duration';
+  if (!isDuration && (!localType(type) || selectMember(types, type, 'String')?.kind !== 'method')) return undefined;
   const verbs = call.name === 'Sprintf' ? textOf(call.args[0]?.value())?.match(/%[^a-zA-Z%]*[a-zA-Z]/g) : undefined;
   if (verbs?.[index - 1]?.endsWith('d')) return undefined;
+  if (isDuration) return graph.method('String', arg.value());
   const method = graph.make({ kind: 'method', name: 'String', receiver: arg.value(), type });
   const [frame] = calls.callBack(call, method, () => graph.nil);
   return frame && calls.returned(frame, 0);

@@ -37,6 +37,7 @@ export function decoding(engine: Engine, inputs: Inputs, call: Call): Outcome | 
           leavesOf(arg.value()).every(({ kind }) => kind === 'constant' || kind === 'list') ? arg.value() : [],
         ),
       ...targets().flatMap((pointer) => ownCode(engine, objects.typeOf(pointer) ?? UNKNOWN, DECODERS)),
+      ...targets().flatMap((pointer) => quotedFields(engine, objects.typeOf(pointer) ?? UNKNOWN)),
     ),
   );
   const decoded = (pointer: Value): Value => {
@@ -52,6 +53,12 @@ export function decoding(engine: Engine, inputs: Inputs, call: Call): Outcome | 
     result: () => graph.operation('result', data(), graph.constant(1)),
     writes: () => targets().map((pointer) => ({ pointer, value: () => decoded(pointer) })),
   };
+}
+
+/** The option `string` makes a field take `"1"` and refuse `1`. */
+function quotedFields(engine: Engine, type: Type): Value[] {
+  const tags = formatOf(engine, type).match(/json:"[^"]*,string\b/g) ?? [];
+  return tags.map((tag) => engine.graph.constant(tag));
 }
 
 export function encodedBy(engine: Engine, { name, args }: Call): Value[] {

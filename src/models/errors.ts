@@ -14,6 +14,7 @@ import {
   type Type,
   type Value,
 } from '../go/index.js';
+import { ownCode } from './as-written.js';
 import { argument, callName, yielding } from './call.js';
 import { API_ERRORS, MAKES_ERROR, WRAPS_ERROR } from './library.js';
 
@@ -40,6 +41,7 @@ export function errorModel(engine: Engine, call: Call): Outcome | undefined {
   const hasType = (type: Type): Value =>
     some({
       label: ['errors.As', graph.constant(types.nameOf(pointee(type)))],
+      methods: ['As'],
       holds: (error) =>
         error.kind !== 'failure' && types.shape(type).kind === 'interface'
           ? undefined
@@ -54,7 +56,11 @@ export function errorModel(engine: Engine, call: Call): Outcome | undefined {
   if (ignored !== undefined) return model(() => graph.choose(hasReason(ignored), graph.nil, arg(0)));
   if (name === 'errors.Is')
     return model(() =>
-      some({ label: [name, arg(1)], holds: (error) => error === arg(1) || (mayEqual(error) ? undefined : false) }),
+      some({
+        label: [name, arg(1)],
+        holds: (error) => error === arg(1) || (mayEqual(error) ? undefined : false),
+        methods: ['Is'],
+      }),
     );
   if (name === 'errors.As') {
     const type = pointee(call.args[1]?.type() ?? UNKNOWN);
@@ -83,6 +89,8 @@ interface Test {
   label: [name: string, ...args: Value[]];
   /** Undefined where that cannot be told. */
   holds(error: Value): boolean | undefined;
+  /** The methods by which an error may answer the test itself. */
+  methods?: string[];
 }
 
 function someInChain(engine: Engine, call: Call, error: Value, test: Test, depth = 0): Value {
@@ -92,11 +100,12 @@ function someInChain(engine: Engine, call: Call, error: Value, test: Test, depth
     const holds = leaf !== graph.nil && test.holds(leaf);
     if (holds) return graph.true;
     if (isOpaque(leaf) || depth === LONGEST_CHAIN) return graph.call(name, leaf, ...args);
+    const own = ownCode(engine, engine.objects.typeOf(leaf) ?? UNKNOWN, test.methods ?? []);
     return causesOf(engine, call, leaf)
       .map((cause) => someInChain(engine, call, cause, test, depth + 1))
       .reduce(
         (earlier, found) => graph.or(earlier, found),
-        holds === undefined ? graph.call(name, leaf, ...args) : graph.false,
+        holds === undefined || own.length > 0 ? graph.call(name, leaf, ...args, ...own) : graph.false,
       );
   });
 }

@@ -134,6 +134,16 @@ const CASES = [
     'exact',
     'var x []string; for range svc.Spec.Hosts { x = append(x, svc.Finalizers...) }; return strconv.FormatBool(x == nil)',
   ],
+  ['a constant stands before a fraction', 'exact', 'return strconv.FormatBool(100*float64(len(svc.Name))/8 > 37.2)'],
+  ['a literal is a fraction by its spelling', 'exact', 'x := 1.0; return strconv.FormatBool(x/2 > 0) + svc.Name'],
+  ['such a literal divides a whole number', 'exact', 'return strconv.FormatBool(7.0/len(svc.Name) > 2)'],
+  ['text is cut by characters', 'exact', 'r := []rune("é" + svc.Name); return string(r[:2]) + strconv.Itoa(len(r))'],
+  ['a duration is printed', 'unknown', 'return fmt.Sprint(time.Duration(len(svc.Name)) * time.Second)'],
+  [
+    'an error holds a nil pointer',
+    'exact',
+    'var p *strconv.NumError; var err error = p; return strconv.FormatBool(err != nil) + svc.Name',
+  ],
   ['an optional field is written through', 'exact', '*svc.Spec.Class += svc.Name; return *svc.Spec.Class'],
 ].map(([name, verdict, body]) => ({ name, verdict, source: `func decide(svc *api.Service) string {\n${body}\n}` }));
 

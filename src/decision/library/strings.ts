@@ -13,6 +13,10 @@ const trimPrefix = (text: string, prefix: string): string =>
 const trimSuffix = (text: string, suffix: string): string =>
   text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text;
 
+function isRune(code: Datum): code is number {
+  return typeof code === 'number' && code >= 0 && (code < 0xd800 || (code > 0xdfff && code <= 0x10ffff));
+}
+
 /** Go maps one character to one. Where Unicode gives several, or looks at the neighbours, there is no answer here. */
 function cased(text: string, change: (character: string) => string): string | undefined {
   const changed = Array.from(text, change);
@@ -60,6 +64,14 @@ function joinPath(parts: readonly Datum[]): Datum | undefined {
 }
 
 export const STRINGS: Models = {
+  '[]rune': scalar('s', (text) => Array.from(text, (character) => character.codePointAt(0) ?? 0)),
+  'string([]rune)': {
+    apply([list = null], run) {
+      const runes = itemsOf(run, list);
+      if (runes instanceof Unknown) return runes;
+      return runes.every(isRune) ? runes.map((rune) => String.fromCodePoint(rune)).join('') : undefined;
+    },
+  },
   'strings.ToLower': scalar('s', (text) => cased(text, (character) => character.toLowerCase())),
   'strings.ToUpper': scalar('s', (text) => cased(text, (character) => character.toUpperCase())),
   'strings.TrimSpace': scalar('s', (text) => trim(text, (character) => SPACE.test(character)), [' ']),

@@ -1,19 +1,23 @@
 import { isLiteral } from '../../decision/data.js';
 import { foldCall } from '../../decision/library/index.js';
-import type { Type } from '../types/types.js';
+import type { Expr, Variable } from '../ir/ir.js';
+import { isError, type Type } from '../types/types.js';
 import type { Machine } from './machine.js';
 import type { Call } from './domain.js';
-import type { Value } from './values.js';
+import type { Frame, Value } from './values.js';
 
 /** Integers too small for what controllers count, so that a conversion to one may cut a value short. */
 const NARROW = /^u?int(?:8|16)$/;
 const INTEGER = /^u?int\d*$/;
+const RUNES = '[]rune';
 
-/** The operand of a conversion, as that changes it: cut to a whole or a smaller number, or made a character. */
+/** The operand of a conversion, as that changes it: cut to a whole or a smaller number, or taken as characters. */
 export function renumbered({ graph, types }: Machine, { args: [given] }: Call, type: Type): Value {
   if (!given) return graph.nil;
   const [from = '', to = ''] = [given.type(), type].map((each) => {
     const shape = types.shape(each);
+    const element = shape.kind === 'slice' ? types.shape(shape.element) : undefined;
+    if (element?.kind === 'basic' && /^(?:rune|int32)$/.test(element.name)) return RUNES;
     return shape.kind === 'basic' ? shape.name.replace(/^byte$/, 'uint8').replace(/^rune$/, 'int32') : '';
   });
   const through = (name: string, value: Value): Value =>
@@ -22,8 +26,22 @@ export function renumbered({ graph, types }: Machine, { args: [given] }: Call, t
       return isLiteral(known) ? graph.constant(known) : graph.call(name, leaf);
     });
   const value = given.value();
+  if (to === RUNES && from !== RUNES)
+    return graph.map(value, (leaf) => (leaf === graph.nil ? leaf : graph.call(RUNES, leaf)));
+  if (to === 'string' && from === RUNES) return graph.call('string([]rune)', value);
   if (to === 'string')
     return graph.map(value, (leaf) => graph.character(leaf) ?? (INTEGER.test(from) ? through(to, leaf) : leaf));
   if (NARROW.test(to) && to !== from) return through(to, value);
   return INTEGER.test(to) && from.startsWith('float') ? through('int', value) : value;
+}
+
+/** What a variable holds when it is given `expr`. An `error` that holds a nil pointer is not nil. */
+export function assigned(machine: Machine, variable: Variable | undefined, expr: Expr, frame: Frame): Value {
+  const { graph, objects, typing } = machine;
+  const value = machine.value(expr, frame);
+  const declared = expr.kind === 'result' || expr.kind === 'local' ? variable?.type?.() : undefined;
+  const type = declared && isError(declared) ? typing.of(expr) : undefined;
+  if (type?.kind !== 'pointer') return value;
+  const empty = objects.allocate(type.element, () => objects.zero(type.element, false), undefined);
+  return graph.map(value, (leaf) => (leaf === graph.nil ? empty : leaf));
 }

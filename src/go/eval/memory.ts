@@ -13,6 +13,7 @@ import {
   type Variable,
 } from '../ir/ir.js';
 import { fieldsOf } from '../types/members.js';
+import { assigned } from './conversions.js';
 import type { Write } from './domain.js';
 import { mayMeet, routeOf, type Route } from './elements.js';
 import type { Machine } from './machine.js';
@@ -40,7 +41,7 @@ export class Memory {
       variable,
       born: { frame, point: variable.declaredAt },
       type: () => this.machine.typing.ofVariable(variable),
-      initial: () => this.machine.value(variable.initial, frame),
+      initial: () => assigned(this.machine, variable, variable.initial, frame),
     };
     frame.cells.set(variable, cell);
     return cell;

@@ -1,6 +1,5 @@
 import type { Arithmetic } from '../../decision/terms.js';
 import type { Expr, ExprOf } from '../ir/ir.js';
-import type { Type } from '../types/types.js';
 import type { Engine } from './engine.js';
 import { equal, less, numberOf } from './comparisons.js';
 import { isOp, leavesOf, type Frame, type Value } from './values.js';
@@ -87,7 +86,7 @@ function arithmetic({ graph, types, typing }: Engine, expr: ExprOf<'operation'>,
     return type.kind === 'basic' && type.name !== 'string';
   };
   if (expr.name === '+' && args.length === 2 && !expr.args.some(isNumber)) return graph.call('+', ...args);
-  const operator = expr.name === '/' && isFloat(types.underlying(typing.of(expr))) ? 'divide' : OPERATORS[expr.name];
+  const operator = expr.name === '/' && typing.isFloat(typing.of(expr)) ? 'divide' : OPERATORS[expr.name];
   const operands = args.length === 1 ? [graph.constant(expr.name === '^' ? -1 : 0), ...args] : args;
   return operator ? graph.operation(operator, ...operands) : graph.unknown('panic');
 }
@@ -96,8 +95,4 @@ function isText(value: Value): boolean {
   return leavesOf(value).some((leaf) =>
     leaf.kind === 'constant' ? typeof leaf.value === 'string' : isOp(leaf, 'concat'),
   );
-}
-
-function isFloat(type: Type): boolean {
-  return type.kind === 'basic' && type.name.startsWith('float');
 }

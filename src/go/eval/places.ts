@@ -1,5 +1,6 @@
 import { PairMap } from '../../core/memo.js';
 import { blocksOf, pointAfter, type Expr, type SetStep, type Step } from '../ir/ir.js';
+import { assigned } from './conversions.js';
 import type { Write } from './domain.js';
 import type { Footprint, Machine } from './machine.js';
 import { Reach } from './reach.js';
@@ -100,7 +101,8 @@ export class Places {
     const { collections, pointers, slices, types, typing } = this.machine;
     const { target, value: expr, before: point } = step;
     const position = { frame, point };
-    const value = (): Value => this.machine.value(expr, frame);
+    const value = (): Value =>
+      assigned(this.machine, target.kind === 'local' ? target.variable : undefined, expr, frame);
     if (target.kind !== 'index') {
       const pointer = this.address(target, position);
       pointers.noteWrite(step, frame, pointer);

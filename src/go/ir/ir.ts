@@ -66,7 +66,7 @@ export interface Element {
 }
 
 export type Expr = { at: number } & (
-  | { kind: 'constant'; value: Literal }
+  | { kind: 'constant'; value: Literal; isFloat?: true }
   | { kind: 'local'; variable: Variable; point: Point }
   | { kind: 'global'; member: Member; qualified: boolean; point: Point }
   | { kind: 'select'; base: Expr; name: string; point: Point }

@@ -31,8 +31,9 @@ export class ExpressionLowerer {
         return constant(unquote(syntax.text), at);
       case 'rune_literal':
         return constant(unquote(syntax.text).codePointAt(0) ?? 0, at);
-      case 'int_literal':
       case 'float_literal':
+        return { kind: 'constant', value: numberOf(syntax.text) || 0, isFloat: true, at };
+      case 'int_literal':
       case 'imaginary_literal':
         return constant(numberOf(syntax.text) || 0, at);
       case 'true':

@@ -143,12 +143,19 @@ export class Typing implements Surroundings {
     return type.kind === 'pointer' && this.types.shape(type).kind !== 'struct';
   }
 
+  isFloat(type: Type): boolean {
+    const underlying = this.types.underlying(type);
+    return underlying.kind === 'basic' && underlying.name.startsWith('float');
+  }
+
   private infer(expr: Expr): Type {
     switch (expr.kind) {
       case 'constant':
         return expr.value === null
           ? UNKNOWN
-          : basic({ string: 'string', boolean: 'bool' }[typeof expr.value as string] ?? 'int');
+          : basic(
+              { string: 'string', boolean: 'bool' }[typeof expr.value as string] ?? (expr.isFloat ? 'float64' : 'int'),
+            );
       case 'local':
         return this.ofVariable(expr.variable);
       case 'global': {
@@ -170,7 +177,7 @@ export class Typing implements Surroundings {
       case 'is':
         return basic('bool');
       case 'operation':
-        return COMPARISON.test(expr.name) ? basic('bool') : expr.args[0] ? this.of(expr.args[0]) : UNKNOWN;
+        return COMPARISON.test(expr.name) ? basic('bool') : this.ofOperation(expr);
       case 'result': {
         const results = this.results(expr.call);
         return results[expr.index] ?? (results[0]?.kind === 'foreign' ? results[0] : UNKNOWN);
@@ -182,6 +189,20 @@ export class Typing implements Surroundings {
       default:
         return expr.type();
     }
+  }
+
+  /** A constant takes the type of the other operand, so `100 * ratio` keeps its fraction and `2.0 * count` has none. */
+  private ofOperation({ name, args: [left, right] }: ExprOf<'operation'>): Type {
+    if (!left) return UNKNOWN;
+    if (!right || !/^[-+*/]$/.test(name) || !this.isConstant(left)) return this.of(left);
+    const [first, second] = [this.of(left), this.of(right)];
+    const isWhole = !this.isConstant(right) && this.types.underlying(second).kind === 'basic';
+    return this.isFloat(second) || (this.isFloat(first) && isWhole) ? second : first;
+  }
+
+  private isConstant(expr: Expr): boolean {
+    if (expr.kind === 'operation') return expr.args.every((arg) => this.isConstant(arg));
+    return expr.kind === 'constant' || (expr.kind === 'global' && this.declarationOf(expr)?.kind === 'const');
   }
 
   private ofSelection(expr: ExprOf<'select'>): Type {
