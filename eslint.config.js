@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 const layers = [
   ...['core', 'host', 'tree', 'yaml'],
   ...['source', 'decision', 'go', 'models', 'derive', 'surface', 'chart', 'pins', 'policy', 'ledger', 'config'],
-  ...['impact', 'gate', 'report', 'init'],
+  ...['impact', 'conform', 'gate', 'report', 'init'],
   ...['github', 'service', 'cli'],
 ];
 

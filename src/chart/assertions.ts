@@ -1,26 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { runInNewContext } from 'node:vm';
-import { compile, search, type JSONValue } from '@jmespath-community/jmespath';
+import { search, type JSONValue } from '@jmespath-community/jmespath';
 import * as z from 'zod';
-import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
+import { messageOf } from '../core/cannot-run.js';
+import { querySchema, withinTime } from '../core/query.js';
 
-const MAX_QUERY_LENGTH = 4_000;
-const TIMEOUT_MS = 10_000;
 const SHOWN_LENGTH = 200;
 
 export const assertionSchema = z.strictObject({
   description: z.string().trim().min(1).describe('The fact, in words for a reviewer.'),
-  query: z
-    .string()
-    .max(MAX_QUERY_LENGTH)
-    .superRefine((query, context) => {
-      try {
-        compile(query);
-      } catch (error) {
-        context.addIssue(`is not valid JMESPath (${messageOf(error)})`);
-      }
-    })
-    .describe('JMESPath over the list of rendered objects.'),
+  query: querySchema.describe('JMESPath over the list of rendered objects.'),
   equals: z.unknown().optional().describe('What the query must give. The default is true.'),
 });
 
@@ -32,7 +20,7 @@ export function failedAssertions(
   assertions: readonly Assertion[],
 ): { index: number; message: string }[] {
   return assertions.flatMap((assertion, index) => {
-    const problem = withinTime(assertion, () => problemWith(assertion, manifests));
+    const problem = withinTime(assertion.description, () => problemWith(assertion, manifests));
     return problem ? [{ index, message: `The rendered chart breaks "${assertion.description}": ${problem}` }] : [];
   });
 }
@@ -48,19 +36,6 @@ function problemWith({ query, equals = true }: Assertion, manifests: unknown): s
   if (isDeepStrictEqual(JSON.parse(actual), JSON.parse(expected))) return undefined;
   const remedy = 'Restore it in the values, or change the policy and the assertion.';
   return `its query gives ${shortened(actual)}, not ${shortened(expected)}. ${remedy}`;
-}
-
-/** A short query can double its result at every step. */
-function withinTime<T>({ description }: Assertion, work: () => T): T {
-  try {
-    return runInNewContext('work()', { work }, { timeout: TIMEOUT_MS }) as T;
-  } catch (error) {
-    if (systemCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new CannotRun(
-      'limit-exceeded',
-      `The query of "${description}" runs for over ${TIMEOUT_MS / 1000} s. Simplify it.`,
-    );
-  }
 }
 
 function shortened(text: string): string {

@@ -120,6 +120,13 @@ export const commands: CommandSpec[] = [
     load: () => import('./commands/prove.js'),
   },
   {
+    usage: 'verify [dir]',
+    summary: 'Look for objects on which a policy and the controller disagree',
+    formats: ['sarif'],
+    examples: ['pinledger verify'],
+    load: () => import('./commands/verify.js'),
+  },
+  {
     usage: 'pins [dir]',
     summary: 'List every chart pin in a repository',
     options: [

@@ -8,13 +8,20 @@ import { absoluteLocation } from '../source/location.js';
 import { readText, type Tree } from '../tree/tree.js';
 import type { Path } from '../yaml/nodes.js';
 import { parseSingle, validated } from '../yaml/validate.js';
+import { expectationSchema, mirrorSchema } from './mirror-schema.js';
 import { CONFIG_FILE } from './path.js';
 import { configSchema, pointerSchema, waiverSchema, watchSchema } from './schema.js';
 
 type WrittenWatch = z.infer<typeof watchSchema>;
 
+export interface Mirror extends z.infer<typeof mirrorSchema> {
+  name: string;
+  placeOf: (...path: Path) => Place;
+}
+
 /** The configuration of one ledger, with its preset filled in. */
-export interface Watch extends WrittenWatch {
+export interface Watch extends Omit<WrittenWatch, 'mirrors'> {
+  mirrors: Mirror[];
   name: string;
   chart: string;
   source: string;
@@ -29,7 +36,9 @@ export interface Config extends Omit<z.infer<typeof configSchema>, 'ledgers'> {
   placeOf: (...path: Path) => Place;
 }
 
-const KNOWN_KEYS = [configSchema, watchSchema, pointerSchema, waiverSchema].flatMap(({ shape }) => Object.keys(shape));
+const KNOWN_KEYS = [configSchema, watchSchema, pointerSchema, waiverSchema, mirrorSchema, expectationSchema].flatMap(
+  ({ shape }) => Object.keys(shape),
+);
 
 export async function loadConfig(tree: Tree): Promise<Config | undefined> {
   const text = await readText(tree, CONFIG_FILE);
@@ -82,6 +91,11 @@ function completed(name: string, written: WrittenWatch, placeOf: Watch['placeOf'
     tag: written.tag ?? preset?.tag,
     container: written.container ?? preset?.container,
     presetStamp: preset && stampOf(preset),
+    mirrors: Object.entries(written.mirrors).map(([name, mirror]) => ({
+      ...mirror,
+      name,
+      placeOf: (...path) => placeOf('mirrors', name, ...path),
+    })),
   };
 }
 

@@ -2,6 +2,7 @@ import { Cron } from 'croner';
 import * as z from 'zod';
 import { assertionSchema } from '../chart/assertions.js';
 import { testCodes } from '../policy/test-codes.js';
+import { mirrorSchema } from './mirror-schema.js';
 
 const text = z.string().min(1, 'it is empty');
 const name = z
@@ -50,6 +51,7 @@ export const watchSchema = z.strictObject({
   tests: z.array(path).default([]).describe('Folders or globs with kyverno-test.yaml files'),
   minTests: z.int().min(0, 'it is negative').default(1).describe('The fewest test rows that must really be evaluated'),
   prove: z.boolean().default(false).describe('Whether check also proves that each read input is tested'),
+  mirrors: z.record(name, mirrorSchema).default({}).describe('What a policy should do for each outcome, for verify'),
 });
 
 export const waiverSchema = z.strictObject({

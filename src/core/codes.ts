@@ -51,6 +51,12 @@ export const codes = {
   'test-load-error': 'A test suite cannot be loaded',
   'kyverno-version': 'Tests ran on another Kyverno than the cluster has',
 
+  // Mirrors
+  'policy-disagrees': 'The policy and the controller disagree on an object',
+  'blind-spot': 'An unread input can make the policy wrong',
+  'verified-in-part': 'A part of a mirror was not tried',
+  'nothing-verified': 'No object was compared',
+
   // Could not run
   usage: 'The command was used wrongly',
   'invalid-config': 'The configuration is invalid',

@@ -23,6 +23,8 @@ export interface Finding extends Partial<Place> {
   suggestion?: string;
   /** The reason that the configuration gives for letting it pass. */
   waived?: string;
+  /** The Kubernetes object that shows it. */
+  object?: Readonly<Record<string, unknown>>;
 }
 
 /** A line of a controller's source, with a link where that is on a known forge. */

@@ -1,3 +1,4 @@
+import type { Coverage, Disagreement } from '../conform/findings.js';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Finding, Place, Upstream } from '../core/finding.js';
 import type { Witness } from '../decision/explore/witness.js';
@@ -20,6 +21,10 @@ export interface Report {
   changes?: Change[];
   undecided?: Undecided[];
   proofs?: Proof[];
+  /** Of the mirrors: how far each was searched, how many objects ran in all, and one disagreement for each cause. */
+  mirrors?: Verified['coverage'][];
+  objects?: number;
+  disagreements?: Disagreement[];
   /** Of a review: each pin that moved. */
   bumps?: Bump[];
   /** Of an audit: each pinned version. */
@@ -103,6 +108,20 @@ export interface Proof {
   ledger: string;
   id: string;
   rows: (Place & { name: string })[];
+}
+
+/** What the search of one mirror found. */
+export interface Verified {
+  coverage: Coverage & { ledger: string };
+  disagreements: Disagreement[];
+}
+
+export function verificationOf(verified: readonly Verified[]): Pick<Report, 'mirrors' | 'objects' | 'disagreements'> {
+  return {
+    mirrors: verified.map(({ coverage }) => coverage),
+    objects: verified.reduce((sum, { coverage }) => sum + coverage.objects, 0),
+    disagreements: verified.flatMap(({ disagreements }) => disagreements),
+  };
 }
 
 /** What a use case returns. It writes nothing: a front saves, commits or only shows the edits. */

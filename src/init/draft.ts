@@ -38,6 +38,7 @@ export function watchOf({ name, chart, preset, values }: Draft, source = ''): Wa
     source,
     decisions: preset?.decisions ?? {},
     presetStamp: undefined,
+    mirrors: [],
     placeOf: () => ({ file: CONFIG_FILE }),
   };
 }

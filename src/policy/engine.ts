@@ -16,12 +16,12 @@ export type Reply = (Block & { made: Made[] }) | { stopped: string; crashed: boo
 
 // A process takes as long to start as ten suites take to run, and about 300 MB.
 const SUITES_WORTH_A_PROCESS = 8;
-const MAX_PROCESSES = 4;
+export const MAX_PROCESSES = 4;
 const MAX_SUITES_IN_A_PROCESS = 300;
 const MAX_COPIED_BYTES = 2 ** 30;
 const PROGRESS_STEP = 50;
 /** Kyverno otherwise spends a third of its time collecting garbage. */
-const GO_SETTINGS = { GOGC: '400', GOMEMLIMIT: '1GiB' };
+export const GO_SETTINGS = { GOGC: '400', GOMEMLIMIT: '1GiB' };
 
 export async function askKyverno(
   host: Host,
@@ -125,7 +125,7 @@ function progressCounter(host: Host, total: number): (suites: number) => void {
 }
 
 /** Why policies break their schema. Before 1.18 `kyverno test` does not say, but `kyverno apply` logs it. */
-export async function askWhyUnloadable(host: Host, suite: Suite): Promise<string[]> {
+export async function askWhyUnloadable(host: Host, suite: Pick<Suite, 'policies' | 'files'>): Promise<string[]> {
   const policyFiles = unique(suite.policies.map(({ file }) => `copy/${file}`));
   const { stderr } = await withTemporaryDirectory((cwd) => {
     writeCopy(join(cwd, 'copy'), suite.files);

@@ -3,6 +3,7 @@ import { sameSet } from '../core/order.js';
 import { groupBy, unique } from '../core/values.js';
 import { count, listed } from '../core/words.js';
 import { leadsReport, type Change, type LedgerSummary, type Report } from '../gate/report.js';
+import { coverageText } from './coverage.js';
 import { printable, renderFindings } from './text.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
@@ -24,7 +25,7 @@ const LABELS: Record<Change['kind'], string> = {
 /** Ends with the findings and the verdict, because the end is what stays on the screen. */
 export function renderReport(report: PrintedReport, colour: boolean): string {
   const colours = picocolors.createColors(colour);
-  const { ledgers = [], changes = [], findings, notes = [], patch } = report;
+  const { ledgers = [], changes = [], findings, notes = [], mirrors = [], patch } = report;
   const titled = (title: string, diff: string | undefined): string | undefined =>
     diff && `${colours.bold(printable(title))}\n${renderDiff(diff, colour)}`;
   // Where much stands between the top and the findings, these are said at both ends.
@@ -41,6 +42,7 @@ export function renderReport(report: PrintedReport, colour: boolean): string {
     ...unique(changes.map(({ subject, diff }) => titled(`Upstream, in ${subject}`, diff))),
     titled('What `pinledger sync` would write', patch),
     renderFindings(findings, colour),
+    mirrors.map((each) => `${colours.bold(`mirror ${each.mirror}`)}: ${coverageText(each)}`).join('\n'),
     printable(notes.join('\n')),
     verdict(report, colours),
   ];
@@ -79,11 +81,16 @@ function ledgerSection(
   return [`${bold(name)}: ${printable(`${chart} ${versions}`)}`, ...unique(examples), ...rows].join('\n');
 }
 
-function verdict({ conclusion, findings, ledgers, undecided = [] }: Report, { red, green, bold }: Colours): string {
+function verdict(
+  { conclusion, findings, ledgers, objects, undecided = [] }: Report,
+  { red, green, bold }: Colours,
+): string {
   const amount = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
   const warnings = amount('warning') > 0 ? [count(amount('warning'), 'warning')] : [];
   if (conclusion === 'error') return red(bold('Could not run.'));
   if (conclusion === 'fail') return `${red(bold('Fails'))}: ${listed([count(amount('error'), 'error'), ...warnings])}.`;
+  if (!ledgers && objects)
+    return `${green(bold('Agrees'))}: ${[`${count(objects, 'object')} run`, ...warnings].join(', ')}.`;
   if (!ledgers?.length)
     return undecided.length > 0 ? `Still undecided: ${printable(listed(undecided.map(({ id }) => id)))}.` : '';
 

@@ -145,7 +145,8 @@ export class Domains {
         typeof place.path.at(-1) === 'number' ||
         grownValueAt(smallestObject(this.kind), place.path) !== undefined;
       const variable = { place, id, ...this.valuesOf(place, id, type, present, isRequired) };
-      const held = place.id === undefined ? own(this.start.given, id) : undefined;
+      const heldAs = [id, id.replace(/\[\d+\]/g, '[]')].find((each) => Object.hasOwn(this.start.given ?? {}, each));
+      const held = place.id === undefined ? own(this.start.given, heldAs ?? id) : undefined;
       return isLiteral(held) ? { ...variable, classes: [[held]], covers: 'all' } : variable;
     });
   }

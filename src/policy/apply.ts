@@ -1,0 +1,155 @@
+// What the real Kyverno does with each of many objects.
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import pMap from 'p-map';
+import { CannotRun, systemCode } from '../core/cannot-run.js';
+import { groupBy, isRecord, listAt, stringAt, unique, valueAt } from '../core/values.js';
+import type { Host } from '../host/host.js';
+import { runIsolated, withTemporaryDirectory } from '../host/sandbox.js';
+import { askWhyUnloadable, GO_SETTINGS, MAX_PROCESSES } from './engine.js';
+import { lastWords, unrecognised } from './kyverno-output.js';
+import { formatManifests, objectsIn, writeCopy } from './manifests.js';
+import { hasRules, type Policy } from './policy.js';
+
+type Manifest = Readonly<Record<string, unknown>>;
+
+/** A policy, and what stands in for the cluster around it. */
+export interface Setup {
+  policy: Policy;
+  rule?: string | undefined;
+  values: Manifest;
+  resources: readonly Manifest[];
+  namespaceLabels: Readonly<Record<string, string>>;
+}
+
+export interface Admission {
+  /** One for each rule that matched. */
+  results: { rule: string; result: string; message: string }[];
+  /** The object as the policy leaves it. */
+  object: unknown;
+}
+
+const CLI_API = 'cli.kyverno.io/v1alpha1';
+const POLICY_FILE = 'policy.yaml';
+/** A process takes about as long to start as these take to run. */
+const WORTH_A_PROCESS = { rules: 600, validating: 150, mutating: 20 };
+const MOST_IN_A_PROCESS = 3;
+
+/** In the order of `objects`, whose names must differ. */
+export async function applyPolicy(host: Host, setup: Setup, objects: readonly Manifest[]): Promise<Admission[]> {
+  const { policy } = setup;
+  const worth =
+    WORTH_A_PROCESS[hasRules(policy) ? 'rules' : policy.kind.includes('Mutating') ? 'mutating' : 'validating'];
+  const concurrency = Math.min(availableParallelism(), MAX_PROCESSES);
+  const processes = Math.min(concurrency, Math.ceil(objects.length / worth));
+  const size = Math.min(Math.ceil(objects.length / processes), worth * MOST_IN_A_PROCESS);
+  const batches = groupBy(objects.entries(), ([index]) => Math.floor(index / size)).values();
+  // No process is left running behind a failure.
+  const runs: Promise<Admission[]>[] = [];
+  const start = (batch: [number, Manifest][]): Promise<Admission[]> => {
+    const members = batch.map(([, object]) => object);
+    runs.push(withTemporaryDirectory((cwd) => applyBatch(host, setup, members, cwd)));
+    return runs.at(-1) ?? Promise.resolve([]);
+  };
+  return (await pMap(batches, start, { concurrency }).finally(() => Promise.allSettled(runs))).flat();
+}
+
+/** Kyverno passes over a policy that breaks its schema, as if it had matched nothing. */
+export function whyUnloadable(host: Host, { policy }: Setup): Promise<string[]> {
+  const files = new Map([[POLICY_FILE, formatManifests([policy.document.value])]]);
+  return askWhyUnloadable(host, { policies: [{ ...policy, file: POLICY_FILE }], files });
+}
+
+/** The files that tell Kyverno's CLI what the policy would find in a cluster. */
+export function surroundingsOf(
+  { policy, values, resources, namespaceLabels: labels }: Setup,
+  objects: readonly Manifest[],
+): { values?: Manifest; context?: Manifest; parameters?: Manifest } {
+  const namespaces = unique(objects.flatMap((object) => stringAt(object, 'metadata', 'namespace') ?? []));
+  const given = {
+    ...(Object.keys(values).length > 0 && { globalValues: values }),
+    ...(Object.keys(labels).length > 0 && { namespaceSelector: namespaces.map((name) => ({ name, labels })) }),
+  };
+  const parameters = resources.find(({ kind }) => kind === valueAt(policy.document.value, 'spec', 'paramKind', 'kind'));
+  const head = (kind: string): Manifest => ({ apiVersion: CLI_API, kind, metadata: { name: policy.name } });
+  return {
+    ...(Object.keys(given).length > 0 && { values: { ...head('Values'), ...given } }),
+    ...(parameters ? { parameters } : resources.length > 0 && { context: { ...head('Context'), spec: { resources } } }),
+  };
+}
+
+const FLAGS = { values: '--values-file', context: '--context-file', parameters: '--parameter-resource' };
+
+async function applyBatch(host: Host, setup: Setup, objects: readonly Manifest[], cwd: string): Promise<Admission[]> {
+  const around = surroundingsOf(setup, objects);
+  const parts = (['values', 'context', 'parameters'] as const).filter((part) => around[part]);
+  writeCopy(cwd, [
+    [POLICY_FILE, formatManifests([narrowed(setup), ...bindingFor(setup.policy, around.parameters)])],
+    ['objects.yaml', formatManifests(objects)],
+    ['mutated/.keep', ''],
+    ...parts.map((part) => [`${part}.yaml`, formatManifests([around[part]])] as const),
+  ]);
+  const args = ['apply', POLICY_FILE, '-r', 'objects.yaml', '-p', '--output-format', 'json', '-o', 'mutated'];
+  args.push(...parts.flatMap((part) => [FLAGS[part], `${part}.yaml`]));
+  const { exitCode, stdout, stderr } = await runIsolated(host, 'kyverno', args, { cwd, env: GO_SETTINGS });
+  const reports = stdout.toString().match(/\{"kind":"\w*Report".*/g) ?? [];
+  if (reports.length === 0 && exitCode !== 0) {
+    const reason = (lastWords(stderr).trim() || stdout.toString().trim()).replace(/^Error: /, '').slice(0, 1000);
+    const { name, file } = setup.policy;
+    throw new CannotRun('invalid-policy', `Kyverno cannot apply ${name}. Correct what it names.\n${reason}`, { file });
+  }
+  const byName = groupBy(reports.flatMap(resultsIn), (row) => stringAt(row, 'resources', 0, 'name'));
+  return objects.map((object) => {
+    const name = stringAt(object, 'metadata', 'name') ?? '';
+    const results = (byName.get(name) ?? []).map((row) => ({
+      rule: stringAt(row, 'rule') ?? '',
+      result: stringAt(row, 'result') ?? 'error',
+      message: stringAt(row, 'message') ?? '',
+    }));
+    const hasActed = results.some(({ result }) => result === 'pass');
+    return { results, object: (hasActed && mutatedIn(cwd, name)) || object };
+  });
+}
+
+function resultsIn(report: string): unknown[] {
+  try {
+    return listAt(JSON.parse(report), 'results');
+  } catch {
+    throw unrecognised('a report that is no JSON');
+  }
+}
+
+/** Only a policy that mutates leaves a file. */
+function mutatedIn(cwd: string, name: string): unknown {
+  try {
+    return objectsIn(readFileSync(join(cwd, 'mutated', `${name}-mutated.yaml`))).at(-1);
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+function narrowed({ policy: { document }, rule }: Setup): unknown {
+  const { value } = document;
+  if (rule === undefined || !isRecord(value) || !isRecord(value.spec)) return value;
+  const rules = listAt(value.spec, 'rules').filter((each) => stringAt(each, 'name') === rule);
+  return { ...value, spec: { ...value.spec, rules } };
+}
+
+/** Given a binding, Kyverno ignores `matchConstraints`. So there is one only to hand over parameters, and it repeats them. */
+function bindingFor({ name, kind, document: { value } }: Policy, parameters: Manifest | undefined): Manifest[] {
+  if (!parameters) return [];
+  const paramRef = {
+    name: valueAt(parameters, 'metadata', 'name'),
+    namespace: valueAt(parameters, 'metadata', 'namespace'),
+    parameterNotFoundAction: 'Deny',
+  };
+  const spec = {
+    policyName: name,
+    paramRef,
+    matchResources: valueAt(value, 'spec', 'matchConstraints'),
+    ...(kind.startsWith('Validating') && { validationActions: ['Deny'] }),
+  };
+  return [{ apiVersion: valueAt(value, 'apiVersion'), kind: `${kind}Binding`, metadata: { name }, spec }];
+}
