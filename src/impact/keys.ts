@@ -57,7 +57,8 @@ function verdictOn(move: Move, use: KeyUse, old: Presence, now: Presence, neighb
     if (change) return warning('key-changed', `handles the value of ${key} differently: ${change}. Check yours.`);
     if (isRead(old) || old.status === 'unknown' || use.value === undefined || isSuccessor(move, now.symbol))
       return undefined;
-    return warning('key-added', `starts to read ${key}, which had no effect on it before. Check that you mean it.`);
+    const before = old.status === 'present' ? 'was only seen to set it' : 'was not seen to';
+return warning('key-added', `reads ${key}, and ${move.before.ref} ${before}. Check that you mean it.`);
   }
   if (old.status !== 'present' || use.renderedBy === move.after.chart) return undefined;
   if (old.symbol.writtenOnly) {

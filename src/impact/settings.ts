@@ -6,7 +6,7 @@ import { presenceIn } from '../surface/presence.js';
 import type { SurfaceSymbol } from '../surface/types.js';
 import { isKey } from './ownership.js';
 import { replacementOf, type Remark } from './renames.js';
-import type { Install, Move } from './types.js';
+import type { Install, Move, Version } from './types.js';
 import { fieldPath, named, placeInValues, placeOfPin, releaseName, upstreamOf } from './wording.js';
 
 export interface Given {
@@ -30,6 +30,13 @@ export function givenBy({ containers }: Install): Given[] {
   return (['flag', 'gate'] as const).flatMap((kind) =>
     unique(names.flatMap((each) => each[kind])).map((name) => ({ kind, name })),
   );
+}
+
+/** Whether most of the flags that a render passes were not found. The source then defines them in a way that is not known. */
+export function missesFlags({ surface, installs }: Version): boolean {
+  const flags = installs.flatMap(givenBy).filter(({ kind }) => kind === 'flag');
+  const missed = flags.filter(({ name }) => presenceIn(surface, 'flag', name).status !== 'present');
+  return missed.length > 1 && missed.length * 2 > flags.length;
 }
 
 function droppedSwitches(move: Move, install: Install): Remark[] {

@@ -1,5 +1,5 @@
-import { settingRemarks } from '../../src/impact/settings.js';
-import { brief, install, move, symbol } from './support.js';
+import { missesFlags, settingRemarks } from '../../src/impact/settings.js';
+import { brief, install, move, symbol, version } from './support.js';
 
 const remarks = (before, after, given = {}, earlier = given) =>
   settingRemarks(move(before, after, { installs: [install(given)] }, { installs: [install(earlier)] }));
@@ -66,4 +66,10 @@ test.each([
   ['false', [], 0],
 ])('a new gate that is %s, with %j', (value, args, amount) => {
   expect(remarks([], [symbol('gate:Retry', { default: value })], { args })).toHaveLength(amount);
+});
+
+test("flags that are mostly not in the surface are told from a library's few", () => {
+  const installs = [install({ adds: ['--v=2', '--mode=a', '--port=1'] })];
+  expect(missesFlags(version('v1', ['flag:mode', 'flag:port'], { installs }))).toBe(false);
+  expect(missesFlags(version('v1', ['env:PORT'], { installs }))).toBe(true);
 });

@@ -56,7 +56,8 @@ async function auditVersion(
   if ('why' in located) return found.limit(`not checked: ${located.why}`);
   if (!located[0]) return;
   const version = await versionOf(host, located[0], deployments);
-  Object.assign(found.summary, { source: version.source, ref: version.ref, gaps: version.surface.gaps });
+  found.noteSource(version);
+found.summary.ref = version.ref;
   const holdings = await around.holdings(rendered);
   const keys = strangeKeys(version, holdings.uses);
   const readers = await around.readersOf(unique(keys.map(({ name }) => name)), version);

@@ -87,7 +87,8 @@ async function reviewBump(around: Surroundings, found: Review, pins: readonly Mo
   if (!was || !is) return;
   const [before, after] = [await versionOf(host, was, old), await versionOf(host, is, now)];
   const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
-  Object.assign(found.summary, { source: after.source, refs: { from: was.ref, to: is.ref }, gaps: after.surface.gaps });
+  found.noteSource(after);
+found.summary.refs = { from: was.ref, to: is.ref };
   found.release = `${was.commit}..${is.commit}`;
   found.add(settingRemarks(move));
   const objects = await reviewKeys(around, found, move, pins);

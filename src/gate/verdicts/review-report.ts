@@ -5,6 +5,8 @@ import { unique, uniqueBy } from '../../core/values.js';
 import { listed } from '../../core/words.js';
 import type { Holdings } from '../../impact/holdings.js';
 import { withRenames, type Remark } from '../../impact/renames.js';
+import { missesFlags } from '../../impact/settings.js';
+import type { Version } from '../../impact/types.js';
 import { waive } from '../../impact/waivers.js';
 import type { Pin } from '../../pins/pin.js';
 import type { Tree } from '../../tree/tree.js';
@@ -50,6 +52,14 @@ export class Examination<T extends Examined> {
       this.limit('values and flags not checked: the chart does not render');
       this.add([{ ...refusal.toFinding(), severity: 'notice', file, line }]);
     } else if (unknown.length > 0) this.limit(`rendered without ${listed(unknown, 1)}`);
+  }
+
+  /** Says what the surface leaves out. */
+  noteSource(version: Version): void {
+    const { source, surface } = version;
+    Object.assign(this.summary, { source, gaps: surface.gaps });
+    if (surface.symbols.length === 0) this.limit('no key or setting found in its source');
+    else if (missesFlags(version)) this.limit('most of its flags not found in its source');
   }
 
   noteUnread({ unread }: Holdings): void {
