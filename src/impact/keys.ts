@@ -58,7 +58,7 @@ function verdictOn(move: Move, use: KeyUse, old: Presence, now: Presence, neighb
     if (isRead(old) || old.status === 'unknown' || use.value === undefined || isSuccessor(move, now.symbol))
       return undefined;
     const before = old.status === 'present' ? 'was only seen to set it' : 'was not seen to';
-return warning('key-added', `reads ${key}, and ${move.before.ref} ${before}. Check that you mean it.`);
+    return warning('key-added', `reads ${key}, and ${move.before.ref} ${before}. Check that you mean it.`);
   }
   if (old.status !== 'present' || use.renderedBy === move.after.chart) return undefined;
   if (old.symbol.writtenOnly) {

@@ -57,7 +57,7 @@ async function auditVersion(
   if (!located[0]) return;
   const version = await versionOf(host, located[0], deployments);
   found.noteSource(version);
-found.summary.ref = version.ref;
+  found.summary.ref = version.ref;
   const holdings = await around.holdings(rendered);
   const keys = strangeKeys(version, holdings.uses);
   const readers = await around.readersOf(unique(keys.map(({ name }) => name)), version);

@@ -88,7 +88,7 @@ async function reviewBump(around: Surroundings, found: Review, pins: readonly Mo
   const [before, after] = [await versionOf(host, was, old), await versionOf(host, is, now)];
   const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
   found.noteSource(after);
-found.summary.refs = { from: was.ref, to: is.ref };
+  found.summary.refs = { from: was.ref, to: is.ref };
   found.release = `${was.commit}..${is.commit}`;
   found.add(settingRemarks(move));
   const objects = await reviewKeys(around, found, move, pins);
