@@ -26,7 +26,8 @@ export function owns({ chart, source, surface }: Pick<Version, 'chart' | 'source
   return !SHARED.test(domain) && inDomain >= FEWEST_KEYS && inDomain >= keys.length * SMALLEST_SHARE;
 }
 
-function bears(key: string, name: string): boolean {
+/** Whether a key is named after a chart or a repository. */
+export function bears(key: string, name: string): boolean {
   const telling = tellingWords(name);
   // One word, such as "cert" or "secrets", is common in the names of keys, and telling only in a domain.
   const words = wordsOf(telling.length === 1 ? domainOf(key) || key : key);

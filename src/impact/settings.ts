@@ -133,7 +133,12 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
     )
       return [];
     const news = `${named(symbol)} is ${quoted(now.value)} by ${now.isRendered ? 'the chart' : 'default'}, not ${quoted(then)}${unless}`;
-    return warning(`In ${releaseName(after)}, ${news}. Set it to keep the old value.`);
+    // Setting it would undo the renames.
+    const isPrefix = after.surface.symbols.some(({ prefix }) => prefix?.setting === symbol.id);
+    const remedy = isPrefix
+      ? 'Check the keys of objects that are not in this repository.'
+      : 'Set it to keep the old value.';
+    return warning(`In ${releaseName(after)}, ${news}. ${remedy}`);
   });
 }
 

@@ -22,12 +22,14 @@ const IDENTITIES: readonly ((pin: Pin) => unknown[])[] = [
 
 /** The installations whose chart version or image tag moved, grouped by chart and versions. A new one is no bump. */
 export async function movedPins(before: readonly Pin[], after: readonly Pin[]): Promise<[MovedPin, ...MovedPin[]][]> {
-  const moved: (MovedPin & { key: string })[] = [];
+  const moved: MovedPin[] = [];
   for (const pair of paired(before, after)) {
     const [was, is] = await Promise.all([pair.before, pair.after].map(stateOf));
-    if (was !== is) moved.push({ ...pair, key: JSON.stringify([pair.after.chart, was, is]) });
+    if (was !== is) moved.push(pair);
   }
-  return [...groupBy(moved, ({ key }) => key).values()];
+  return [
+    ...groupBy(moved, (each) => JSON.stringify([each.after.chart, pinText(each.before), pinText(each.after)])).values(),
+  ];
 }
 
 function paired(before: readonly Pin[], after: readonly Pin[]): MovedPin[] {

@@ -1,12 +1,12 @@
 // The rest of a repository, beside the chart that is being examined. What costs a download is done only when asked for.
 import pMap from 'p-map';
-import { likelyCharts } from '../../chart/likely-charts.js';
 import type { Config } from '../../config/load.js';
 import { CannotRun } from '../../core/cannot-run.js';
 import { once } from '../../core/memo.js';
-import { remembered, unique, uniqueBy } from '../../core/values.js';
+import { groupBy, remembered, uniqueBy } from '../../core/values.js';
 import type { Host } from '../../host/host.js';
 import { holdingsOf, joined, renderedHoldings, type Holdings } from '../../impact/holdings.js';
+import { bears } from '../../impact/ownership.js';
 import { isRead, keyReader } from '../../impact/reading.js';
 import type { Version } from '../../impact/types.js';
 import type { Pin } from '../../pins/pin.js';
@@ -17,6 +17,7 @@ import { locate, versionOf } from './upstream.js';
 const AT_ONCE = 4;
 const MOST_RENDERED = 200;
 const MOST_READERS = 5;
+const FEW_CHARTS = 3;
 
 export class Surroundings {
   private readonly deployments = new Map<Pin, Promise<Deployment>>();
@@ -34,6 +35,19 @@ export class Surroundings {
     return pMap(pins, (pin) => this.deployed(pin), { concurrency: AT_ONCE });
   }
 
+  /** Splits installations of one chart version by the images that they run. `pinsOf` gives an item's pins. */
+  async byImage<T>(items: readonly T[], pinsOf: (item: T) => Pin[]): Promise<[T, ...T[]][]> {
+    const tagOf = async (pin: Pin): Promise<string | undefined> =>
+      (await this.deployed(pin).catch(ignoreFailure))?.containers[0]?.tag;
+    const tags = await pMap(
+      items,
+      async (item) => [item, (await Promise.all(pinsOf(item).map(tagOf))).join()] as const,
+      { concurrency: AT_ONCE },
+    );
+    const known = new Map(tags);
+    return [...groupBy(items, (item) => known.get(item)).values()];
+  }
+
   /** What the files hold, and what the pins render. `unread` also names the charts that gave no render. */
   async holdings(pins: readonly Pin[]): Promise<Holdings> {
     const rendered = await pMap(
@@ -45,12 +59,12 @@ export class Surroundings {
     return joined([await this.written(), ...rendered]);
   }
 
-  /** By key, another pinned controller that reads it. Only the charts that a key is named after are asked. */
+  /** By key, another pinned controller that reads it. Of many charts, only those that a key is named after are asked. */
   async readersOf(keys: readonly string[], { chart, source }: Version): Promise<Map<string, string>> {
     const readers = new Map<string, string>();
     const others = uniqueBy(this.pins, (pin) => pin.chart).filter((pin) => pin.chart !== chart);
-    const likely = keys.length > 0 ? likelyCharts(unique(others.map((pin) => pin.chart)), keys) : [];
-    for (const pin of others.filter((each) => likely.includes(each.chart)).slice(0, MOST_READERS)) {
+    const isLikely = (pin: Pin): boolean => keys.some((key) => others.length <= FEW_CHARTS || bears(key, pin.chart));
+    for (const pin of others.filter(isLikely).slice(0, MOST_READERS)) {
       const version = await this.versionOf(pin).catch(ignoreFailure);
       if (!version || version.source === source) continue;
       const reader = keyReader(version);

@@ -30,12 +30,14 @@ export function audit(tree: Tree, host: Host, { charts }: { charts?: readonly st
       throw new CannotRun('pin-not-found', message);
     }
     const around = new Surroundings(tree, host, config, scan.pins);
-    const versions = [...groupBy(wanted, (pin) => JSON.stringify([pin.chart, pin.repository, pinText(pin)])).values()];
+    const versions = [...groupBy(wanted, (pin) => JSON.stringify([pin.chart, pinText(pin)])).values()];
     const audits: Audit[] = [];
-    for (const pins of versions) {
-      const found = new Examination<Audited>({ ...examinedOf(pins), version: pinText(pins[0]) });
-      host.progress(`Auditing ${pins[0].chart} ${found.summary.version} (${audits.length + 1} of ${versions.length})`);
-      audits.push(await found.run(() => auditVersion(around, found, pins, wanted)));
+    for (const [index, version] of versions.entries()) {
+      host.progress(`Auditing ${version[0].chart} ${pinText(version[0])} (${index + 1} of ${versions.length})`);
+      for (const pins of await around.byImage(version, (pin) => [pin])) {
+        const found = new Examination<Audited>({ ...examinedOf(pins), version: pinText(pins[0]) });
+        audits.push(await found.run(() => auditVersion(around, found, pins, wanted)));
+      }
     }
     return conclude(tree, config, audits, charts ? [] : scan.findings, {
       audited: audits.map(({ summary }) => summary),

@@ -64,14 +64,19 @@ async function inChangedFiles(base: Tree, head: Tree, findings: readonly Finding
 
 async function reviewEach(around: Surroundings, bumps: readonly [MovedPin, ...MovedPin[]][]): Promise<Review[]> {
   const reviews: Review[] = [];
-  for (const [first, ...others] of bumps) {
-    const [from, to] = [pinText(first.before), pinText(first.after)];
-    const examined = examinedOf([first.after, ...others.map(({ after }) => after)]);
-    const found = new Examination<Bump>({ ...examined, from, to, others: [] });
-    around.host.progress(`Reviewing ${examined.chart} ${from} → ${to} (${reviews.length + 1} of ${bumps.length})`);
-    reviews.push(await found.run(() => reviewBump(around, found, [first, ...others])));
+  for (const [index, bump] of bumps.entries()) {
+    const [from, to] = [pinText(bump[0].before), pinText(bump[0].after)];
+    around.host.progress(`Reviewing ${bump[0].after.chart} ${to} (${index + 1} of ${bumps.length})`);
+    for (const [first, ...others] of await around.byImage(bump, ({ before, after }) => [before, after])) {
+      const examined = examinedOf([first.after, ...others.map(({ after }) => after)]);
+      const found = new Examination<Bump>({ ...examined, from, to, others: [] });
+      reviews.push(await found.run(() => reviewBump(around, found, [first, ...others])));
+    }
   }
-  return reviews;
+  // The tag of a sidecar, or of a program with no known source, is no bump of a controller.
+  return reviews.filter(
+    ({ failure, summary: { from, to, refs } }) => failure !== undefined || from !== to || refs?.from !== refs?.to,
+  );
 }
 
 async function reviewBump(around: Surroundings, found: Review, pins: readonly MovedPin[]): Promise<void> {

@@ -171,6 +171,11 @@ describe('review', () => {
     expect((await report(directory)).said).toEqual(['error setting-dropped tollgate.yaml']);
   });
 
+  test("a sidecar's tag is no bump", async () => {
+    const at = (tag) => pin('tollgate', '1.1.0', { proxy: { image: { tag } } });
+    expect(await report(bumped(at('7.0.0'), at('8.0.0')))).toMatchObject({ exit: 0, bumps: [] });
+  });
+
   test("finds a dropped key in another chart's render", async () => {
     const { findings } = await report(bump('1.1.0', '2.0.0', pin('till', '1.0.0')));
     expect(findings).toMatchObject([
