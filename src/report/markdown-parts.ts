@@ -124,15 +124,15 @@ export function findingList(findings: readonly Finding[], linkTo: LinkTo = () =>
 }
 
 /** Whole or not at all, since half a patch does not apply. */
-export function ledgerPatch(edits: readonly FileEdit[]): string {
+export function patchOf(edits: readonly FileEdit[], what = 'The ledger change', command = 'sync'): string {
   if (edits.length === 0) return '';
   const patch = unifiedDiff(edits);
   const block = fenced(patch, 'diff');
   // Markdown ends a line at a lone carriage return, and git does not.
   if (Buffer.byteLength(block) > BYTES.patch || /\r(?!\n)/.test(patch)) {
-    return 'The ledger change does not fit here. `pinledger sync` writes it.';
+    return `${what} does not fit here. \`pinledger ${command}\` writes it.`;
   }
-  return folded('The ledger change, as a patch for <code>git apply</code>', block, isShort(patch));
+  return folded(`${what}, as a patch for <code>git apply</code>`, block, isShort(patch));
 }
 
 function isShort(content: string): boolean {

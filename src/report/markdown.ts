@@ -4,7 +4,7 @@ import { unique } from '../core/values.js';
 import { count, listed } from '../core/words.js';
 import type { Change, Outcome, Report, Undecided } from '../gate/report.js';
 import { readCommand, wordedFor, type Controls } from './markdown-commands.js';
-import { BYTES, bumpOf, changeTable, findingList, hasMoved, ledgerPatch, upstreamDiffs } from './markdown-parts.js';
+import { BYTES, bumpOf, changeTable, findingList, hasMoved, patchOf, upstreamDiffs } from './markdown-parts.js';
 import type { LinkTo } from './markdown-parts.js';
 import { asManyAsFit, fenced, folded, item, paragraphs, table, text } from './markdown-text.js';
 
@@ -36,8 +36,6 @@ const ROW_OF: Partial<Record<Code, Change['kind']>> = {
   'value-drift': 'value',
 };
 
-const MARKS = { pass: '✅', fail: '❌', error: '⚠️' } as const;
-
 function errorsFor({ findings }: Report, task: Task): Finding[] {
   return findings.filter(({ severity, code }) => severity === 'error' && (TASK_OF[code] ?? 'fix') === task);
 }
@@ -48,6 +46,7 @@ export function headline(report: Report): string {
   if (report.conclusion === 'pass') {
     // It may have been switched off altogether, so the title must not vouch for the policies.
     if (report.findings.some(({ code }) => code === 'gate-weakened')) return 'Passes, but the gate is loosened';
+    if (report.ledgers?.length === 0) return 'The configuration is valid';
     if (
       report.ledgers?.some(({ quietBump, unresolved, mayHaveChanged }) => mayHaveChanged ?? (quietBump && unresolved))
     )
@@ -67,11 +66,7 @@ export function headline(report: Report): string {
   return (listed(tasks) || 'the ledger needs a sync').replace(/^./, (first) => first.toUpperCase());
 }
 
-export function heading(report: Report, title = headline(report)): string {
-  return `### ${MARKS[report.conclusion]} ${title}`;
-}
-
-/** What changed, then what to do, then the detail. It goes under a `heading` or a check run's title. */
+/** What changed, then what to do, then the detail. It goes under a heading or a check run's title. */
 export function renderOutcome({ report: given, edits }: Outcome, view: View): string {
   const report = { ...given, findings: wordedFor(view.controls, given.findings) };
   const weakened = report.findings.filter(({ code }) => code === 'gate-weakened');
@@ -86,7 +81,7 @@ export function renderOutcome({ report: given, edits }: Outcome, view: View): st
     changeTable(changes),
     report.conclusion === 'error' ? cause(report, view) : steps({ report, edits }, view),
     upstreamDiffs(changes),
-    report.conclusion === 'fail' && ledgerPatch(edits),
+    report.conclusion === 'fail' && patchOf(edits),
     remarks.length > 0 && folded(count(remarks.length, 'remark'), findingList(remarks, view.linkTo)),
   );
 }
@@ -97,7 +92,8 @@ export function bumps({ ledgers = [], changes = [] }: Report): string {
   return asManyAsFit(lines, BYTES.commands / 4, (some) => some.join('<br>'));
 }
 
-function examined({ ledgers = [] }: Report): string {
+function examined({ ledgers }: Report): string {
+  if (!ledgers?.length) return 'There is no ledger, so no policy was checked.';
   const rows = ledgers.map((ledger) => [
     text(ledger.name),
     text(bumpOf(ledger)),

@@ -7,6 +7,8 @@ import { grouped, NO_BUMP, placeText, subjectsOf, summaryOf, tally, titleOf, typ
 
 const MARKS = { error: '❌', warning: '⚠️', notice: 'ℹ️' } as const;
 const MOST_PLACES = 3;
+const MAX_BYTES = 35_000;
+const OWN_WORDS_BYTES = 1000;
 const SHARE = { charts: 4000, findings: 12_000, notices: 3000, others: 5000, patch: BYTES.patch / 2 } as const;
 
 /** The verdict in one line of plain text. */
@@ -17,14 +19,15 @@ export function reviewHeadline(report: Report): string {
   return loud ? `${loud} for this repository` : 'Nothing found that touches this repository';
 }
 
-/** At most 35,000 bytes. `howToFix` is a sentence of Markdown that stands above the renames. */
+/** `howToFix` is a sentence of Markdown that stands above the renames. */
 export function reviewMarkdown(
   { report, edits }: Outcome,
-  { linkTo, howToFix }: { linkTo?: LinkTo; howToFix: string },
+  { linkTo, howToFix, maxBytes = MAX_BYTES }: { linkTo?: LinkTo; howToFix: string; maxBytes?: number },
 ): string {
+  const scale = Math.min(1, (maxBytes - OWN_WORDS_BYTES) / (MAX_BYTES - OWN_WORDS_BYTES));
   const subjects = subjectsOf(report);
   const groups = grouped(report.findings);
-  const list = (lines: string[], bytes: number): string => asManyAsFit(lines, bytes, (some) => some.join('\n'));
+  const list = (lines: string[], bytes: number): string => asManyAsFit(lines, bytes * scale, (some) => some.join('\n'));
   const items = (isNotice: boolean): string[] =>
     groups.filter(([{ severity }]) => (severity === 'notice') === isNotice).map((group) => groupItem(group, linkTo));
   const charts = subjects.map((each) =>
@@ -38,7 +41,7 @@ export function reviewMarkdown(
     edits.length > 0 && howToFix,
     // Half a patch does not apply.
     edits.length > 0 &&
-      Buffer.byteLength(patch) <= SHARE.patch &&
+      Buffer.byteLength(patch) <= SHARE.patch * scale &&
       folded(`Renames in ${count(edits.length, 'file')}`, fenced(patch, 'diff')),
     notices.length > 0 && folded(count(notices.length, 'remark'), list(notices, SHARE.notices)),
     others.length > 0 && folded('What else changed, and what was not read', list(others, SHARE.others)),

@@ -1,4 +1,5 @@
 // Finds the Go source of what a chart runs, with no configuration to go by.
+import { join } from 'node:path';
 import { matchingTag, sourceTags } from '../../chart/source-tags.js';
 import { holdsCharts, imageSources, sourceCandidates } from '../../chart/sources.js';
 import { CannotRun } from '../../core/cannot-run.js';
@@ -15,6 +16,8 @@ export interface Located extends Revision {
   chart: string;
   source: string;
   files: SourceFiles;
+  /** What it was fetched with, and its modules are. */
+  fetcher: Host;
 }
 
 /** Why a chart is not followed to its source. That is no failure: many charts run no Go. */
@@ -38,7 +41,7 @@ export async function locate(
   let outage: CannotRun | undefined;
   for (const source of hints.source === undefined ? candidatesFor(newest) : [hints.source]) {
     try {
-      const found = await locateIn(host, source, newest, refs);
+      const found = await locateIn(hints.source === undefined ? anonymous(host) : host, source, newest, refs);
       if (!('why' in found)) return found;
       reasons.push(found.why);
     } catch (error) {
@@ -53,12 +56,22 @@ export async function locate(
 
 export async function openRelease(host: Host, chart: string, source: string, ref: string): Promise<Located> {
   const revision = await resolveRevision(host, source, [ref]);
-  return { ...revision, chart, source, files: await openCommit(host, source, revision) };
+  return { ...revision, chart, source, fetcher: host, files: await openCommit(host, source, revision) };
 }
 
-export async function versionOf(host: Host, { files, ...located }: Located, installs: Install[]): Promise<Version> {
+export async function versionOf(
+  host: Host,
+  { files, fetcher, ...located }: Located,
+  installs: Install[],
+): Promise<Version> {
   host.progress(`Reading ${located.chart} ${located.ref}`);
-  return { ...located, source: withoutLogins(located.source), surface: await surfaceOf(host, files), installs };
+  return { ...located, source: withoutLogins(located.source), surface: await surfaceOf(fetcher, files), installs };
+}
+
+/** A chart is a stranger's. What it names must not open private code, by a login or from the cache, to a pull request. */
+function anonymous(host: Host): Host {
+  if (!host.confined) return host;
+  return { ...host, credentialFor: () => Promise.resolve(undefined), cacheDir: join(host.cacheDir, 'anonymous') };
 }
 
 function refsOf({ chart, containers, values }: Deployment, { tag: template }: Hints): string[] {

@@ -22,8 +22,8 @@ export function lookAhead(tree: Tree, host: Host): Promise<Outcome> {
     const outcomes: LedgerOutcome[] = [];
     for (const { watch, pins } of scan.pinned) {
       const [first, ...others] = pins;
-      const bumped: Pinned['pins'] = [await bump(host, first)];
-      for (const pin of others) bumped.push(await bump(host, pin));
+      const bumped: Pinned['pins'] = [await newestOf(host, first)];
+      for (const pin of others) bumped.push(await newestOf(host, pin));
       if (bumped.some((pin) => !pins.includes(pin)))
         outcomes.push(await previewBump(tree, host, { watch, pins: bumped }));
     }
@@ -47,7 +47,7 @@ function notesOn({ pinned, complete }: PinnedCharts, outcomes: readonly LedgerOu
 }
 
 /** The same pin where there is nothing newer to move to. A bare source tag has no repository to ask. */
-async function bump(host: Host, pin: Pin): Promise<Pin> {
+export async function newestOf(host: Host, pin: Pin): Promise<Pin> {
   if (pin.repository === '' || pin.local) return pin;
   const version = await blaming(pin, () => latestVersion(host, pin));
   const current =

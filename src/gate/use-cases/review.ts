@@ -1,4 +1,4 @@
-import { loadConfig } from '../../config/load.js';
+import { loadConfig, type Config } from '../../config/load.js';
 import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
 import { unique } from '../../core/values.js';
@@ -29,14 +29,15 @@ type Review = Examination<Bump>;
  * Holds each pin that moved from `base` to `head` against `head`. The edits are the renames. An error fails the report
  * whatever the configuration's `review` says: what that does to a pull request is for the front to decide.
  */
-export function review(base: Tree, head: Tree, host: Host): Promise<Outcome> {
+export function review(base: Tree, head: Tree, host: Host, waivers?: Config['waivers']): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await loadConfig(head);
     const [before, after] = [await everyPin(base, config), await everyPin(head, config)];
     const around = new Surroundings(head, host, config, after.pins);
     const reviews = await reviewEach(around, await movedPins(before.pins, after.pins));
     const unreadable = await inChangedFiles(base, head, after.findings);
-    return conclude(head, config, reviews, unreadable, { bumps: reviews.map(({ summary }) => summary) });
+    const waiving = config && { ...config, waivers: waivers ?? config.waivers };
+    return conclude(head, waiving, reviews, unreadable, { bumps: reviews.map(({ summary }) => summary) });
   });
 }
 

@@ -1,25 +1,29 @@
 import { appendFile } from 'node:fs/promises';
 import { CONFIG_FILE } from '../../config/path.js';
-import { messageOf } from '../../core/cannot-run.js';
-import { check } from '../../gate/use-cases/check.js';
-import { lookAhead } from '../../gate/use-cases/look-ahead.js';
-import { orCouldNotRun, reportOf, type Outcome, type Report } from '../../gate/report.js';
+import { CannotRun, messageOf } from '../../core/cannot-run.js';
+import { couldNotRun, type Report } from '../../gate/report.js';
 import { createHost } from '../../host/create-host.js';
 import type { Environment, Host } from '../../host/host.js';
+import { combined, headingOf } from '../../report/assessment.js';
 import { lookAheadNotice } from '../../report/markdown-scheduled.js';
 import { paragraphs, text } from '../../report/markdown-text.js';
-import { heading, type View } from '../../report/markdown.js';
+import type { View } from '../../report/markdown.js';
+import type { Tree } from '../../tree/tree.js';
 import { CHECK_NAME, SCHEDULED_CHECK_NAME } from '../api/check-identity.js';
-import { postVerdict, UNTOUCHED, verdictOf, type Verdict } from '../api/check-run.js';
-import { cloneOf, type Clone, type Comparison } from '../api/clone.js';
+import { postVerdict, verdictOn, type Verdict } from '../api/check-run.js';
+import { cloneOf, type Clone } from '../api/clone.js';
 import { statusOf } from '../api/errors.js';
-import { isWatched, judge } from '../jobs/judge.js';
+import { assess, type Assessed } from '../jobs/assess.js';
+import { checkLedgers, lookAheadOfLedgers } from '../jobs/judge.js';
 import { viewOf, withBranchLines } from '../jobs/on-branch.js';
+import { reviewNewest } from '../jobs/review.js';
 import { gitLogin, hasWriteAccess, linksAt } from '../api/repo.js';
 import { annotationCommand } from './workflow-commands.js';
 import { readWorkflow, type Workflow } from './workflow.js';
 
-/** The gate as a step of a workflow. `print` writes to the job's log, where the runner looks for commands. */
+const MISNAMED = CONFIG_FILE.replace(/yml$/, 'yaml');
+
+/** The gate and the review as a step of a workflow. `print` writes to the job's log, where the runner looks for commands. */
 export async function runAction(environment: Environment, print: (line: string) => void): Promise<Report> {
   const workflow = await readWorkflow(environment);
   const { repo, token, head, isFork } = workflow;
@@ -28,42 +32,50 @@ export async function runAction(environment: Environment, print: (line: string) 
   // A fork's files must not reach the runner's disk, network or logins.
   const host = createHost({ env, confined: isFork });
 
-  const { report, verdict } = await examine(workflow, clone, host);
+  const { assessed, view } = await examine(workflow, clone, host).catch(unexamined);
+  const report = combined(assessed);
+  const verdict = verdictOn(assessed, { ...view, controls: 'terminal' }, assessed.standing);
   if (!(await tryToPost(workflow, verdict, print)))
     report.findings.map(annotationCommand).forEach((line) => print(line));
   print(`pinledger: ${verdict.output.title}`);
 
   const looksAhead = workflow.isScheduled && report.conclusion !== 'error';
   const summary = paragraphs(
-    heading(report, verdict.output.title),
+    headingOf(assessed, verdict.output.title),
     verdict.output.summary,
-    looksAhead && outlook((await lookAhead(await clone.treeAt(head), host)).report),
+    looksAhead && (await outlook(await clone.treeAt(head), host)),
   );
   if (environment.GITHUB_STEP_SUMMARY) await appendFile(environment.GITHUB_STEP_SUMMARY, `${summary}\n`);
   return report;
 }
 
-async function examine(workflow: Workflow, clone: Clone, host: Host): Promise<{ report: Report; verdict: Verdict }> {
-  const { repo, head, base } = workflow;
-  let view: Omit<View, 'controls'> = { linkTo: linksAt(repo, head) };
-  const outcome = await orCouldNotRun(async () => {
-    if (base === undefined) return check(await clone.treeAt(head), host);
-    const comparison = await clone.compare(base, head);
-    const judged = await judgeMerge(workflow, comparison, host);
-    view = viewOf(repo, comparison, judged);
-    return withBranchLines(judged, comparison);
-  });
-  const { report } = outcome;
-  const isUntouched = report.conclusion === 'pass' && report.findings.length === 0 && !report.ledgers;
-  return { report, verdict: isUntouched ? UNTOUCHED : verdictOf(outcome, { ...view, controls: 'terminal' }) };
+interface Examined {
+  assessed: Assessed;
+  view?: Omit<View, 'controls'>;
 }
 
-async function judgeMerge({ repo, author }: Workflow, comparison: Comparison, host: Host): Promise<Outcome> {
-  // Someone added this step, so a missing configuration is a mistake and not a pass.
-  const isSetUp = (await comparison.merged.list()).includes(CONFIG_FILE);
-  if (isSetUp && !(await isWatched(comparison))) return { report: reportOf([]), edits: [] };
+async function examine({ repo, head, base, author }: Workflow, clone: Clone, host: Host): Promise<Examined> {
+  if (base === undefined)
+    return { assessed: await assessAlone(await clone.treeAt(head), host), view: { linkTo: linksAt(repo, head) } };
+  const comparison = await clone.compare(base, head);
   // A merge group has no author, and a token that may not ask about one leaves the loosening an error.
-  return judge(comparison, host, async () => author === undefined || hasWriteAccess(repo, author).catch(() => false));
+  const mayLoosen = async (): Promise<boolean> =>
+    author === undefined || hasWriteAccess(repo, author).catch(() => false);
+  const assessed = await assess(comparison, { host, mayLoosen, open: () => Promise.resolve() });
+  if (assessed.standing === 'neutral') assessed.gate = (await assessAlone(comparison.merged, host)).gate;
+  const gate = assessed.gate && (await withBranchLines(assessed.gate, comparison));
+  return { assessed: { ...assessed, gate }, view: viewOf(repo, comparison, gate) };
+}
+
+/** Someone added this step, so a configuration under the wrong name is a mistake and not a pass. */
+async function assessAlone(tree: Tree, host: Host): Promise<Assessed> {
+  const isSetUp = (await tree.list()).some((path) => path === CONFIG_FILE || path === MISNAMED);
+  return isSetUp ? { gate: await checkLedgers(tree, host), standing: 'success' } : { standing: 'neutral' };
+}
+
+function unexamined(error: unknown): Examined {
+  if (!(error instanceof CannotRun)) throw error;
+  return { assessed: { gate: { report: couldNotRun(error), edits: [] }, standing: 'success' } };
 }
 
 /** The step's exit status carries the verdict too, so no failure to post is a reason to lose it. */
@@ -78,8 +90,9 @@ async function tryToPost(workflow: Workflow, verdict: Verdict, print: (line: str
   }
 }
 
-function outlook(report: Report): string | false {
-  if (report.conclusion === 'pass') return false;
-  const { title, body } = lookAheadNotice(report);
+async function outlook(tree: Tree, host: Host): Promise<string | false> {
+  const [{ report }, { report: review }] = [await lookAheadOfLedgers(tree, host), await reviewNewest(tree, host)];
+  if (report.conclusion === 'pass' && review.findings.every(({ severity }) => severity === 'notice')) return false;
+  const { title, body } = lookAheadNotice(report, review);
   return paragraphs(`### ${text(title)}`, body);
 }

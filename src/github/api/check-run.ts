@@ -3,11 +3,19 @@ import { codes } from '../../core/codes.js';
 import type { Finding, Severity } from '../../core/finding.js';
 import { groupBy } from '../../core/values.js';
 import type { Outcome } from '../../gate/report.js';
-import { headline, renderOutcome, type View } from '../../report/markdown.js';
+import { combined, renderAssessment, titleOf, type Assessment } from '../../report/assessment.js';
+import type { View } from '../../report/markdown.js';
 import { wordedFor } from '../../report/markdown-commands.js';
-import { cut, oneLine } from '../../report/markdown-text.js';
+import { cut, oneLine, paragraphs, text } from '../../report/markdown-text.js';
 import { printable } from '../../report/text.js';
-import { CHECK_NAME, externalId, identityOf, SYNC_BUTTON, type CheckIdentity } from './check-identity.js';
+import {
+  CHECK_NAME,
+  externalId,
+  identityOf,
+  SYNC_BUTTON,
+  type CheckIdentity,
+  type Standing,
+} from './check-identity.js';
 import type { Repo } from './repo.js';
 import type { Session } from './session.js';
 
@@ -41,22 +49,37 @@ export const UNTOUCHED: Verdict = {
   conclusion: 'success',
   output: {
     title: 'Nothing watched has changed',
-    summary: 'This change touches no watched pin, chart values, ledger, policy or policy test.',
+    summary:
+      'This change has no bump to review, and touches no watched pin, chart values, ledger, policy or policy test.',
   },
 };
 
 export const UNCONFIGURED: Verdict = {
   conclusion: 'neutral',
   output: {
-    title: 'Not set up',
-    summary: 'This repository has no `.github/pinledger.yml`. `pinledger init` writes one.',
+    title: 'Nothing to review',
+    summary: 'No chart pin is seen to move, and there is no `.github/pinledger.yml` that asks for more.',
   },
 };
+
+/** Whether neither the gate nor the review had anything to do. */
+export function isIdle(verdict: Verdict): boolean {
+  return verdict === UNTOUCHED || verdict === UNCONFIGURED;
+}
 
 export const SUPERSEDED: Verdict = {
   conclusion: 'cancelled',
   output: { title: 'Superseded', summary: 'The pull request moved on before this commit was judged.' },
 };
+
+/** Where only advice was still to come, and could not be given. */
+export function unreviewed(standing: Standing, cause: string): Verdict {
+  const summary = paragraphs(
+    text(cause),
+    'The review is advice, and does not fail the check. To try again, re-run it.',
+  );
+  return { conclusion: standing, output: { title: 'The review could not run', summary } };
+}
 
 export function failsElsewhere(pull: number): Verdict {
   const remedy = 'Settle or close that one and comment `/pinledger check` here, or push another commit.';
@@ -64,15 +87,22 @@ export function failsElsewhere(pull: number): Verdict {
   return { conclusion: 'failure', output: { title: SHARED_FAILURE, summary } };
 }
 
-export function verdictOf(outcome: Outcome, view: View): Verdict {
-  const { report, edits } = outcome;
-  const canSync = view.controls === 'commit' && !view.isBehind && edits.length > 0;
+export function verdictOf(gate: Outcome, view: View): Verdict {
+  return verdictOn({ gate }, view);
+}
+
+/** `standing` is what a pass concludes. */
+export function verdictOn(assessment: Assessment, view: View, standing: Standing = 'success'): Verdict {
+  const { gate, review } = assessment;
+  if (!gate && !review) return standing === 'success' ? UNTOUCHED : UNCONFIGURED;
+  const report = combined(assessment);
+  const canSync = view.controls === 'commit' && !view.isBehind && gate !== undefined && gate.edits.length > 0;
   return {
     // Anything but a pass must fail, since `neutral` would satisfy a required check.
-    conclusion: report.conclusion === 'pass' ? 'success' : 'failure',
+    conclusion: report.conclusion === 'pass' ? standing : 'failure',
     output: {
-      title: headline(report),
-      summary: renderOutcome(outcome, view),
+      title: titleOf(assessment),
+      summary: renderAssessment(assessment, view),
       annotations: annotationsOf(wordedFor(view.controls, report.findings)),
     },
     actions: canSync
@@ -110,8 +140,10 @@ export interface JobCheck {
   isOpen: boolean;
   /** The other pull requests whose own verdict on this commit is a failure. */
   failedFor: number[];
-  /** Shows that work is under way. */
-  open(): Promise<void>;
+  /** What an earlier attempt had concluded before it turned to advice. */
+  standing: Standing | undefined;
+  /** Shows that work is under way, and with `standing`, that none of it can fail the check. */
+  open: (standing?: Standing) => Promise<void>;
   /** One request, so that it lands whole or not at all. */
   complete(verdict: Verdict): Promise<void>;
 }
@@ -121,7 +153,9 @@ export async function findJobCheck(session: Session, commit: string, identity: C
   const runsByPull = groupBy(await runsOn(session, commit), (run) => identityOf(run)?.pull);
   const runs: CheckRun[] = runsByPull.get(identity.pull) ?? [];
   const [latest] = runs;
-  let openId = runs.find(({ status }) => status !== 'completed')?.id;
+  const unfinished = runs.find(({ status }) => status !== 'completed');
+  const earlier = unfinished && identityOf(unfinished);
+  let [openId, recorded] = [unfinished?.id, earlier?.standing];
   const isAnswered =
     identity.rerun === undefined
       ? latest !== undefined && latest.conclusion !== 'cancelled' && identityOf(latest)?.base === identity.base
@@ -134,8 +168,12 @@ export async function findJobCheck(session: Session, commit: string, identity: C
     failedFor: [...runsByPull].flatMap(([pull, [{ conclusion, output }]]) =>
       pull && pull !== identity.pull && conclusion === 'failure' && output.title !== SHARED_FAILURE ? pull : [],
     ),
-    async open() {
-      openId ??= (await client.rest.checks.create({ ...naming, head_sha: commit, status: 'in_progress' })).data.id;
+    standing: earlier?.base === identity.base ? earlier.standing : undefined,
+    async open(standing) {
+      const opening = { ...naming, external_id: externalId({ ...identity, standing }), status: 'in_progress' } as const;
+      if (openId === undefined) openId = (await client.rest.checks.create({ ...opening, head_sha: commit })).data.id;
+      else if (standing !== recorded) await client.rest.checks.update({ ...opening, check_run_id: openId });
+      recorded = standing;
     },
     async complete(verdict) {
       const result = { ...naming, status: 'completed', ...verdict } as const;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm, utimes } from 'node:fs/promises';
+import { mkdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { CannotRun } from '../../core/cannot-run.js';
 import { sha256 } from '../../host/cache.js';
@@ -29,6 +29,8 @@ export interface Comparison {
   forkPoint(): Promise<Tree>;
   /** The messages of the branch's own commits. */
   messages(): Promise<string>;
+  /** The symbolic links in the merge. */
+  links(): Promise<string[]>;
 }
 
 /** A commit, or the tip of a branch as it is now. The `base.sha` of a pull request is not that: GitHub lets it lag. */
@@ -37,6 +39,9 @@ export type Base = string | { branch: string };
 /** A bare, shallow copy of a repository, kept in the cache and deepened as far as a comparison needs. */
 export interface Clone {
   exists(): boolean;
+  /** Whether the repository had a configuration when that was last noted. */
+  wasConfigured(): boolean;
+  noteConfigured(isConfigured: boolean): Promise<void>;
   treeAt(commit: string): Promise<Tree>;
   compare(base: Base, head: string): Promise<Comparison>;
 }
@@ -48,6 +53,7 @@ interface Store {
 }
 
 const BASE_REF = 'refs/seen/base';
+const LINK = /^120000 [^\t]*\t(.*)/s;
 const FIRST_DEPTH = '--depth=20';
 const DEEPER = ['--depth=500', '--unshallow'];
 const DAMAGE =
@@ -56,9 +62,12 @@ const DAMAGE =
 export function cloneOf({ id, url }: Pick<Repo, 'id' | 'url'>, host: Host): Clone {
   // Named like the cache's other entries, so that it is pruned with them.
   const gitDir = join(repositoryCache(host.cacheDir, id), `${sha256('clone').slice(0, 40)}.d`);
+  const note = join(gitDir, 'configured');
   const store = { host, url: `${url}.git`, gitDir };
   return {
     exists: () => existsSync(gitDir),
+    wasConfigured: () => existsSync(note),
+    noteConfigured: (isConfigured) => (isConfigured ? writeFile(note, '') : rm(note, { force: true })),
     treeAt: (commit) => withFetched(store, [commit], () => gitTrees(host, gitDir)(commit)),
     compare(base, head) {
       if (typeof base === 'string') return withFetched(store, [base, head], () => compare(store, base, head));
@@ -114,6 +123,8 @@ async function compare(store: Store, base: string, head: string): Promise<Compar
     head: () => treeAt(head),
     forkPoint: () => treeAt(forkPoint),
     messages: () => git(store, 'log', '--format=%B', head, `^${base}`, `^${forkPoint}`),
+    links: async () =>
+      (await git(store, 'ls-tree', '-r', '-z', tree)).split('\0').flatMap((row) => LINK.exec(row)?.[1] ?? []),
   };
 }
 

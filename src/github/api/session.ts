@@ -53,7 +53,8 @@ export async function openSession(
 
   async function hostForFork(base: Tree): Promise<Host> {
     const config = await unlessCannotRun(loadConfig(base));
-    const sources = new Set(config?.ledgers.map(({ source }) => webUrl(source)?.href));
+    const named = [...(config?.ledgers.map(({ source }) => source) ?? []), ...Object.values(config?.sources ?? {})];
+    const sources = new Set(named.map((source) => webUrl(source)?.href));
     return hostWith(join(repositoryCache(host.cacheDir, repo.id), 'forks'), (url) => sources.has(url.href));
   }
 

@@ -1,9 +1,11 @@
 import { accept } from '../../gate/use-cases/accept.js';
 import { decide } from '../../gate/use-cases/decide.js';
-import { orCouldNotRun, type Outcome, type Report } from '../../gate/report.js';
+import { orCouldNotRun, reportOf, type Outcome, type Report } from '../../gate/report.js';
 import { sync } from '../../gate/use-cases/sync.js';
-import { findingList, ledgerPatch } from '../../report/markdown-parts.js';
+import { findingList, patchOf } from '../../report/markdown-parts.js';
 import { paragraphs, text } from '../../report/markdown-text.js';
+import type { Host } from '../../host/host.js';
+import { withEdits } from '../../tree/memory-tree.js';
 import type { Tree } from '../../tree/tree.js';
 import { commitToPull, isBehind, lacksRulings, requestsIn } from './commit.js';
 import { draftOn, type Draft } from './draft.js';
@@ -15,9 +17,10 @@ import { comparePull, hostFor, type Pull } from '../api/pull.js';
 import { hasWriteAccess } from '../api/repo.js';
 import { applyAgain, reviewItemsIn, rulingsBetween } from './rulings.js';
 import type { Session } from '../api/session.js';
+import { reviewChange, termsOf } from '../jobs/review.js';
 import { findStatusComment } from '../jobs/status-comment.js';
 
-/** A person's wish to change the ledger on a branch. */
+/** A person's wish to change a branch: its ledger, or the names that the review found. */
 interface Amendment {
   name: string;
   by: string;
@@ -38,7 +41,14 @@ const UNSEEN =
 const BEHIND =
   'Nothing was committed, because the base has a newer ledger than this branch. Merge or rebase, and pinledger will report what is left to do.';
 
-export function changesLedger({ name }: Command): boolean {
+const BEHIND_RENAMES =
+  'Nothing was committed, because the base has changed a file that needs a rename. Merge or rebase, and comment `/pinledger fix` again.';
+
+export function changesBranch({ name }: Command): boolean {
+  return name === 'fix' || changesLedger(name);
+}
+
+function changesLedger(name: Command['name']): boolean {
   return ['sync', 'read', 'unread', 'plumbing', 'excuse', 'accept'].includes(name);
 }
 
@@ -46,30 +56,70 @@ export function refusal(why: string): Answer {
   return { text: paragraphs(why, 'Nothing was changed.'), isRefusal: true };
 }
 
-/** Syncs the ledger, applies all the commands or none, and makes one commit. */
+/** Makes the renames, syncs the ledger, applies all the commands or none, and makes one commit. */
 export async function amend(session: Session, pull: Pull, amendment: Amendment): Promise<Answer> {
+  const names = amendment.commands.map(({ name }) => name);
+  const fixes = names.includes('fix');
+  const onlyFixes = fixes && !names.some(changesLedger);
   if (!(await hasWriteAccess(session, amendment.by)))
-    return refusal('Changing the ledger needs write access to this repository.');
+    return refusal(
+      `${onlyFixes ? 'Committing the renames' : 'Changing the ledger'} needs write access to this repository.`,
+    );
   const comparison = await comparePull(session, pull);
-  if (requestsIn(await comparison.messages()).includes(amendment.name)) return {};
+  const request = onlyFixes ? `fix-${amendment.name}` : amendment.name;
+  if (requestsIn(await comparison.messages()).includes(request)) return {};
   const host = await hostFor(session, pull, comparison);
-  const synced = unlessOutage(await orCouldNotRun(() => sync(requireMerged(comparison), host)));
-  // No ledger is reported where something kept all of them from being synced.
-  if (!synced.report.ledgers?.length) return refusal(errorsOf(synced.report));
 
-  const draft = draftOn(comparison.merged, synced.edits);
-  const rulings = await recordRulings(session, pull, comparison, draft, amendment);
+  const draft = draftOn(comparison.merged, []);
+  const refused = fixes ? await makeRenames(comparison, host, draft) : undefined;
+  if (refused !== undefined) return refusal(refused);
+  if (isBehind(comparison, draft.edits())) return { text: BEHIND_RENAMES };
+  const rulings = onlyFixes ? [] : await amendLedger(session, pull, comparison, { host, draft, amendment });
   if (typeof rulings === 'string') return refusal(rulings);
   const edits = draft.edits();
-  if (edits.length === 0) return { text: 'The ledger already says that, so there is nothing to commit.' };
+  if (edits.length === 0)
+    return {
+      text: `${onlyFixes ? 'The review has no renames' : 'The ledger already says that'}, so there is nothing to commit.`,
+    };
   if (isBehind(comparison, edits)) return { text: BEHIND };
 
-  const headline = rulings.length > 0 ? 'Record decisions in the ledger' : 'Sync the ledger';
-  const obstacle = await commitToPull(session, pull, { headline, edits, rulings, request: amendment.name });
+  const inLedger = rulings.length > 0 ? 'Record decisions in the ledger' : 'Sync the ledger';
+  const headline = onlyFixes ? 'Rename what the bump renames' : `${inLedger}${fixes ? ', with the renames' : ''}`;
+  const obstacle = await commitToPull(session, pull, { headline, edits, rulings, request });
   if (obstacle === undefined) return {};
-  return {
-    text: paragraphs(`pinledger cannot commit here: ${text(obstacle)}. Apply this instead.`, ledgerPatch(edits)),
-  };
+  const patch = fixes ? patchOf(edits, 'The change', 'review --format patch') : patchOf(edits);
+  return { text: paragraphs(`pinledger cannot commit here: ${text(obstacle)}. Apply this instead.`, patch) };
+}
+
+/** Puts the review's renames into the draft, or returns why that cannot be done. */
+async function makeRenames(comparison: Comparison, host: Host, draft: Draft): Promise<string | undefined> {
+  const terms = await termsOf(comparison);
+  if (terms.review === 'off') return 'The base branch has `review: off`.';
+  const { report, edits } = await orCouldNotRun(async () => {
+    requireMerged(comparison);
+    return (await reviewChange(comparison, host, terms)) ?? { report: reportOf([]), edits: [] };
+  });
+  if (report.conclusion === 'error' && edits.length === 0) return errorsOf(unlessOutage({ report, edits }).report);
+  // A link is mended with its target. Writing to it would replace it.
+  const links = edits.length > 0 ? await comparison.links() : [];
+  draft.apply(edits.filter(({ path }) => !links.includes(path)));
+  return undefined;
+}
+
+/** Syncs the draft's ledger and records the rulings in it. Returns them, or why it cannot be done. */
+async function amendLedger(
+  session: Session,
+  pull: Pull,
+  comparison: Comparison,
+  { host, draft, amendment }: { host: Host; draft: Draft; amendment: Amendment },
+): Promise<Ruling[] | string> {
+  const synced = unlessOutage(
+    await orCouldNotRun(() => sync(withEdits(requireMerged(comparison), draft.edits()), host)),
+  );
+  // No ledger is reported where something kept all of them from being synced.
+  if (!synced.report.ledgers?.length) return errorsOf(synced.report);
+  draft.apply(synced.edits);
+  return recordRulings(session, pull, comparison, draft, amendment);
 }
 
 /** Puts into the draft what the branch has lost, and then the commands. Returns all of it, or why it cannot be done. */

@@ -7,7 +7,7 @@ import type { Ruling } from './memory.js';
 import { readPull, type Pull } from '../api/pull.js';
 import { tryAgain, type Repo } from '../api/repo.js';
 
-interface LedgerCommit {
+interface Commit {
   headline: string;
   edits: readonly FileEdit[];
   rulings: readonly Ruling[];
@@ -25,7 +25,7 @@ const CREATE_COMMIT = `mutation ($input: CreateCommitOnBranchInput!) {
 }`;
 
 /** Commits on the head that was read. Returns the reason where the branch is not ours to write. */
-export async function commitToPull(repo: Repo, pull: Pull, commit: LedgerCommit): Promise<string | undefined> {
+export async function commitToPull(repo: Repo, pull: Pull, commit: Commit): Promise<string | undefined> {
   if (pull.isFork) return 'the branch is in a fork';
   const additions = commit.edits.map((edit) => ({ path: edit.path, contents: editedBytes(edit).toString('base64') }));
   const input = {
@@ -51,7 +51,7 @@ export function isBehind({ changedOnBase }: Comparison, edits: readonly FileEdit
   return edits.some(({ path }) => changedOnBase.includes(path));
 }
 
-function bodyOf({ rulings, request }: LedgerCommit): string {
+function bodyOf({ rulings, request }: Commit): string {
   // In a commit message, `@` would mention someone and `#` could close an issue.
   const plain = (words: string): string => words.replaceAll('@', ' on ').replace(/[^\w ./:*-]/g, '_');
   const lines = rulings.map(({ by, decision, symbol }) =>
@@ -72,7 +72,7 @@ export function requestsIn(messages: string): string[] {
     .flatMap((line) => (line.startsWith(`${TRAILER}: `) ? line.slice(TRAILER.length + 2) : []));
 }
 
-/** Whether no commit that a command made is on the branch. One that is there was not lost, even if it was reverted. */
+/** Whether no commit that a command made to the ledger is on the branch. One that is there was not lost, even if it was reverted. */
 export async function lacksRulings(comparison: Comparison): Promise<boolean> {
-  return requestsIn(await comparison.messages()).every((request) => request.startsWith('drift-'));
+  return requestsIn(await comparison.messages()).every((request) => /^(drift|fix)-/.test(request));
 }

@@ -4,7 +4,7 @@ import { prove } from '../../gate/use-cases/prove.js';
 import { sha256 } from '../../host/cache.js';
 import { renderExplanations, renderProof } from '../../report/markdown-answers.js';
 import { asManyAsFit, item, paragraphs, text } from '../../report/markdown-text.js';
-import { amend, changesLedger, refusal, type Answer } from './amend.js';
+import { amend, changesBranch, refusal, type Answer } from './amend.js';
 import type { Job, JobOf } from '../jobs/job.js';
 import { requireMerged, unlessOutage } from '../jobs/judge.js';
 import { helpText, parseCommands, type Command, type Parsed } from './parse-commands.js';
@@ -52,7 +52,7 @@ async function answersTo(
   session: Session,
 ): Promise<Answer[]> {
   const answers: Answer[] = [];
-  if (commands.some(changesLedger)) {
+  if (commands.some(changesBranch)) {
     answers.push(await amend(session, pull, { name: thread.name, by: thread.author, at: thread.postedAt, commands }));
   }
   // Anyone may ask, so a question that is repeated is answered once.

@@ -3,7 +3,7 @@ import { code, table } from '../../report/markdown-text.js';
 import { commandLines } from './command-lines.js';
 
 export type Command =
-  | { name: 'check' | 'sync' | 'prove' | 'help' }
+  | { name: 'check' | 'fix' | 'sync' | 'prove' | 'help' }
   | { name: 'accept'; decision?: string }
   | { name: 'explain'; id: string }
   | { name: 'read'; id: string; evidence?: string }
@@ -18,6 +18,7 @@ export interface Parsed {
 
 const USAGE: Record<Command['name'], [parameters: string, does: string]> = {
   check: ['', 'Checks the pull request again'],
+  fix: ['', 'Commits the renames that the review found'],
   sync: ['', 'Commits the ledger as `pinledger sync` would write it'],
   read: [' <id> [evidence]', 'Records that the policy reads an input. The evidence is a string in the policy'],
   unread: [' <id> <reason>', 'Records why the policy cannot or will not read an input'],

@@ -1,25 +1,26 @@
 import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Outcome } from '../../gate/report.js';
-import { heading, renderOutcome, type View } from '../../report/markdown.js';
+import { callsForAction, combined, headingOf, renderAssessment, type Assessment } from '../../report/assessment.js';
+import type { View } from '../../report/markdown.js';
 import { paragraphs } from '../../report/markdown-text.js';
 import { withEdits } from '../../tree/memory-tree.js';
-import { failsElsewhere, findJobCheck, SUPERSEDED, UNCONFIGURED, UNTOUCHED, verdictOf } from '../api/check-run.js';
+import { failsElsewhere, findJobCheck, isIdle, SUPERSEDED, verdictOn } from '../api/check-run.js';
 import type { JobCheck, Verdict } from '../api/check-run.js';
 import type { Comparison } from '../api/clone.js';
 import { commitToPull, isBehind, lacksRulings } from '../commands/commit.js';
 import { draftOn } from '../commands/draft.js';
 import { unless } from '../api/errors.js';
 import type { JobOf } from './job.js';
-import { isWatched, judge, unlessOutage } from './judge.js';
+import { assessInApp, sparingUnconfigured, type Assessed } from './assess.js';
 import { digestOf } from '../api/marks.js';
 import type { Memory } from '../commands/memory.js';
 import { comparePull, controlsOf, hostFor, readPull, type Pull } from '../api/pull.js';
-import { configTree, hasWriteAccess, tryAgain } from '../api/repo.js';
+import { hasWriteAccess, tryAgain } from '../api/repo.js';
 import { applyAgain, reviewItemsIn } from '../commands/rulings.js';
 import type { Session } from '../api/session.js';
 import { findStatusComment, type StatusComment } from './status-comment.js';
 import { viewOf, withBranchLines } from './on-branch.js';
-import { suggestStatuses } from './suggestions.js';
+import { suggest } from './suggestions.js';
 
 const FOOTER = '<sub>`/pinledger help` lists the commands. Those that commit need write access.</sub>';
 
@@ -38,7 +39,7 @@ export async function checkPull(job: JobOf<'check-pull'>, session: Session): Pro
 }
 
 /** GitHub keeps one result for a commit, so a pass against a laxer base would turn another pull request green. */
-async function unlessFailingElsewhere(
+export async function unlessFailingElsewhere(
   verdict: Verdict,
   pull: Pull,
   check: JobCheck,
@@ -56,40 +57,40 @@ export function findPullCheck(job: JobOf<'check-pull'>, session: Session, pull: 
   return findJobCheck(session, job.head, { pull: job.pull, base: digestOf(pull.baseBranch), rerun: job.rerun });
 }
 
-/** An App is often installed on a whole organisation, most of which it has no reason to download. */
-export async function isUnconfigured(session: Session, refs: readonly string[]): Promise<boolean> {
-  if (session.clone.exists()) return false;
-  for (const ref of refs) if (await configTree(session, ref)) return false;
-  return true;
-}
-
 async function examine(session: Session, pull: Pull, check: JobCheck): Promise<Verdict> {
   // Whoever posted a comment had a clone. Looking for one otherwise would spend a call on most first checks.
   const mayHaveCommented = pull.hasComments && session.clone.exists();
-  if (await isUnconfigured(session, [pull.head, pull.baseBranch])) return UNCONFIGURED;
-  const comparison = await comparePull(session, pull);
-  if (await isWatched(comparison)) {
-    await check.open();
-    return judgeAndComment(session, pull, comparison);
-  }
-  const comment = mayHaveCommented ? await findStatusComment(session, pull) : undefined;
-  if (comment?.exists) await unless([403], comment.write({ text: `### ✅ ${UNTOUCHED.output.title}` }));
-  return UNTOUCHED;
+  const subject = { refs: [pull.head, pull.baseBranch], proposal: pull.number, check };
+  const verdict = await sparingUnconfigured(session, subject, async () => {
+    const comparison = await comparePull(session, pull);
+    const host = await hostFor(session, pull, comparison);
+    const mayLoosen = (): Promise<boolean> => hasWriteAccess(session, pull.author);
+    return present(
+      session,
+      pull,
+      comparison,
+      await assessInApp(session, comparison, { host, mayLoosen, open: check.open }),
+    );
+  });
+  const comment = mayHaveCommented && isIdle(verdict) ? await findStatusComment(session, pull) : undefined;
+  if (comment?.exists) await unless([403], comment.write({ text: `### ✅ ${verdict.output.title}` }));
+  return verdict;
 }
 
-async function judgeAndComment(session: Session, pull: Pull, comparison: Comparison): Promise<Verdict> {
-  const host = await hostFor(session, pull, comparison);
-  const judged = unlessOutage(await judge(comparison, host, () => hasWriteAccess(session, pull.author)));
+/** Comments and suggests, and returns what the check run is to say. */
+async function present(session: Session, pull: Pull, comparison: Comparison, assessed: Assessed): Promise<Verdict> {
+  const { review, standing } = assessed;
+  if (!assessed.gate && !review) return verdictOn({}, { controls: 'terminal' }, standing);
   const comment = await findStatusComment(session, pull);
-  const restored = await restoreRulings(session, pull, comparison, judged, comment.memory);
-  const outcome = await withBranchLines(restored.outcome, comparison);
-  const view = { ...viewOf(session, comparison, outcome), controls: controlsOf(pull) };
+  const restored = assessed.gate && (await restoreRulings(session, pull, comparison, assessed.gate, comment.memory));
+  const gate = restored && (await withBranchLines(restored.outcome, comparison));
+  const view = { ...viewOf(session, comparison, gate), controls: controlsOf(pull) };
   // After a commit, the new head's check does the talking.
-  if (restored.committed) return verdictOf(outcome, { ...view, controls: 'patch' });
+  if (restored?.committed) return verdictOn({ gate, review }, { ...view, controls: 'patch' }, standing);
   // A locked conversation takes no comment, and the check run says it all anyway.
-  await unless([403], showOutcome(comment, comparison, outcome, view));
-  await suggestStatuses(session, pull, comparison, outcome);
-  return verdictOf(outcome, view);
+  await unless([403], show(comment, comparison, { gate, review }, view));
+  await suggest(session, pull, comparison, { gate, review });
+  return verdictOn({ gate, review }, view, standing);
 }
 
 /** Brings back what a force-push took away: as a commit where one can be made, or else in the suggested patch. */
@@ -113,18 +114,15 @@ async function restoreRulings(
   return { outcome: { ...outcome, edits }, committed: refusal === undefined };
 }
 
-async function showOutcome(
-  comment: StatusComment,
-  { merged }: Comparison,
-  outcome: Outcome,
-  view: View,
-): Promise<void> {
-  const { report, edits } = outcome;
-  if (report.conclusion === 'pass' && !comment.exists) return;
-  const items = (await unlessCannotRun(reviewItemsIn(withEdits(merged, edits)))) ?? [];
+async function show(comment: StatusComment, { merged }: Comparison, assessment: Assessment, view: View): Promise<void> {
+  if (!callsForAction(assessment) && !comment.exists) return;
+  const { gate } = assessment;
+  const isJudged = gate !== undefined && gate.report.conclusion !== 'error';
+  const items = isJudged ? await unlessCannotRun(reviewItemsIn(withEdits(merged, gate.edits))) : undefined;
   const now = Math.floor(Date.now() / 1000);
-  const toReview = report.conclusion === 'error' ? [] : items.filter(({ id }) => id === undefined);
+  const toReview = items?.filter(({ id }) => id === undefined) ?? [];
   const shown = Object.fromEntries(toReview.map(({ digest }) => [digest, comment.memory.shown[digest] ?? now]));
-  const text = paragraphs(heading(report), renderOutcome(outcome, view), report.conclusion === 'fail' && FOOTER);
+  const footer = combined(assessment).conclusion === 'fail' && FOOTER;
+  const text = paragraphs(headingOf(assessment), renderAssessment(assessment, view), footer);
   await comment.write({ text, memory: { ...comment.memory, shown } });
 }

@@ -1,14 +1,15 @@
 import { loadConfig, type Config } from '../../config/load.js';
 import { unlessCannotRun } from '../../core/cannot-run.js';
 import { check } from '../../gate/use-cases/check.js';
-import { lookAhead } from '../../gate/use-cases/look-ahead.js';
+
 import type { Outcome } from '../../gate/report.js';
 import { SCHEDULED_CHECK_NAME } from '../api/check-identity.js';
 import { postVerdict, runsOn, verdictOf } from '../api/check-run.js';
 import { keepDriftPull, type DefaultBranch } from './drift.js';
 import type { JobOf } from './job.js';
-import { isWatched, unlessOutage } from './judge.js';
+import { checkLedgers, isWatched, lookAheadOfLedgers, unlessOutage } from './judge.js';
 import { keepLookAheadIssue } from './look-ahead-issue.js';
+import { reviewNewest } from './review.js';
 import { configTree, linksAt, type Repo } from '../api/repo.js';
 import type { Session } from '../api/session.js';
 
@@ -42,12 +43,13 @@ export async function runSchedule(session: Session): Promise<void> {
   const branch = (await readConfig(session)) && (await readDefaultBranch(session));
   if (!branch) return;
   const tree = await session.clone.treeAt(branch.commit);
-  const outcome = unlessOutage(await check(tree, session.host));
+  const outcome = unlessOutage(await checkLedgers(tree, session.host));
   await markDefaultBranch(session, branch, outcome);
   if (outcome.report.conclusion === 'error') return;
   const login = await session.app.login();
   await keepDriftPull(session, login, branch, outcome);
-  await keepLookAheadIssue(session, login, unlessOutage(await lookAhead(tree, session.host)).report);
+  const ahead = unlessOutage(await lookAheadOfLedgers(tree, session.host));
+  await keepLookAheadIssue(session, login, ahead.report, (await reviewNewest(tree, session.host)).report);
 }
 
 /** What no ledger change mends, such as a deleted tag, shows as a failed check on the commit. That notifies nobody. */

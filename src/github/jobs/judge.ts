@@ -1,7 +1,9 @@
-import { CannotRun } from '../../core/cannot-run.js';
+import { loadConfig } from '../../config/load.js';
+import { CannotRun, unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
 import { listed } from '../../core/words.js';
 import { check } from '../../gate/use-cases/check.js';
+import { lookAhead } from '../../gate/use-cases/look-ahead.js';
 import { orCouldNotRun, reportOf, type Outcome } from '../../gate/report.js';
 import { touchesWatched } from '../../gate/facts/watched.js';
 import { weakenings } from '../../gate/verdicts/weakened.js';
@@ -34,10 +36,21 @@ export function judge(comparison: Comparison, host: Host, mayLoosen: () => Promi
     const isSwitchedOff = loosened.length > 0 && !(await merged.list()).includes(CONFIG_FILE);
     if (isSwitchedOff) return { report: reportOf(first), edits: [] };
 
-    const { report, edits } = await check(merged, host);
+    const { report, edits } = await checkLedgers(merged, host);
     const conclusion = report.conclusion === 'pass' ? reportOf(first).conclusion : report.conclusion;
     return { report: { ...report, conclusion, findings: [...first, ...report.findings] }, edits };
   });
+}
+
+/** A configuration that is only for the review has no gate to fail. */
+export async function checkLedgers(tree: Tree, host: Host): Promise<Outcome> {
+  const config = await unlessCannotRun(loadConfig(tree));
+  return config?.ledgers.length === 0 ? { report: reportOf([], { ledgers: [] }), edits: [] } : check(tree, host);
+}
+
+export async function lookAheadOfLedgers(tree: Tree, host: Host): Promise<Outcome> {
+  const config = await unlessCannotRun(loadConfig(tree));
+  return config?.ledgers.length ? lookAhead(tree, host) : { report: reportOf([]), edits: [] };
 }
 
 /** An outage is no verdict. It is thrown, so that the job is tried again. */

@@ -2,7 +2,7 @@
 import { diffLines } from 'diff';
 import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
-import type { Outcome } from '../../gate/report.js';
+import { reportOf, type Outcome } from '../../gate/report.js';
 import { LEDGER_DIRECTORY } from '../../ledger/path.js';
 import type { View } from '../../report/markdown.js';
 import { readText } from '../../tree/tree.js';
@@ -10,7 +10,8 @@ import type { Comparison } from '../api/clone.js';
 import { linksAt, type Repo } from '../api/repo.js';
 
 /** Links to the base for what only the base has changed, and says if the branch lacks the ledger that was judged. */
-export function viewOf(repo: Repo, comparison: Comparison, { report, edits }: Outcome): Omit<View, 'controls'> {
+export function viewOf(repo: Repo, comparison: Comparison, gate?: Outcome): Omit<View, 'controls'> {
+  const { report, edits } = gate ?? { report: reportOf([]), edits: [] };
   const { commits, changedPaths, changedOnBase } = comparison;
   const isFromBase = (file: string): boolean => changedOnBase.includes(file) && !changedPaths.includes(file);
   const concerned = [

@@ -2,14 +2,14 @@ import { CannotRun } from '../../core/cannot-run.js';
 import { couldNotRun } from '../../gate/report.js';
 import { identityOf } from '../api/check-identity.js';
 import { checkMergeGroup, findGroupCheck } from './check-merge-group.js';
-import { findPullCheck, checkPull } from './check-pull.js';
-import { runsOn, verdictOf } from '../api/check-run.js';
+import { findPullCheck, checkPull, unlessFailingElsewhere } from './check-pull.js';
+import { runsOn, unreviewed, verdictOf, type JobCheck } from '../api/check-run.js';
 import { followButton, followComment, giveUpOnCommand } from '../commands/follow.js';
 import type { JobContext } from '../api/context.js';
 import { followPush, readConfig, runSchedule } from './default-branch.js';
 import { statusOf, unless } from '../api/errors.js';
 import type { GitHubJob, Job, JobOf } from './job.js';
-import { readPull } from '../api/pull.js';
+import { readPull, type Pull } from '../api/pull.js';
 import { recheckPulls } from './recheck-pulls.js';
 import { openSession, type Session } from '../api/session.js';
 
@@ -67,13 +67,22 @@ async function giveUpOnCheck(
   cause: string,
   session: Session,
 ): Promise<void> {
-  const isPull = job.kind === 'check-pull';
-  const check = isPull
-    ? await findPullCheck(job, session, await readPull(session, job.pull))
-    : await findGroupCheck(job, session);
+  const [pull, check] = await checkOf(job, session);
+  if (check.isDone) return;
   const report = couldNotRun(new CannotRun('tool-failed', cause));
-  if (!check.isDone)
-    await check.complete(verdictOf({ report, edits: [] }, { controls: isPull ? 'patch' : 'terminal' }));
+  const verdict = check.standing
+    ? unreviewed(check.standing, cause)
+    : verdictOf({ report, edits: [] }, { controls: pull ? 'patch' : 'terminal' });
+  await check.complete(pull ? await unlessFailingElsewhere(verdict, pull, check, session) : verdict);
+}
+
+async function checkOf(
+  job: JobOf<'check-pull' | 'check-merge-group'>,
+  session: Session,
+): Promise<[Pull | undefined, JobCheck]> {
+  if (job.kind === 'check-merge-group') return [undefined, await findGroupCheck(job, session)];
+  const pull = await readPull(session, job.pull);
+  return [pull, await findPullCheck(job, session, pull)];
 }
 
 async function checksToRerun(job: JobOf<'rerun-suite'>, session: Session): Promise<Job[]> {

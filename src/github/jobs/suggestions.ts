@@ -1,7 +1,10 @@
 import { parsePatch } from 'diff';
+import type { Finding } from '../../core/finding.js';
+import { groupBy, unique } from '../../core/values.js';
 import type { Outcome, Undecided } from '../../gate/report.js';
+import type { Assessment } from '../../report/assessment.js';
 import { needsEvidence } from '../../report/markdown-commands.js';
-import { code, fenced, paragraphs } from '../../report/markdown-text.js';
+import { code, fenced, paragraphs, text } from '../../report/markdown-text.js';
 import { readText, type Tree } from '../../tree/tree.js';
 import type { Comparison } from '../api/clone.js';
 import { unless } from '../api/errors.js';
@@ -16,21 +19,20 @@ interface Suggestion {
   body: string;
 }
 
-/** More than this is a first sync, which is better done in an editor. */
+/** More than this is better done by a command, or in an editor. */
 const MAX_SUGGESTIONS = 20;
+const MAX_LINE_CHARACTERS = 2000;
+const MAX_REASONS = 5;
 
-/** Offers each status as a suggestion on the ledger's undecided lines, once for a line. */
-export async function suggestStatuses(
+/** Offers each rename, and each status for a ledger's undecided lines, once for a line. */
+export async function suggest(
   session: Session,
   pull: Pull,
-  { merged, changedOnBase }: Comparison,
-  outcome: Outcome,
+  comparison: Comparison,
+  { gate, review }: Assessment,
 ): Promise<void> {
   const { client, at, app } = session;
-  // A ledger that is behind its base, or still to be synced, has other lines than the report counts.
-  const differing = [...changedOnBase, ...outcome.edits.map(({ path }) => path)];
-  const undecided = outcome.report.undecided?.filter(({ file }) => !differing.includes(file));
-  const wanted = (await Promise.all((undecided ?? []).map((symbol) => suggestionsFor(symbol, merged)))).flat();
+  const wanted = [...renames(review?.report.findings ?? []), ...(gate ? await statuses(comparison, gate) : [])];
   if (wanted.length === 0) return;
 
   const query = { ...at, pull_number: pull.number, per_page: 100 };
@@ -46,25 +48,43 @@ export async function suggestStatuses(
     .map(({ path, line, key, body }) => ({ path, line, side: 'RIGHT', body: marked('suggestion', key, body) }));
   if (comments.length === 0) return;
 
-  const review = { commit_id: pull.head, event: 'COMMENT', body: 'These inputs need a status.', comments } as const;
+  const posted = { commit_id: pull.head, event: 'COMMENT', body: 'These lines need a change.', comments } as const;
   // It is refused if the branch has moved meanwhile, and then the next check makes its own.
-  await unless([403, 422], client.rest.pulls.createReview({ ...at, pull_number: pull.number, ...review }));
+  await unless([403, 422], client.rest.pulls.createReview({ ...at, pull_number: pull.number, ...posted }));
+}
+
+function renames(findings: readonly Finding[]): Suggestion[] {
+  const mendable = findings.filter(({ suggestion }) => suggestion !== undefined);
+  return [...groupBy(mendable, ({ file, line }) => `${line} ${file}`).values()].flatMap((onLine) => {
+    const [{ file, line, suggestion = '' }] = onLine;
+    if (file === undefined || line === undefined || suggestion.length > MAX_LINE_CHARACTERS) return [];
+    const reasons = unique(onLine.map(({ message }) => text(message))).slice(0, MAX_REASONS);
+    const body = paragraphs(...reasons, fenced(suggestion, 'suggestion'));
+    return { path: file, line, key: digestOf([file, line, suggestion]), body };
+  });
+}
+
+async function statuses({ merged, changedOnBase }: Comparison, { report, edits }: Outcome): Promise<Suggestion[]> {
+  // A ledger that is behind its base, or still to be synced, has other lines than the report counts.
+  const differing = [...changedOnBase, ...edits.map(({ path }) => path)];
+  const undecided = report.undecided?.filter(({ file }) => !differing.includes(file)) ?? [];
+  return (await Promise.all(undecided.map((symbol) => suggestionsFor(symbol, merged)))).flat();
 }
 
 async function suggestionsFor({ id, kind, file, lines }: Undecided, head: Tree): Promise<Suggestion[]> {
-  const text = (await readText(head, file))?.split(/\r?\n/) ?? [];
+  const ledger = (await readText(head, file))?.split(/\r?\n/) ?? [];
   return lines.flatMap((line, index) => {
-    const [, indent, remark = ''] = /^( +)status: undecided( +#.*)?$/.exec(text[line - 1] ?? '') ?? [];
+    const [, indent, remark = ''] = /^( +)status: undecided( +#.*)?$/.exec(ledger[line - 1] ?? '') ?? [];
     if (indent === undefined) return [];
-    const suggest = (status: string, blank?: string): string =>
+    const offer = (status: string, blank?: string): string =>
       fenced(`${indent}status: ${status}${remark}${blank ? `\n${indent}${blank}:` : ''}`, 'suggestion');
     const body = paragraphs(
       `Does the policy read ${code(id)}? If it does:`,
-      suggest('read', needsEvidence(kind) ? 'evidence' : undefined),
+      offer('read', needsEvidence(kind) ? 'evidence' : undefined),
       'If it cannot or will not:',
-      suggest('unread', 'reason'),
+      offer('unread', 'reason'),
       'If the input decides nothing:',
-      suggest('plumbing', 'reason'),
+      offer('plumbing', 'reason'),
       'The check fails until a blank is filled in. A `/pinledger` command in a reply does both at once.',
     );
     return { path: file, line, key: digestOf([file, id, index]), body };

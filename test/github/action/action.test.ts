@@ -1,36 +1,16 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { annotationCommand } from '../../../src/github/action/workflow-commands.js';
 import { CDN_ORIGIN, CONFIG, LEDGER, PIN } from '../../support/catalog.js';
 import { pinledger } from '../../support/cli.js';
 import { scratch } from '../../support/scratch.js';
 import { useWorld } from '../world.js';
+import { actionIn } from './run.js';
 
 const world = useWorld();
+const { action, onPull } = actionIn(world);
 
 /** The workflow's token opens no other repository, so the source is the demo's own directory. */
 const catalog = (changes = {}) =>
   world.catalog({ ...world.edit(CONFIG, /source: .*/, `source: ${world.upstream.source}`), ...changes });
-
-async function action(repository, name, event, { readOnly = false } = {}) {
-  const directory = scratch({ 'event.json': JSON.stringify(event), 'summary.md': '' });
-  const result = await pinledger(directory, ['action'], {
-    GITHUB_API_URL: world.github.baseUrl,
-    GITHUB_TOKEN: world.github.issueToken(1, { readOnly }),
-    GITHUB_REPOSITORY: `${repository.owner}/${repository.name}`,
-    GITHUB_REPOSITORY_ID: String(repository.id),
-    GITHUB_SHA: repository.branches.get('main'),
-    GITHUB_EVENT_NAME: name,
-    GITHUB_EVENT_PATH: join(directory, 'event.json'),
-    GITHUB_STEP_SUMMARY: join(directory, 'summary.md'),
-    PINLEDGER_ALLOW_HOSTS: new URL(world.upstream.chartRepository).host,
-  });
-  return { ...result, summary: readFileSync(join(directory, 'summary.md'), 'utf8') };
-}
-
-function onPull({ repository, pull }, options) {
-  return action(repository, 'pull_request', { pull_request: repository.pullJson(pull) }, options);
-}
 
 test("a bump fails the step, and posts the check run on the pull request's head", async () => {
   const proposal = world.propose(world.pin('1.1.0'), {}, catalog());
@@ -81,9 +61,13 @@ test('someone without write access cannot delete the configuration', async () =>
   expect(await onPull(proposal)).toMatchObject({ exit: 1, summary: expect.stringContaining('gate-weakened') });
 });
 
-test('a repository without configuration does not pass', async () => {
-  const proposal = world.propose({ 'README.md': 'x' }, {}, catalog({ [CONFIG]: null }));
-  expect(await onPull(proposal)).toMatchObject({ exit: 2, summary: expect.stringContaining('pinledger init') });
+test('a configuration under the wrong name does not pass', async () => {
+  const misnamed = { [CONFIG]: null, '.github/pinledger.yaml': world.files[CONFIG] };
+  const proposal = world.propose({ 'README.md': 'x' }, {}, catalog(misnamed));
+  expect(await onPull(proposal)).toMatchObject({
+    exit: 2,
+    summary: expect.stringContaining('Rename .github/pinledger.yaml'),
+  });
 });
 
 test('on a schedule it checks the default branch, and looks ahead without failing', async () => {

@@ -61,11 +61,15 @@ function captured(method, path) {
 }
 
 describe('a check', () => {
-  test('on a repository without configuration is neutral, and fetches nothing', async () => {
+  test('that moves no pin in a repository without configuration is neutral, and fetches nothing', async () => {
     signIn();
     pullIs();
     runsAre();
     api.get(CONFIG).query(true).twice().reply(404);
+    api
+      .get(`${REPO}/pulls/3/files`)
+      .query(true)
+      .reply(200, [{ filename: 'README.md' }]);
     const run = captured('post', '/check-runs');
     await runJob(checkPull, context);
     expect(run).toMatchObject({ head_sha: HEAD, status: 'completed', conclusion: 'neutral' });

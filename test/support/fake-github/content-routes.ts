@@ -11,8 +11,9 @@ export const contentRoutes = {
     return { type: 'file', encoding: 'base64', size: content.length, content: content.toString('base64') };
   },
   'GET /repos/{owner}/{repo}/compare/{basehead}': ({ repository, params }) => {
-    const [base, head] = params.basehead.split('...').map((name) => found(repository.branches.get(name)));
-    return { commits: repository.store.commitsBetween(base, head) };
+    const commitOf = (name) => (/^[0-9a-f]{40}$/.test(name) ? name : found(repository.branches.get(name)));
+    const [base, head] = params.basehead.split('...').map(commitOf);
+    return { commits: repository.store.commitsBetween(base, head), files: repository.store.changedFiles(base, head) };
   },
   'GET /repos/{owner}/{repo}/git/ref/{ref}': ({ repository, params }) => ({
     object: { sha: found(repository.branches.get(params.ref.replace(/^heads\//, ''))) },

@@ -21,14 +21,14 @@ export class GitStore {
     return execFileSync('git', ['--git-dir', this.directory, ...args], options);
   }
 
-  /** `base` with `files` laid over it. Null deletes a file. */
+  /** `base` with `files` laid over it. Null deletes a file, and `{ linkTo }` is a symbolic link. */
   writeTree(base, files) {
     const env = { GIT_INDEX_FILE: join(this.directory, `index-${randomUUID()}`) };
     if (base) this.git(['read-tree', base], { env });
     const rows = Object.entries(files).map(([path, content]) =>
       content === null
         ? `0 ${'0'.repeat(40)}\t${path}\0`
-        : `100644 ${content.sha ?? this.writeBlob(content)}\t${path}\0`,
+        : `${content.linkTo ? 120000 : 100644} ${content.sha ?? this.writeBlob(content.linkTo ?? content)}\t${path}\0`,
     );
     this.git(['update-index', '-z', '--index-info'], { input: rows.join(''), env });
     const tree = this.git(['write-tree'], { env }).trim();
