@@ -1,5 +1,5 @@
 name: pinledger
-description: Fails a Helm chart bump that changes the controller decisions your Kyverno policies mirror.
+description: Says what a Helm chart bump breaks in your repository, and fails one that changes what your Kyverno policies mirror.
 branding:
   icon: bookmark
   color: blue
@@ -17,7 +17,7 @@ runs:
       working-directory: ${{ github.action_path }}
       # The compiler is a development dependency, which a workflow's NODE_ENV=production would leave out.
       run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build
-    - name: Run the gate
+    - name: Run the gate and the review
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}

@@ -142,7 +142,7 @@ export const commands: CommandSpec[] = [
   },
   {
     usage: 'action',
-    summary: 'Run the gate as a step of a GitHub Actions workflow',
+    summary: 'Run the gate and the review in a GitHub Actions workflow',
     examples: ['GITHUB_TOKEN=${{ github.token }} pinledger action'],
     load: () => import('./commands/action.js'),
   },

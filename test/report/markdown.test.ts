@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { shellWord } from '../../src/core/words.js';
-import { verdictOf } from '../../src/github/api/check-run.js';
+import { verdictOf, verdictOn } from '../../src/github/api/check-run.js';
 import { wordedFor } from '../../src/report/markdown-commands.js';
 import { changeTable, upstreamDiffs } from '../../src/report/markdown-parts.js';
 import { driftNotice, lookAheadNotice } from '../../src/report/markdown-scheduled.js';
@@ -159,7 +159,21 @@ test.each([
   expect(Buffer.byteLength(output.summary)).toBeLessThan(55_000);
   expect(output.summary).toContain('What to do');
   expect(output.annotations).toHaveLength(Math.min(50, times * 6));
-  for (const { title, body } of [driftNotice(outcome.report), lookAheadNotice(outcome.report)]) {
+  const findings = Array.from({ length: 400 }, (_, line) => ({
+    ...error('key-dropped', `${line} ${words}`),
+    symbol: 'a',
+    file: 'a',
+    line,
+  }));
+  const review = {
+    report: failing(...findings),
+    edits: [{ path: 'a', before: '', after: 'a\n'.repeat(3000) }],
+    blocks: false,
+  };
+  const both = verdictOn({ gate: outcome, review }, { controls: 'commit' }).output;
+  expect(Buffer.byteLength(both.summary)).toBeLessThan(55_000);
+  expect(both.summary).toMatch(/What to do.*### Review.*`\/pinledger fix`/s);
+  for (const { title, body } of [driftNotice(outcome.report), lookAheadNotice(outcome.report, review.report)]) {
     expect(title.length).toBeLessThan(256);
     expect(Buffer.byteLength(body)).toBeLessThan(55_000);
   }

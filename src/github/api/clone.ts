@@ -39,9 +39,9 @@ export type Base = string | { branch: string };
 /** A bare, shallow copy of a repository, kept in the cache and deepened as far as a comparison needs. */
 export interface Clone {
   exists(): boolean;
-  /** Whether the repository had a configuration when that was last noted. */
+  /** Whether a base has been seen to have a configuration, which spares asking GitHub each time. */
   wasConfigured(): boolean;
-  noteConfigured(isConfigured: boolean): Promise<void>;
+  noteConfigured(): Promise<void>;
   treeAt(commit: string): Promise<Tree>;
   compare(base: Base, head: string): Promise<Comparison>;
 }
@@ -67,7 +67,7 @@ export function cloneOf({ id, url }: Pick<Repo, 'id' | 'url'>, host: Host): Clon
   return {
     exists: () => existsSync(gitDir),
     wasConfigured: () => existsSync(note),
-    noteConfigured: (isConfigured) => (isConfigured ? writeFile(note, '') : rm(note, { force: true })),
+    noteConfigured: () => writeFile(note, ''),
     treeAt: (commit) => withFetched(store, [commit], () => gitTrees(host, gitDir)(commit)),
     compare(base, head) {
       if (typeof base === 'string') return withFetched(store, [base, head], () => compare(store, base, head));

@@ -42,11 +42,11 @@ export async function assess(comparison: Comparison, { host, mayLoosen, open }: 
 
 /** For the App, which tries again after an outage. Advice is not worth holding a check up for. */
 export async function assessInApp(session: Session, comparison: Comparison, means: Means): Promise<Assessed> {
-  await session.clone.noteConfigured(await isConfigured(comparison.base));
+  if (await isConfigured(comparison.base)) await session.clone.noteConfigured();
   const assessed = await assess(comparison, means);
   if (assessed.gate) unlessOutage(assessed.gate);
   if (assessed.review?.blocks) unlessOutage(assessed.review);
-  return assessed;
+  return session.clone.wasConfigured() ? { ...assessed, standing: 'success' } : assessed;
 }
 
 async function isConfigured(tree: Tree): Promise<boolean> {
