@@ -1,10 +1,9 @@
 // Serves real charts on loopback, as an index and as a registry, packaged from clones of their own repositories.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { create } from 'tar';
 
 /** By chart: its repository, the start of its tags, and its folder. */
 const CHARTS = {
@@ -44,7 +43,8 @@ function pack(scratch, chart, version) {
   const text = readFileSync(metadata, 'utf8').replace(/^dependencies:\n(?:[ -].*\n)*/m, '');
   const numbered = text.replace(/^(appV|v)ersion:.*/gm, `$1ersion: ${UNNUMBERED[chart]}${version}`);
   writeFileSync(metadata, chart in UNNUMBERED ? numbered : text);
-  return create({ cwd: directory, gzip: true, sync: true, portable: true, noMtime: true }, [chart]).read();
+  execFileSync('helm', ['package', chart, '--destination=out'], { cwd: directory, stdio: 'pipe' });
+  return readFileSync(join(directory, 'out', readdirSync(join(directory, 'out'))[0]));
 }
 
 /** Returns the host and port. Any path before `index.yaml` or a chart's name is ignored. */
@@ -60,9 +60,9 @@ export async function serveCharts(scratch) {
     const [chart, kind, version] = path.split('/').slice(-3);
     if (kind === 'blobs') return blobs.get(version);
     if (!index.entries[chart]?.some((entry) => entry.version === version)) return undefined;
-    const archive = pack(scratch, chart, version);
+    const archive = blobs.get(`${chart} ${version}`) ?? pack(scratch, chart, version);
     const digest = `sha256:${createHash('sha256').update(archive).digest('hex')}`;
-    blobs.set(digest, archive);
+    blobs.set(digest, archive).set(`${chart} ${version}`, archive);
     const mediaType = 'application/vnd.cncf.helm.chart.content.v1.tar+gzip';
     return kind === 'archive' ? archive : JSON.stringify({ layers: [{ mediaType, digest }] });
   };
