@@ -1,9 +1,11 @@
 import type * as z from 'zod';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Place } from '../core/finding.js';
+import { own, valueAt } from '../core/values.js';
 import { listed, quoted } from '../core/words.js';
 import { loadPresets, type Preset } from '../derive/presets.js';
 import { sha256 } from '../host/cache.js';
+import { KEYS, WHOLE_SOURCE } from '../ledger/keys.js';
 import { absoluteLocation } from '../source/location.js';
 import { readText, type Tree } from '../tree/tree.js';
 import type { Path } from '../yaml/nodes.js';
@@ -24,7 +26,9 @@ export interface Watch extends Omit<WrittenWatch, 'mirrors'> {
   mirrors: Mirror[];
   name: string;
   chart: string;
-  source: string;
+  /** A ledger for keys alone may leave it to be found. */
+  source: string | undefined;
+  /** Empty in a ledger for keys alone. */
   decisions: Record<string, string>;
   /** The preset's name and a fingerprint, which changes when a release changes what the preset derives. */
   presetStamp: string | undefined;
@@ -47,14 +51,35 @@ export async function loadConfig(tree: Tree): Promise<Config | undefined> {
   const { ledgers = {}, ...settings } = validated(document, configSchema, 'invalid-config', KNOWN_KEYS);
   const placeOf = (...path: Path): Place => ({ file: CONFIG_FILE, line: document.lineOf(path) });
   const located = (source: string): string => (tree.directory ? absoluteLocation(source, tree.directory) : source);
+  const sources = Object.fromEntries(
+    Object.entries(settings.sources).map(([chart, source]) => [chart, located(source)]),
+  );
+  const needsNoTests = (watch: Watch): boolean =>
+    isForKeys(watch) &&
+    watch.tests.length === 0 &&
+    valueAt(document.value, 'ledgers', watch.name, 'minTests') === undefined;
   return {
     ...settings,
-    sources: Object.fromEntries(Object.entries(settings.sources).map(([chart, source]) => [chart, located(source)])),
+    sources,
     placeOf,
     ledgers: Object.entries(ledgers)
       .map(([name, written]) => completed(name, written, (...path) => placeOf('ledgers', name, ...path)))
-      .map((watch) => ({ ...watch, source: located(watch.source) })),
+      .map((watch) => ({
+        ...watch,
+        source: watch.source === undefined ? own(sources, watch.chart) : located(watch.source),
+        minTests: needsNoTests(watch) ? 0 : watch.minTests,
+      })),
   };
+}
+
+/** Whether a ledger names no function, and watches the keys that its policies mention. */
+export function isForKeys({ decisions }: Pick<Watch, 'decisions'>): boolean {
+  return Object.keys(decisions).length === 0;
+}
+
+/** The entry of each decision in the ledger's file. */
+export function entriesOf(watch: Watch): Record<string, string> {
+  return isForKeys(watch) ? { [KEYS]: WHOLE_SOURCE } : watch.decisions;
 }
 
 /** For the commands that work on ledgers, and would pass on none. */
@@ -80,13 +105,18 @@ function completed(name: string, written: WrittenWatch, placeOf: Watch['placeOf'
     throw new CannotRun('invalid-config', message, placeOf(key));
   };
   const decisions = written.decisions ?? preset?.decisions ?? {};
+  const keysAlone = !preset && written.decisions === undefined;
+  if (keysAlone && written.policies.length === 0) {
+    const message = `The ledger ${name} has no \`decisions\`. Add them, name a \`preset\`, or give the \`policies\` whose keys it is to watch.`;
+    throw new CannotRun('invalid-config', message, placeOf('decisions'));
+  }
   return {
     ...written,
     name,
     placeOf,
     chart: required('chart', written.chart ?? preset?.chart ?? (written.pins.length > 0 ? name : undefined)),
-    source: required('source', written.source ?? preset?.source),
-    decisions: required('decisions', Object.keys(decisions).length > 0 ? decisions : undefined),
+    source: keysAlone ? written.source : required('source', written.source ?? preset?.source),
+    decisions: keysAlone ? {} : required('decisions', Object.keys(decisions).length > 0 ? decisions : undefined),
     opaque: [...(preset?.opaque ?? []), ...written.opaque],
     tag: written.tag ?? preset?.tag,
     container: written.container ?? preset?.container,

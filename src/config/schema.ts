@@ -35,7 +35,10 @@ export const watchSchema = z.strictObject({
   chart: text.optional().describe('The chart whose pins are watched; a preset may supply it'),
   preset: text.optional().describe('A known controller, in place of source and decisions'),
   source: text.optional().describe("The controller's git URL, or a local path"),
-  decisions: z.record(name, entry).optional().describe('The deciding functions, by a name of your choice'),
+  decisions: z
+    .record(name, entry)
+    .optional()
+    .describe("The deciding functions, by a name of your choice; without any, the policies' keys are watched"),
   opaque: z.array(entry).default([]).describe('Functions that the analysis does not enter'),
   tag: text
     .refine((template) => /\{(appVersion|version)\}/.test(template), 'it must contain {appVersion} or {version}')

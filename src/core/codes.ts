@@ -9,6 +9,7 @@ export const codes = {
   'logic-changed': 'The decision logic changed',
   'value-drift': 'A deciding setting has a new value',
   'missing-reason': 'A status needs a reason',
+  'nothing-watched': 'The policies mention no key of the controller',
   'orphaned-ledger': 'A ledger file is not in the configuration',
   'merge-conflict': 'The branch conflicts with its base',
   'gate-weakened': 'The change loosens the gate',

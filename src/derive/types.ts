@@ -70,6 +70,8 @@ export interface Difference {
   unseen?: { symbol: InputSymbol; behind: string[] }[];
   /** Inputs whose id is another because their Go type was renamed. That is no change. */
   renamed?: { before: string; after: string }[];
+  /** Removed inputs, each with the one that clearly takes its place. */
+  replaced?: { before: string; after: string }[];
   /** What was not followed at the newer commit. A change in there would not show. */
   unfollowed?: string[];
   /** Those of `unfollowed` whose code is not known to be the same at both commits. */

@@ -30,7 +30,7 @@ export interface EnvironmentFacts {
   settings: ReadonlyMap<string, string>;
 }
 
-export interface DecisionFacts extends Pick<Difference, 'renamed' | 'unseen'> {
+export interface DecisionFacts extends Pick<Difference, 'renamed' | 'replaced' | 'unseen'> {
   movedTo?: string;
   symbols: InputSymbol[];
   /** How it differs from an accepted commit. Absent where there is nothing for a person to review. */

@@ -133,7 +133,14 @@ function reconcileSymbol(
   );
   if (previous && found.length === 0) {
     const hidden = derived.flatMap(({ unseen = [] }) => unseen).find(({ symbol }) => symbol.id === id);
-    return { ...previous, retired: true, only: undefined, ...(hidden && { why: unseenText(hidden.behind) }) };
+    const successor = derived.flatMap(({ replaced = [] }) => replaced).find(({ before }) => before === id);
+    return {
+      ...previous,
+      retired: true,
+      only: undefined,
+      ...(successor && { replacedBy: successor.after }),
+      ...(hidden && { why: unseenText(hidden.behind) }),
+    };
   }
 
   const fact = <T extends string | string[]>(of: (symbol: InputSymbol) => T | undefined) =>

@@ -1,5 +1,6 @@
 import { own } from '../core/values.js';
 import type { Facts } from './facts.js';
+import { isOfKeys } from './keys.js';
 import type { Ledger, LedgerDecision } from './schema.js';
 import { liveDecisions } from './symbols.js';
 import { allOf } from './varying.js';
@@ -12,7 +13,8 @@ export function recordedName(ledger: Ledger, name: string, entry: string): strin
   const live = ofFunction.filter(([, { retired }]) => !retired);
   const names = (live.length > 0 ? live : ofFunction).map(([recorded]) => recorded);
   if (names.length > 0 && !names.includes(name)) return names[0];
-  return Object.hasOwn(ledger.decisions, name) ? name : undefined;
+  const namesake = own(ledger.decisions, name);
+  return namesake && isOfKeys(namesake) === isOfKeys({ entry }) ? name : undefined;
 }
 
 /** The ledger with each decision under the name that it has in the configuration, with all that it is waiting for. */

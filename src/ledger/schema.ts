@@ -28,6 +28,7 @@ export const symbolSchema = z.strictObject({
   excused: z.record(z.string(), z.string()).optional().describe('Compared values that the policy lacks, and why'),
   keptBecause: z.string().optional().describe('Why the policy reads it though the controller has dropped it'),
   retired: truth.optional().describe('No pinned version consults it'),
+  replacedBy: z.string().optional().describe('The input that took the place of a retired one'),
   only: texts.optional().describe('The versions that consult it, where not all do'),
   object: varying(z.string()).optional().describe('The kind of object that the key is read from'),
   why: varying(z.string()).optional().describe('What stopped the analysis'),

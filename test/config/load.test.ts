@@ -60,6 +60,7 @@ test.each([
     /`ledgers.edge.polices` is not a known key. Did you mean `policies`/,
   ],
   ['a missing source', text.replace(/.*source.*\n/, ''), 3, /no `source`/],
+  ['nothing to watch', 'version: 1\nledgers:\n  edge: { chart: tollgate }\n', 3, /give the `policies`/],
   ['an unknown preset', `${text}    preset: nginx\n`, 8, /The presets are .*istio/],
   ['a malformed entry', text.replace('gateway:', ''), 7, /directory:Function/],
   ['a name that is a path', text.replace('edge:', '../edge:'), 3, /start with a letter/],

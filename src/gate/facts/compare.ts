@@ -8,9 +8,12 @@ import type { Decision, Difference } from '../../derive/types.js';
 import type { Host } from '../../host/host.js';
 import type { Acceptance, Ledger, LedgerDecision } from '../../ledger/schema.js';
 import { isAccepted } from '../../ledger/versions.js';
+import type { SourceFiles } from '../../source/files.js';
 import { openCommit } from '../../source/source.js';
+import { keysDecision, keysDifference, readKeys, type KeyReading } from './keys.js';
 import type { Release } from './releases.js';
 import { renderedSettings } from './settings.js';
+import type { Located } from './upstream.js';
 
 /** A decision at a commit that nobody has accepted, against one that somebody has. */
 export interface Comparison {
@@ -109,18 +112,15 @@ async function compareWith(
   let befores: Decision[] = [];
   let differences: Difference[] = [];
   try {
-    const options = { opaque: watch.opaque, readers: true };
-    const source = await openCommit(host, watch.source, questions[0].since);
-    const entries = questions.map(({ since, after }) => ({ before: since.entry, after: after.entry }));
-    befores = await derive(
-      host,
-      source,
-      entries.map(({ before }) => before),
-      options,
-    );
-    const symbols = questions.flatMap(({ after }) => after.symbols);
-    const settings = renderedSettings(watch, release.installations[0], symbols);
-    differences = await diff(host, source, release.source, entries, { ...options, settings });
+    const source = await openCommit(release.origin.fetcher, release.origin.source, questions[0].since);
+    [befores, differences] = release.keys
+      ? await compareKeys(host, release, release.keys, {
+          ...release.origin,
+          ...questions[0].since,
+          chart: watch.chart,
+          files: source,
+        })
+      : await compareDecisions(host, watch, release, questions, source);
   } catch (error) {
     if (!(error instanceof CannotRun && BASELINE_GONE.includes(error.code))) throw error;
   }
@@ -128,4 +128,34 @@ async function compareWith(
     const [before, difference] = [befores[index], differences[index]];
     return [name, { since, after, found: before && difference && { before, difference } }];
   });
+}
+
+async function compareDecisions(
+  host: Host,
+  watch: Watch,
+  release: Release,
+  questions: readonly Question[],
+  source: SourceFiles,
+): Promise<[Decision[], Difference[]]> {
+  const options = { opaque: watch.opaque, readers: true };
+  const entries = questions.map(({ since, after }) => ({ before: since.entry, after: after.entry }));
+  const befores = await derive(
+    host,
+    source,
+    entries.map(({ before }) => before),
+    options,
+  );
+  const symbols = questions.flatMap(({ after }) => after.symbols);
+  const settings = renderedSettings(watch, release.installations[0], symbols);
+  return [befores, await diff(host, source, release.source, entries, { ...options, settings })];
+}
+
+async function compareKeys(
+  host: Host,
+  { installations }: Release,
+  newer: KeyReading,
+  accepted: Located,
+): Promise<[Decision[], Difference[]]> {
+  const older = await readKeys(host, accepted, installations, [...newer.presences.keys()]);
+  return [[keysDecision(older)], [keysDifference(older, newer)]];
 }

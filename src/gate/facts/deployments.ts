@@ -7,7 +7,7 @@ import { renderChart } from '../../chart/render.js';
 import { followsChart, isSameVersion } from '../../chart/source-tags.js';
 import { withStandIns } from '../../chart/stand-ins.js';
 import type { Chart, Manifest } from '../../chart/types.js';
-import type { Config, Watch } from '../../config/load.js';
+import { isForKeys, type Config, type Watch } from '../../config/load.js';
 import { blaming, CannotRun, unlessCannotRun } from '../../core/cannot-run.js';
 import { once } from '../../core/memo.js';
 import { own } from '../../core/values.js';
@@ -34,11 +34,12 @@ const presets = once(loadPresets);
 
 export function hintsFor(config: Config | undefined, chart: string): Hints {
   const watches = config?.ledgers.filter((watch) => watch.chart === chart) ?? [];
-  const known = watches.length > 0 ? watches : presets().filter((preset) => preset.chart === chart);
-  const decisions = known.flatMap(({ decisions, opaque = [] }) =>
+  const preset = presets().filter((each) => each.chart === chart);
+  const known = watches.length > 0 ? watches : preset;
+  const decisions = (watches.every(isForKeys) ? preset : known).flatMap(({ decisions, opaque = [] }) =>
     Object.entries(decisions).map(([name, entry]) => ({ name, entry, opaque })),
   );
-  return { ...known[0], decisions, source: own(config?.sources, chart) ?? known[0]?.source };
+  return { ...known[0], decisions, source: own(config?.sources, chart) ?? known[0]?.source ?? preset[0]?.source };
 }
 
 export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> {

@@ -4,12 +4,14 @@ import { withoutDefaulted } from '../../chart/defaults.js';
 import { fetchChart } from '../../chart/fetch.js';
 import { renderChart } from '../../chart/render.js';
 import { sourceTags } from '../../chart/source-tags.js';
+import type { Chart, Manifest } from '../../chart/types.js';
 import type { Watch } from '../../config/load.js';
 import { blaming, CannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
 import { listed } from '../../core/words.js';
 import type { Host } from '../../host/host.js';
 import type { Pin } from '../../pins/pin.js';
+import { deploy, type Deployment } from './deployments.js';
 
 /** What one pin installs. */
 export interface Installation {
@@ -22,26 +24,30 @@ export interface Installation {
   /** Undefined where the pin has no chart, or the controller is not in the render. */
   controller: Controller | undefined;
   findings: Finding[];
+  /** In a ledger for keys alone. */
+  deployment?: Deployment;
 }
 
-export async function install(host: Host, watch: Watch, pin: Pin): Promise<Installation> {
+interface Rendered {
+  chart: Chart;
+  /** Weakest first. */
+  layers: Record<string, unknown>[];
+  manifests: Manifest[];
+  controller: Controller | undefined;
+  unknown: string[];
+  deployment?: Deployment;
+}
+
+export async function install(host: Host, watch: Watch, pin: Pin, forKeys = false): Promise<Installation> {
   if (pin.repository === '') {
     return { pin, label: pin.version, digest: undefined, refs: [pin.version], controller: undefined, findings: [] };
   }
   return blaming(pin, async () => {
-    const [chart, { values, fallbacks, unknown }] = await Promise.all([fetchChart(host, pin), pin.values()]);
-    const { container } = watch;
-    const { releaseName, namespace, kubeVersion = watch.kubeVersion, apiVersions = watch.apiVersions } = pin;
-    // The configured values only stand in for the cluster's, so they never hide one that the repository sets.
-    const layers = [watch.values, ...(fallbacks ? [await withoutDefaulted(host, chart, fallbacks)] : []), values];
-    const manifests = await renderChart(host, chart, {
-      releaseName,
-      namespace,
-      kubeVersion,
-      apiVersions,
-      values: layers,
-    }).catch((error: unknown) => Promise.reject(namingUnknownValues(error, unknown)));
-    const controller = findController(manifests, { chart: chart.name, container });
+    const { chart, layers, manifests, controller, unknown, deployment } = await (forKeys ? renderAsReview : render)(
+      host,
+      watch,
+      pin,
+    );
     const { refs, imageTag } = sourceTags(chart, controller, { values: layers, template: watch.tag });
     // A local chart may be edited under one version, in plain sight. What names its release is then the image.
     const image = imageTag ?? (pin.local && chart.appVersion);
@@ -51,9 +57,35 @@ export async function install(host: Host, watch: Watch, pin: Pin): Promise<Insta
       digest: pin.local ? undefined : chart.digest,
       refs,
       controller,
+      deployment,
       findings: [...clusterValues(watch, pin, unknown), ...brokenAssertions(watch, pin, manifests)],
     };
   });
+}
+
+async function render(host: Host, watch: Watch, pin: Pin): Promise<Rendered> {
+  const [chart, { values, fallbacks, unknown }] = await Promise.all([fetchChart(host, pin), pin.values()]);
+  const { container } = watch;
+  const { releaseName, namespace, kubeVersion = watch.kubeVersion, apiVersions = watch.apiVersions } = pin;
+  // The configured values only stand in for the cluster's, so they never hide one that the repository sets.
+  const layers = [watch.values, ...(fallbacks ? [await withoutDefaulted(host, chart, fallbacks)] : []), values];
+  const manifests = await renderChart(host, chart, {
+    releaseName,
+    namespace,
+    kubeVersion,
+    apiVersions,
+    values: layers,
+  }).catch((error: unknown) => Promise.reject(namingUnknownValues(error, unknown)));
+  const controller = findController(manifests, { chart: chart.name, container });
+  return { chart, layers, manifests, controller, unknown };
+}
+
+/** Keys hang on the render for little but the image, so stand-ins and the likeliest container will do. */
+async function renderAsReview(host: Host, watch: Watch, pin: Pin): Promise<Rendered> {
+  const deployment = await deploy(host, pin, { ...watch, decisions: [] });
+  const { chart, values, manifests = [], containers, unknown, refusal } = deployment;
+  if (refusal) throw namingUnknownValues(refusal, unknown);
+  return { chart, layers: [watch.values, values], manifests, controller: containers[0], unknown, deployment };
 }
 
 function namingUnknownValues(error: unknown, unknown: readonly string[]): Error {

@@ -1,4 +1,4 @@
-import type { Watch } from '../../config/load.js';
+import { entriesOf, isForKeys, type Watch } from '../../config/load.js';
 import type { Finding } from '../../core/finding.js';
 import { unique, uniqueBy } from '../../core/values.js';
 import type { Host } from '../../host/host.js';
@@ -6,13 +6,17 @@ import type { DecisionFacts, VersionFacts } from '../../ledger/facts.js';
 import { reconcile } from '../../ledger/reconcile.js';
 import { withConfiguredNames } from '../../ledger/renamed-decisions.js';
 import type { Ledger } from '../../ledger/schema.js';
+import type { Tree } from '../../tree/tree.js';
 import { changesIn, toReview, valueChanges } from '../verdicts/changes.js';
 import { compareRelease, type Comparison } from './compare.js';
 import { pinText, type Pinned } from './pinned.js';
 import { deriveReleases, type Release } from './releases.js';
 import type { Change } from '../report.js';
+import { strangeKeys } from '../verdicts/keys.js';
 import { effectiveSettings } from './settings.js';
 import { sourceNotices } from '../verdicts/source-notices.js';
+import { keysToWatch, settleKeys } from './keys.js';
+import { policiesOf } from './policies.js';
 
 export interface Survey {
   /** The ledger as `sync` would write it. */
@@ -24,16 +28,19 @@ export interface Survey {
 }
 
 /** Follows every pin of one chart to its render and its source, and sets what it finds against the recorded ledger. */
-export async function survey(host: Host, pinned: Pinned, saved: Ledger | undefined): Promise<Survey> {
+export async function survey(tree: Tree, host: Host, pinned: Pinned, saved: Ledger | undefined): Promise<Survey> {
   const { watch } = pinned;
-  const configured = { chart: watch.chart, preset: watch.presetStamp, entries: watch.decisions };
+  const configured = { chart: watch.chart, preset: watch.presetStamp, entries: entriesOf(watch) };
   const recorded = saved && withConfiguredNames(saved, configured);
-  const releases = await deriveReleases(host, pinned);
+  const policies = isForKeys(watch) ? await policiesOf(tree, host, watch) : [];
+  const releases = await deriveReleases(host, pinned, isForKeys(watch) ? keysToWatch(policies, recorded) : undefined);
   const surveyed = [];
   for (const release of releases) {
     surveyed.push(surveyRelease(watch, release, await compareRelease(host, watch, recorded, release)));
   }
   const ledger = reconcile(recorded, { ...configured, versions: surveyed.map(({ facts }) => facts) });
+  const readings = releases.flatMap(({ keys }) => keys ?? []);
+  if (isForKeys(watch)) settleKeys(ledger, recorded, readings);
   const changes = [...surveyed.flatMap((each) => each.changes), ...valueChanges(ledger)];
   return {
     ledger,
@@ -41,7 +48,7 @@ export async function survey(host: Host, pinned: Pinned, saved: Ledger | undefin
     changes: uniqueBy(changes, ({ decision, kind, subject, detail }) =>
       [decision, kind, subject, detail].join('\n'),
     ).map((change) => ({ ledger: watch.name, ...change })),
-    findings: surveyed.flatMap(({ findings }) => findings),
+    findings: [...surveyed.flatMap(({ findings }) => findings), ...strangeKeys(watch, ledger, readings, policies)],
   };
 }
 
@@ -62,14 +69,14 @@ function surveyRelease(
     const comparison = comparisons.get(name);
     const changes = comparison ? toReview(comparison) : [];
     const unreviewed = comparison && changes.length > 0 ? { since: comparison.since.commit, changes } : undefined;
-    const { renamed, unseen } = comparison?.found?.difference ?? {};
-    return [name, { movedTo, symbols, renamed, unseen, unreviewed }];
+    const { renamed, replaced, unseen } = comparison?.found?.difference ?? {};
+    return [name, { movedTo, symbols, renamed, replaced, unseen, unreviewed }];
   });
   const pinnedAs = unique(installations.map(({ pin }) => pinText(pin)));
   return {
     facts: { label, pinnedAs, digest, ref, commit, environments, decisions: Object.fromEntries(decisionFacts) },
     changes: [...comparisons].flatMap(([decision, comparison]) =>
-      changesIn(comparison, watch.source, commit).map((change) => ({ decision, ...change })),
+      changesIn(comparison, release.origin.source, commit).map((change) => ({ decision, ...change })),
     ),
     findings: [
       ...[...installations, ...environments].flatMap(({ findings }) => findings),

@@ -1,5 +1,6 @@
 // Finds the Go source of what a chart runs, with no configuration to go by.
 import { join } from 'node:path';
+import type { Controller } from '../../chart/controller.js';
 import { matchingTag, sourceTags } from '../../chart/source-tags.js';
 import { holdsCharts, imageSources, sourceCandidates } from '../../chart/sources.js';
 import { CannotRun } from '../../core/cannot-run.js';
@@ -74,6 +75,11 @@ function anonymous(host: Host): Host {
   return { ...host, credentialFor: () => Promise.resolve(undefined), cacheDir: join(host.cacheDir, 'anonymous') };
 }
 
+/** The words that a prefix of its tags may be made of. */
+export function namesOf(chart: string, controller: Controller | undefined, source: string): string {
+  return `${chart} ${controller?.image.replace(/[:@].*/s, '') ?? ''} ${source}`;
+}
+
 function refsOf({ chart, containers, values }: Deployment, { tag: template }: Hints): string[] {
   try {
     return sourceTags(chart, containers[0], { values: [values], template }).refs;
@@ -96,7 +102,7 @@ async function locateIn(
   refs: readonly string[][],
 ): Promise<Located[] | NoSource> {
   const tags = await listTags(host, source);
-  const names = `${chart.name} ${containers[0]?.image.replace(/[:@].*/s, '') ?? ''} ${source}`;
+  const names = namesOf(chart.name, containers[0], source);
   const matched = refs.map((each) => matchingTag(tags, each, names));
   const missing = refs[matched.indexOf(undefined)];
   if (missing) return { why: `${withoutLogins(source)} has no tag for ${missing[0] ?? ''}` };

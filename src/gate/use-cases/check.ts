@@ -46,7 +46,7 @@ interface Gathered {
 async function gather(tree: Tree, host: Host, config: Config, pinned: Pinned, offline: boolean): Promise<Gathered> {
   const file = await readLedger(tree, pinned.watch.name);
   const [live, tested] = await both(
-    offline ? undefined : import('../facts/survey.js').then(({ survey }) => survey(host, pinned, file?.ledger)),
+    offline ? undefined : import('../facts/survey.js').then(({ survey }) => survey(tree, host, pinned, file?.ledger)),
     testPolicies(tree, host, config, pinned.watch),
   );
   return { pinned, file, live, tested };

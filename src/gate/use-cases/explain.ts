@@ -43,7 +43,7 @@ export async function explain(tree: Tree, host: Host, query: string): Promise<Ex
   const { pinned } = await findPinned(tree, await requireConfig(tree));
   const surveys = [];
   for (const each of pinned) {
-    const { ledger, releases } = await survey(host, each, (await readLedger(tree, each.watch.name))?.ledger);
+    const { ledger, releases } = await survey(tree, host, each, (await readLedger(tree, each.watch.name))?.ledger);
     surveys.push({ watch: each.watch, releases, symbols: liveSymbols(ledger) });
   }
   const id = resolveId(
@@ -87,7 +87,7 @@ function explainAt(
     upstream: input.at.map(({ file, line }) => ({
       file,
       line,
-      url: sourceLink(watch.source, release.commit, file, line),
+      url: sourceLink(release.origin.source, release.commit, file, line),
       code: codeAt(file, line),
     })),
     policyLines: evidenceOf(listed).flatMap((text) => findEvidence(policies, { text, policy, rule })),

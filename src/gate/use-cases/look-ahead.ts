@@ -58,7 +58,7 @@ export async function newestOf(host: Host, pin: Pin): Promise<Pin> {
 async function previewBump(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOutcome> {
   const { watch, pins } = pinned;
   const file = await readLedger(tree, watch.name);
-  const live = await survey(host, pinned, file?.ledger);
+  const live = await survey(tree, host, pinned, file?.ledger);
   const { ledger, changes, findings } = live;
   const locate = locateIn(file, pins[0]);
   const policies = await policiesOf(tree, host, watch);

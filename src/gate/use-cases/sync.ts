@@ -23,7 +23,7 @@ export function sync(tree: Tree, host: Host): Promise<Outcome> {
 async function syncLedger(tree: Tree, host: Host, pinned: Pinned): Promise<LedgerOutcome> {
   const { watch } = pinned;
   const file = await readLedger(tree, watch.name);
-  const { ledger, changes, findings } = await survey(host, pinned, file?.ledger);
+  const { ledger, changes, findings } = await survey(tree, host, pinned, file?.ledger);
   const edits = editLedger(watch.name, file, ledger);
   const synced = afterEdits(watch.name, file, edits);
   return {

@@ -2,6 +2,7 @@ import { sameSet } from '../../core/order.js';
 import { listed, quoted } from '../../core/words.js';
 import { unseenText } from '../../derive/blind-spots.js';
 import type { InputSymbol, SourceLine } from '../../derive/types.js';
+import { isOfKeys } from '../../ledger/keys.js';
 import type { Ledger, UnreviewedChange } from '../../ledger/schema.js';
 import { liveSymbols } from '../../ledger/symbols.js';
 import { describeDrifts, driftsOf } from '../../ledger/value-drift.js';
@@ -19,7 +20,7 @@ export function toReview({ since, after, found }: Comparison): UnreviewedChange[
   }
   const { added, removed, changed, logic, unseen = [] } = found.difference;
   // A new input shows in the code that reads it. It must wait even where no code does, as it may come with an old status.
-  const unexplained = logic.length === 0 ? added : [];
+  const unexplained = logic.length === 0 && !isOfKeys(after) ? added : [];
   const change = (code: UnreviewedChange['code'], subject: string, detail: string): UnreviewedChange => ({
     code,
     subject,

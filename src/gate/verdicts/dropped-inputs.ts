@@ -1,6 +1,7 @@
 import type { Finding, Place } from '../../core/finding.js';
-import { uniqueBy } from '../../core/values.js';
+import { own, uniqueBy } from '../../core/values.js';
 import { shellWord } from '../../core/words.js';
+import { isOfKeys, ONLY_SET, SHARED } from '../../ledger/keys.js';
 import type { Ledger } from '../../ledger/schema.js';
 import { droppedSymbols, liveSymbols, parseId, type Listed } from '../../ledger/symbols.js';
 import { allOf } from '../../ledger/varying.js';
@@ -21,19 +22,39 @@ export function droppedInputFindings(ledger: Ledger, policies: readonly Policy[]
       .map(({ key }) => key),
   );
   const findings = dropped.flatMap((each) => {
-    const { id, decision } = each;
-    const scope = live.some((other) => other.id === id) ? ` --decision ${decision}` : '';
-    // Only an `unresolved` input has a `why` while it is found.
-    const [doubt] = parseId(id).kind === 'unresolved' ? [] : allOf(each.symbol.why);
-    const fate = doubt === undefined ? 'the controller no longer consults' : `is ${doubt}`;
-    const message =
-      `The policy reads ${id}, which ${fate}${scope && ` in ${decision}`}. ` +
-      `Take it out of the policy, or run \`pinledger decide ${shellWord(id)} plumbing --reason <why it stays>${scope}\`.`;
+    const verdict = verdictOn(
+      ledger,
+      each,
+      live.some(({ id }) => id === each.id),
+    );
     return readsOf(policies, evidenceOfDropped(each, live, policies))
       .filter(({ key }) => !inUse.has(key))
-      .map(({ place }): Finding => ({ code: 'reads-dropped-input', severity: 'error', symbol: id, message, ...place }));
+      .map(({ place }): Finding => ({ code: 'reads-dropped-input', ...verdict, symbol: each.id, ...place }));
   });
   return uniqueBy(findings, ({ message, file, line }) => JSON.stringify([message, file, line]));
+}
+
+function verdictOn(
+  ledger: Ledger,
+  { id, decision, symbol }: Listed,
+  isLiveElsewhere: boolean,
+): Pick<Finding, 'severity' | 'message'> {
+  const scope = isLiveElsewhere ? ` --decision ${decision}` : '';
+  const keep = `run \`pinledger decide ${shellWord(id)} plumbing --reason <why it stays>${scope}\``;
+  // In a decision, only an `unresolved` input has a `why` while it is found.
+  const [doubt] = parseId(id).kind === 'unresolved' ? [] : allOf(symbol.why);
+  if (doubt !== undefined && isOfKeys(own(ledger.decisions, decision))) {
+    const fate = doubt === ONLY_SET ? 'no longer seen to set' : 'no longer seen to read';
+    const but = doubt === ONLY_SET ? '' : `, but ${doubt === SHARED ? 'other projects may' : doubt}`;
+    const message = `${ledger.chart} is ${fate} ${id}${but}. Check its release notes, then change the policy or ${keep}.`;
+    return { severity: 'warning', message };
+  }
+  const fate = doubt === undefined ? 'the controller no longer consults' : `is ${doubt}`;
+  const remedy = symbol.replacedBy ? `Rename it to ${parseId(symbol.replacedBy).name}` : 'Take it out of the policy';
+  return {
+    severity: 'error',
+    message: `The policy reads ${id}, which ${fate}${scope && ` in ${decision}`}. ${remedy}, or ${keep}.`,
+  };
 }
 
 function recordedEvidence(listed: Listed): Evidence[] {

@@ -4,12 +4,12 @@ import { openQuestions, type Locate } from '../../ledger/verdicts.js';
 import type { Policy } from '../../policy/policies.js';
 import { droppedInputFindings } from './dropped-inputs.js';
 import { evidenceFindings } from './evidence.js';
+import { nothingWatched, onPolicyLines, watchesKeys } from './keys.js';
 
 /** What a ledger asks of a person, and of the policies. */
 export function judgeLedger(ledger: Ledger, policies: readonly Policy[], locate: Locate): Finding[] {
-  return [
-    ...droppedInputFindings(ledger, policies),
-    ...openQuestions(ledger, locate),
-    ...evidenceFindings(ledger, policies, locate),
-  ];
+  const [dropped, questions] = [droppedInputFindings(ledger, policies), openQuestions(ledger, locate)];
+  return watchesKeys(ledger)
+    ? [...dropped, ...onPolicyLines(questions, dropped, policies), ...nothingWatched(ledger, locate)]
+    : [...dropped, ...questions, ...evidenceFindings(ledger, policies, locate)];
 }

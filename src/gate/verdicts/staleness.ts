@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Watch } from '../../config/load.js';
+import { entriesOf, type Watch } from '../../config/load.js';
 import type { Place } from '../../core/finding.js';
 import { sameSet } from '../../core/order.js';
 import { own, unique } from '../../core/values.js';
 import { listed } from '../../core/words.js';
 import { matchEnvironments } from '../../ledger/environments.js';
 import type { LedgerFile } from '../../ledger/file.js';
+import { isOfKeys } from '../../ledger/keys.js';
 import type { Ledger, LedgerDecision, LedgerVersion } from '../../ledger/schema.js';
 import { liveDecisions } from '../../ledger/symbols.js';
 import { versionRunBy } from '../../ledger/versions.js';
@@ -62,7 +63,7 @@ function changedDecisions(watch: Watch, file: LedgerFile): Staleness[] {
   const decisions = liveDecisions(file.ledger);
   const differing = keysThatDiffer(
     Object.fromEntries(decisions.map(([name, { entry }]) => [name, entry])),
-    watch.decisions,
+    entriesOf(watch),
   );
   if (differing.length > 0) {
     const message = `The configuration and the ledger disagree on ${listed(differing)}.`;
@@ -70,7 +71,7 @@ function changedDecisions(watch: Watch, file: LedgerFile): Staleness[] {
   }
   // No derivation is empty, so this was done by hand, and would leave nothing to check.
   return decisions
-    .filter(([, { symbols }]) => Object.values(symbols).every(({ retired }) => retired))
+    .filter(([, decision]) => !isOfKeys(decision) && Object.values(decision.symbols).every(({ retired }) => retired))
     .map(([name]) => ({
       cause: 'other',
       message: `The ledger lists no input of ${name}.`,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { loadConfig, type Config, type Watch } from '../../config/load.js';
+import { entriesOf, loadConfig, type Config, type Watch } from '../../config/load.js';
 import { CONFIG_FILE } from '../../config/path.js';
 import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding, Place } from '../../core/finding.js';
@@ -78,7 +78,9 @@ function inWatch(before: Watch, after: Watch): Loosening[] {
     (lost(before[key], after[key]).some((pattern) => !pattern.startsWith('!')) ||
       lost(after[key], before[key]).some((pattern) => pattern.startsWith('!'))) &&
     `narrows the \`${key}\` ${of}`;
-  const dropped = Object.keys(before.decisions).filter((name) => own(after.decisions, name) !== before.decisions[name]);
+  const dropped = Object.entries(entriesOf(before)).flatMap(([name, entry]) =>
+    own(entriesOf(after), name) === entry ? [] : name,
+  );
   const hidden = lost(after.opaque, before.opaque);
   return where(after.placeOf, {
     chart: changes('chart'),

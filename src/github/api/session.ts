@@ -54,7 +54,7 @@ export async function openSession(
   async function hostForFork(base: Tree): Promise<Host> {
     const config = await unlessCannotRun(loadConfig(base));
     const named = [...(config?.ledgers.map(({ source }) => source) ?? []), ...Object.values(config?.sources ?? {})];
-    const sources = new Set(named.map((source) => webUrl(source)?.href));
+    const sources = new Set(named.map((source) => source && webUrl(source)?.href));
     return hostWith(join(repositoryCache(host.cacheDir, repo.id), 'forks'), (url) => sources.has(url.href));
   }
 
