@@ -82,7 +82,7 @@ export const commands: CommandSpec[] = [
     load: () => import('./commands/sync.js'),
   },
   {
-    usage: 'decide <id> <status>',
+    usage: 'decide [id-and-status...]',
     summary: 'Record that the policy reads an input (read), does not (unread), or need not (plumbing)',
     options: [
       { flags: '--reason <text>', description: 'why it is unread or plumbing, or why a value is excused' },
@@ -96,6 +96,8 @@ export const commands: CommandSpec[] = [
     examples: [
       'pinledger decide aws-load-balancer-internal read',
       'pinledger decide lookup:ListLoadBalancers unread --reason "Admission cannot ask AWS."',
+      `pinledger decide 'field:*' 'env:*' plumbing --reason "Only for logging."`,
+      'pinledger decide',
     ],
     load: () => import('./commands/decide.js'),
   },

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CONFIG_FILE } from '../config/path.js';
-import type { Outcome } from '../gate/report.js';
+import type { Outcome, Report } from '../gate/report.js';
 import { directoryTree } from '../tree/directory-tree.js';
 import { editFiles } from '../tree/save-edits.js';
 import type { Tree } from '../tree/tree.js';
@@ -27,13 +27,15 @@ export function checkoutAt(terminal: Terminal, named?: string): Tree {
   return directoryTree(rootOf(terminal, named, true), terminal.host);
 }
 
+type UseCase = (tree: Tree) => Promise<Outcome>;
+
 /** Runs a use case, saves its edits and prints its report. */
-export async function runAndSave(
-  terminal: Terminal,
-  named: string | undefined,
-  useCase: (tree: Tree) => Promise<Outcome>,
-): Promise<ExitCode> {
+export async function runAndSave(terminal: Terminal, named: string | undefined, useCase: UseCase): Promise<ExitCode> {
+  return printReport(terminal, await save(terminal, named, useCase));
+}
+
+export async function save(terminal: Terminal, named: string | undefined, useCase: UseCase): Promise<Report> {
   const { report, edits } = await editFiles(rootOf(terminal, named), useCase, terminal.host);
   const notes = [...(report.notes ?? []), ...edits.map(({ path }) => `Wrote ${path}.`)];
-  return printReport(terminal, { ...report, notes });
+  return { ...report, notes };
 }

@@ -33,3 +33,13 @@ export function shellWord(text: string): string {
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
 }
+
+/** A `*` in the pattern stands for any text. */
+export function fitsPattern(pattern: string, text: string): boolean {
+  const [first = '', ...rest] = pattern.split('*');
+  const last = rest.pop();
+  if (last === undefined) return text === pattern;
+  let at = text.startsWith(first) ? first.length : -1;
+  for (const part of rest) at = at >= 0 && text.includes(part, at) ? text.indexOf(part, at) + part.length : -1;
+  return at >= 0 && text.slice(at).endsWith(last);
+}

@@ -1,7 +1,7 @@
 import { CannotRun } from '../../core/cannot-run.js';
-import { unique } from '../../core/values.js';
+import { groupBy, unique } from '../../core/values.js';
 import { listed, quoted } from '../../core/words.js';
-import { resolveId } from '../../ledger/resolve-id.js';
+import { idsLike, queriesIn, resolveId } from '../../ledger/resolve-id.js';
 import { statuses, type Ledger, type LedgerSymbol, type Status } from '../../ledger/schema.js';
 import { decisionsOf, droppedSymbols, liveSymbols, type Listed } from '../../ledger/symbols.js';
 import { allOf } from '../../ledger/varying.js';
@@ -11,8 +11,8 @@ import { openLedgers, saveDrafts, within, type Scope } from '../facts/ledger-fil
 import { orCouldNotRun, type Outcome } from '../report.js';
 
 export interface Ruling extends Scope {
-  /** A symbol's id, or an unambiguous part of it. */
-  id: string;
+  /** Each is a symbol's id, an unambiguous part of one, a pattern, or several of those with commas between. */
+  id: string | readonly string[];
   status: string;
   reason?: string;
   evidence?: string;
@@ -20,9 +20,11 @@ export interface Ruling extends Scope {
   rule?: string;
   /** Compared values that the policy need not contain; `reason` then says why. */
   excuse?: readonly string[];
+  /** Leaves a status that is there, as a pattern does. */
+  onlyUndecided?: boolean;
 }
 
-/** Records a person's status for a symbol, in every decision that has it unless narrowed. */
+/** Records a person's status for all the symbols or for none, in every decision that has them unless narrowed. */
 export function decide(tree: Tree, ruling: Ruling): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const status = statuses.find((each) => each === ruling.status);
@@ -31,15 +33,25 @@ export function decide(tree: Tree, ruling: Ruling): Promise<Outcome> {
     const inScope = (symbolsOf: (ledger: Ledger) => Listed[]): Listed[] =>
       ledgers.flatMap(({ draft }) => symbolsOf(draft)).filter(({ decision }) => within(ruling.decision, decision));
     const [live, dropped] = [inScope(liveSymbols), inScope(droppedSymbols)];
-    const id = resolveId(ruling.id, idsOf(live), idsOf(dropped));
-    const withId = (symbols: Listed[]): Listed[] => symbols.filter((each) => each.id === id);
+    const queries = [ruling.id].flat().flatMap((text) => queriesIn(text, idsOf([...live, ...dropped])));
+    const named = unique(
+      queries.flatMap(({ query, isPattern }) => (isPattern ? [] : resolveId(query, idsOf(live), idsOf(dropped)))),
+    );
+    const fitting = queries.flatMap(({ query, isPattern }) => (isPattern ? idsLike(query, idsOf(live)) : []));
 
-    const matches = withId(live);
-    if (matches.length === 0) return saveDrafts(ledgers, [keep(id, withId(dropped), status, ruling)]);
-    checkExcuses(matches, status, ruling);
+    const matches = live.filter(({ id, symbol }) =>
+      symbol.status === 'undecided' ? [...named, ...fitting].includes(id) : named.includes(id) && !ruling.onlyUndecided,
+    );
+    if (matches.length > 0) checkExcuses(matches, status, ruling);
     for (const match of matches) checkReason(match, status, ruling);
     for (const match of matches) record(match, status, ruling);
-    return saveDrafts(ledgers, [`${id} is now ${status} in ${decisionsOf(matches)}.`]);
+    const notes = [
+      ...[...groupBy(matches, ({ id }) => id)].map(([id, group]) => `${id} is now ${status} in ${decisionsOf(group)}.`),
+      ...[...groupBy(dropped, ({ id }) => id)]
+        .filter(([id]) => named.includes(id) && !idsOf(live).includes(id))
+        .map(([id, group]) => keep(id, group, status, ruling)),
+    ];
+    return saveDrafts(ledgers, notes.length > 0 ? notes : ['Nothing that fits is undecided, so nothing was changed.']);
   });
 }
 

@@ -5,6 +5,7 @@ import { sync } from '../../gate/use-cases/sync.js';
 import { findingList, patchOf } from '../../report/markdown-parts.js';
 import { paragraphs, text } from '../../report/markdown-text.js';
 import type { Host } from '../../host/host.js';
+import { queriesIn } from '../../ledger/resolve-id.js';
 import { withEdits } from '../../tree/memory-tree.js';
 import type { Tree } from '../../tree/tree.js';
 import { commitToPull, isBehind, lacksRulings, requestsIn } from './commit.js';
@@ -37,6 +38,9 @@ export interface Answer {
 
 const UNSEEN =
   'What there is to accept changed before this comment was handled. Read the latest report (`/pinledger check` posts one), then accept again.';
+
+const UNSEEN_INPUTS =
+  'The pattern fits an input that had not been reported when this comment was written. Read the latest report (`/pinledger check` posts one), then try again.';
 
 const BEHIND =
   'Nothing was committed, because the base has a newer ledger than this branch. Merge or rebase, and pinledger will report what is left to do.';
@@ -149,16 +153,25 @@ async function applyCommands(
   { commands, by, at }: Amendment,
   { shown }: Memory,
 ): Promise<Ruling[] | string> {
+  const isUnseen = ({ on }: Ruling): boolean => (shown[on] ?? Infinity) > at;
   const rulings: Ruling[] = [];
   for (const command of commands) {
     const before = await reviewItemsIn(draft.tree());
     const outcome = await useCaseFor(command, draft.tree());
     if (outcome?.report.conclusion === 'error') return errorsOf(outcome.report);
     draft.apply(outcome?.edits ?? []);
-    rulings.push(...rulingsBetween(before, await reviewItemsIn(draft.tree()), by));
+    const made = rulingsBetween(before, await reviewItemsIn(draft.tree()), by);
+    if (made.some((ruling) => isUnseen(ruling) && isByPattern(command, ruling))) return UNSEEN_INPUTS;
+    rulings.push(...made);
   }
-  const acceptsUnseen = rulings.some(({ symbol, on }) => !symbol && (shown[on] ?? Infinity) > at);
-  return acceptsUnseen ? UNSEEN : rulings;
+  return rulings.some((ruling) => !ruling.symbol && isUnseen(ruling)) ? UNSEEN : rulings;
+}
+
+function isByPattern(command: Command, { symbol }: Ruling): boolean {
+  if (!symbol || !('id' in command)) return false;
+  return queriesIn(command.id, [symbol.id]).every(
+    ({ query, isPattern }) => isPattern || !symbol.id.toLowerCase().includes(query.toLowerCase()),
+  );
 }
 
 function useCaseFor(command: Command, tree: Tree): Promise<Outcome> | undefined {

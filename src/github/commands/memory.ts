@@ -23,7 +23,7 @@ const ruling = z.object({
 const memorySchema = z.object({
   version: z.literal(1),
   rulings: z.array(ruling),
-  /** When each change that waits for an `accept` was first shown: its digest, and seconds since the epoch. */
+  /** When each change or input that waits for a person was first shown: its digest, and seconds since the epoch. */
   shown: z.record(z.string(), z.number()),
 });
 

@@ -39,7 +39,9 @@ export function helpText(): string {
     code(`/pinledger ${name}${parameters}`),
     does,
   ]);
-  const rules = 'Put each on a line of its own. Any part of an id that fits only one input will do.';
+  const rules =
+    'Put each on a line of its own. Any part of an id that fits only one input will do. ' +
+    'To give several a status, join them with commas, or write a pattern such as `field:*`, which takes only what is undecided.';
   return `${table(['Command', 'What it does'], rows)}\n\n${rules} Those that commit need write access.`;
 }
 
@@ -64,7 +66,9 @@ function parseLine(line: string): Command | string {
     return `There is no command ${code(word)}. ${hint}`;
   }
   const [first, rest] = firstWord(parameters);
-  const command = [first, rest].some((part) => PLACEHOLDER.test(part)) ? undefined : build(name, first, rest);
+  const command = [first, rest].some((part) => PLACEHOLDER.test(part))
+    ? undefined
+    : build(name, withoutShellQuotes(first), rest);
   return command ?? `${code(`/pinledger ${line}`)} is not complete or has too much. Write ${usageOf(name)}.`;
 }
 
@@ -96,6 +100,11 @@ function usageOf(name: Command['name']): string {
 function firstWord(text: string): [word: string, rest: string] {
   const [, word = '', rest = ''] = /^("(?:[^"\\]|\\.)*"(?!\S)|`[^`]*`(?!\S)|\S*)\s*(.*)$/s.exec(text) ?? [];
   return [unquoted(word), rest];
+}
+
+/** A pattern is often pasted as a shell needs it. */
+function withoutShellQuotes(word: string): string {
+  return /^'[^']*'$/.test(word) && word.includes('*') ? word.slice(1, -1) : word;
 }
 
 function unquoted(text: string): string {

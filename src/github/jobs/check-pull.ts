@@ -120,7 +120,7 @@ async function show(comment: StatusComment, { merged }: Comparison, assessment: 
   const isJudged = gate !== undefined && gate.report.conclusion !== 'error';
   const items = isJudged ? await unlessCannotRun(reviewItemsIn(withEdits(merged, gate.edits))) : undefined;
   const now = Math.floor(Date.now() / 1000);
-  const toReview = items?.filter(({ id }) => id === undefined) ?? [];
+  const toReview = items?.filter(({ symbol }) => !symbol || symbol.status === 'undecided') ?? [];
   const shown = Object.fromEntries(toReview.map(({ digest }) => [digest, comment.memory.shown[digest] ?? now]));
   const footer = combined(assessment).conclusion === 'fail' && FOOTER;
   const text = paragraphs(headingOf(assessment), renderAssessment(assessment, view), footer);

@@ -5,10 +5,8 @@ import { parseLedger } from '../../../src/ledger/file.js';
 import { memoryTree } from '../../../src/tree/memory-tree.js';
 
 const before = readFileSync(new URL('../../ledger/fixtures/format-1.yml', import.meta.url), 'utf8');
-const tree = memoryTree({
-  '.github/pinledger.yml': 'version: 1\nledgers: { x: { chart: tollgate, source: s, decisions: { exposure: "a:B" } } }',
-  '.github/pinledger/x.yml': before,
-});
+const config = 'version: 1\nledgers: { x: { chart: tollgate, source: s, decisions: { exposure: "a:B" } } }';
+const tree = memoryTree({ '.github/pinledger.yml': config, '.github/pinledger/x.yml': before });
 const decisionsAfter = ({ edits }) => parseLedger('x', edits[0].after).ledger.decisions;
 
 test('records a status in every decision that has the symbol, unless narrowed', async () => {
@@ -44,6 +42,8 @@ test.each([
     /matches annotation:example.com\/exposure and annotation:example.com\/exposure-hint/,
   ],
   [{ id: 'flag:opne', status: 'read' }, /Did you mean flag:open/],
+  [{ id: ['hint', 'gate:*'], status: 'read' }, /No symbol in the ledger fits "gate:\*"/],
+  [{ id: '*', status: 'read' }, /ListGateways has no evidence/],
   [{ id: '', status: 'read' }, /No symbol/],
   [{ id: 'hint', status: 'ignored' }, /not a status/],
   [{ id: 'hint', status: 'unread', reason: ' ' }, /needs a reason/],
@@ -66,4 +66,35 @@ test('accept records the pinned commits and values of one decision, and no statu
   expect(exposure.symbols['flag:open'].acceptedValues).toBeUndefined();
   expect(exposure.symbols['lookup:ListGateways'].status).toBe('undecided');
   expect(owner.accepted).toEqual([]);
+});
+
+const notesOf = async (id, on = tree) => (await decide(on, { id, status: 'plumbing', reason: 'Logs.' })).report.notes;
+
+test('a pattern touches only what is undecided, and says what that was', async () => {
+  expect(await notesOf('*')).toEqual([
+    'annotation:example.com/exposure-hint is now plumbing in exposure.',
+    'lookup:ListGateways is now plumbing in exposure.',
+    'flag:open is now plumbing in owner.',
+  ]);
+  expect(await notesOf('example.com/*')).toEqual(['annotation:example.com/exposure-hint is now plumbing in exposure.']);
+  expect(await notesOf('*/exposure')).toEqual(['Nothing that fits is undecided, so nothing was changed.']);
+});
+
+test.each([[['flag:open', 'lookup:*', 'open']], ['flag:open,lookup:*']])('takes several ids: %j', async (ids) => {
+  expect(await notesOf(ids)).toEqual([
+    'flag:open is now plumbing in exposure and owner.',
+    'lookup:ListGateways is now plumbing in exposure.',
+  ]);
+});
+
+test.each([
+  ['annotation:*', 'annotation:*'],
+  ['annotation:example.com/*', 'example.com/*'],
+  ['unresolved:f(a,b)', 'f(a,b)'],
+])('the id %s keeps its stars and commas', async (id, query) => {
+  const odd = memoryTree({
+    '.github/pinledger.yml': config,
+    '.github/pinledger/x.yml': before.replace('annotation:example.com/exposure:', `"${id}":`),
+  });
+  expect(await notesOf(query, odd)).toEqual([`${id} is now plumbing in exposure.`]);
 });

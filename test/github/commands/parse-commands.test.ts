@@ -14,6 +14,7 @@ test.each([
     '/pinledger unread "unresolved:a \\"b\\"" not "ours", really',
     { name: 'unread', id: 'unresolved:a "b"', reason: 'not "ours", really' },
   ],
+  ["/pinledger plumbing 'field:*,env:*' logs", { name: 'plumbing', id: 'field:*,env:*', reason: 'logs' }],
   ['/pinledger plumbing x "only logs"', { name: 'plumbing', id: 'x', reason: 'only logs' }],
   ['/pinledger excuse x "a b" never set', { name: 'excuse', id: 'x', value: 'a b', reason: 'never set' }],
   ['```\ncode\n```\n/pinledger check', { name: 'check' }],
