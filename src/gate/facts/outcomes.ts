@@ -10,14 +10,16 @@ import { changedOutcomes, type Derived } from '../../impact/outcomes.js';
 import { owns } from '../../impact/ownership.js';
 import { isRead, keyReader } from '../../impact/reading.js';
 import type { Move } from '../../impact/types.js';
+import type { SurfaceSymbol } from '../../surface/types.js';
 import type { Hints } from './deployments.js';
 import type { Located } from './upstream.js';
 
 type Releases = readonly [Located, Located];
 
 const MOST_READERS = 4;
-/** A function that builds a whole object gives another one for many reasons that are not the key's. */
-const PLAIN_ANSWERS = new Set<unknown>(['bool', 'string', 'int', 'float', 'duration']);
+const MOST_LINES = 60;
+/** A function that builds a whole object is dear to derive, and gives another for many reasons that are not the key's. */
+const PLAIN_ANSWER = /^[^{]*\) \(?(?:\w+ )?(?:bool|string|u?int\d*|float\d+|time\.Duration)(?:, (?:\w+ )?error)?\)? \{/;
 
 export async function compareOutcomes(
   host: Host,
@@ -43,7 +45,7 @@ export async function compareOutcomes(
   );
   for (const { entry, key, holders } of readers.slice(0, MOST_READERS)) {
     const is = await derived(releases[1], entry);
-    const was = is && PLAIN_ANSWERS.has(is.variants[0]?.answerType) && (await derived(releases[0], entry));
+    const was = is && (await derived(releases[0], entry));
     if (!was) continue;
     const name = `${entry.replace(/^.*:/, '')}, which reads ${key},`;
     const changed = changedOutcomes(move, name, [was, is], holders).findings;
@@ -52,7 +54,7 @@ export async function compareOutcomes(
   return { findings, limits };
 }
 
-/** The functions that read one of the controller's keys that an object has, in a file that the bump changes. */
+/** The short functions that the bump edits, and that read one of the controller's keys that an object has. */
 function editedReaders(
   { before, after }: Move,
   [older, newer]: Releases,
@@ -62,12 +64,28 @@ function editedReaders(
   const pairs = unique(objects.flatMap(({ keys }) => keys)).flatMap((key) => {
     const [old, now] = [was(key), is(key)];
     if (!isRead(old) || !isRead(now) || now.symbol.module !== undefined || !owns(after, key)) return [];
-    const isEdited = now.symbol.at.some(({ file }) => older.files.fingerprint(file) !== newer.files.fingerprint(file));
-    const entries = isEdited ? now.symbol.readers?.filter((entry) => old.symbol.readers?.includes(entry)) : [];
-    return (entries ?? []).map((entry) => ({ entry, key }));
+    const isWorthRunning = (entry: string): boolean => {
+      const [then, text] = [textOf(older, old.symbol, entry), textOf(newer, now.symbol, entry)];
+      return (
+        then !== undefined &&
+        text !== undefined &&
+        then !== text &&
+        PLAIN_ANSWER.test(text) &&
+        text.split('\n').length <= MOST_LINES
+      );
+    };
+    return (now.symbol.readers ?? []).filter(isWorthRunning).map((entry) => ({ entry, key }));
   });
   return [...groupBy(pairs, ({ entry }) => entry).values()].map((group) => ({
     ...group[0],
     holders: objects.filter(({ keys }) => group.some(({ key }) => keys.includes(key))),
   }));
+}
+
+/** A reader as gofmt lays it out, from the files in which a key is read. */
+function textOf({ files }: Located, { at }: SurfaceSymbol, entry: string): string | undefined {
+  const name = /\w+$/.exec(entry)?.[0] ?? '';
+  const declaration = new RegExp(String.raw`^func (?:\([^)]*\) )?${name}\([^]*?^\}`, 'm');
+  const paths = unique(at.map(({ file }) => file)).filter((path) => files.paths.includes(path));
+  return paths.map((path) => declaration.exec(files.read(path).toString())?.[0]).find((text) => text !== undefined);
 }
