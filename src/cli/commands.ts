@@ -124,8 +124,12 @@ export const commands: CommandSpec[] = [
   {
     usage: 'verify [dir]',
     summary: 'Look for objects on which a policy and the controller disagree',
+    options: [
+      { flags: '--propose', description: 'draft mirrors from what the policies do today' },
+      { flags: '--write-tests', description: 'save a covering set of the objects as a Kyverno suite' },
+    ],
     formats: ['sarif'],
-    examples: ['pinledger verify'],
+    examples: ['pinledger verify', 'pinledger verify --propose', 'pinledger verify --write-tests'],
     load: () => import('./commands/verify.js'),
   },
   {

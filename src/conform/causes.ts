@@ -1,6 +1,6 @@
 // Many objects disagree for one reason. This finds the reasons, and a smallest object for each.
 import type { Mirror } from '../config/load.js';
-import { groupBy, unique } from '../core/values.js';
+import { groupBy, unique, valueAt } from '../core/values.js';
 import { isValid } from './base.js';
 import type { Specimens } from './behaviour.js';
 import { pathText, withChanges, type Change } from './changes.js';
@@ -20,9 +20,18 @@ export function bySize(a: Trial, b: Trial): number {
   return a.specimen.changes.length - b.specimen.changes.length;
 }
 
-/** What was asked, and what went wrong. */
-function symptomOf({ way, behaviour: { result, sets = {} } }: Trial): string {
-  return JSON.stringify([way.row, result, Object.keys(sets)]);
+/** What was asked, and what went wrong. A value that only repeats a part of the object tells nothing. */
+function symptomOf({ way, specimen, behaviour: { result, sets = {} } }: Trial): string {
+  const parts = [valueAt(specimen.object, 'metadata', 'name'), ...specimen.changes.map(({ value }) => value)];
+  const isEcho = (value: unknown): boolean =>
+    parts.some(
+      (part) => value === part || (typeof part === 'string' && part.length > 3 && String(value).includes(part)),
+    );
+  return JSON.stringify([
+    way.row,
+    result,
+    Object.entries(sets).map(([path, value]) => (isEcho(value) ? path : [path, value])),
+  ]);
 }
 
 /** Objects share a cause if they share a symptom, and have or lack the input that best tells them from those that agree. */

@@ -12,8 +12,10 @@ export interface Tested {
   isDirect: boolean;
 }
 
+export type Meaning = Pick<Tested, 'path' | 'isDirect'>;
+
 /** The places that each name stands for. */
-export type Names = ReadonlyMap<string, readonly Pick<Tested, 'path' | 'isDirect'>[]>;
+export type Names = ReadonlyMap<string, readonly Meaning[]>;
 
 const LONGEST_EXPRESSION = 20_000;
 const LITERAL = String.raw`'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\b(?:true|false|\d+)\b`;

@@ -14,6 +14,7 @@ import type { Search } from './search.js';
 import type { Trial } from './trials.js';
 
 const LONGEST_MESSAGE = 400;
+const MOST_INPUTS = 12;
 
 export interface Disagreement {
   mirror: string;
@@ -135,7 +136,8 @@ function account({ mirror, controllers }: Search, cause: Cause): string {
   const lacksContext = actual.result === 'error' && /Unknown key|context/.test(actual.message ?? '');
   return [
     `The controller at ${controller.ref}${only}: ${outcomesText(outcomes)}.`,
-    ...(read.length > 0 ? [`It goes by: ${listed(read, 12)}.`] : []),
+    ...read.slice(0, MOST_INPUTS).map((line) => `- ${line}`),
+    ...(read.length > MOST_INPUTS ? [`- and ${read.length - MOST_INPUTS} more`] : []),
     `Row ${(way.row ?? 0) + 1} of the mirror: the policy ${deedText(expected)}.`,
     `In Kyverno: the policy ${behaviour.results.length > 0 ? deedText(actual) : 'does not match it'}.`,
     ...(lacksContext ? ["Kyverno looks nothing up here, so give the policy's context under `values`."] : []),

@@ -35,7 +35,7 @@ export class Generator {
   /** By decision, all that it can read. */
   private readonly variables = new Map<string, Set<Variable>>();
   /** What only the policy or the mirror tests. */
-  private readonly foreign: Variable[];
+  readonly foreign: Variable[];
 
   constructor(
     private readonly mirror: Mirror,

@@ -5,9 +5,9 @@ import { isLiteral, type Step } from '../decision/data.js';
 import type { Literal } from '../decision/terms.js';
 import type { Setup } from '../policy/apply.js';
 import { ANCHOR, sitesOf, type Site } from '../policy/sites.js';
-import { testedIn, type Names, type Tested } from './expressions.js';
+import { testedIn, type Meaning, type Names, type Tested } from './expressions.js';
 
-const ROOT = [{ path: [], isDirect: true }];
+const ROOT: Meaning[] = [{ path: [], isDirect: true }];
 const MOST_PLACES_OF_A_NAME = 20;
 const TOP_FIELDS: Names = new Map(
   ['metadata', 'spec', 'status', 'data'].map((name) => [name, [{ path: [name], isDirect: true }]]),
@@ -20,10 +20,7 @@ export function testedByMirror({ expect, waive }: Mirror): Tested[] {
 export function testedByPolicy({ policy, rule }: Setup): Tested[] {
   const { value } = policy.document;
   const sites = sitesOf(policy).filter((site) => rule === undefined || site.rule === undefined || site.rule === rule);
-  const names = new Map([...['object', 'request.object'].map((name) => [name, ROOT] as const)]) as Map<
-    string,
-    Pick<Tested, 'path' | 'isDirect'>[]
-  >;
+  const names = new Map(['object', 'request.object'].map((name) => [name, ROOT]));
   // Variables first, since a condition may be written above those that it uses.
   return [...sites.filter(({ defines }) => defines), ...sites.filter(({ defines }) => !defines)].flatMap((site) => {
     const { language, path, code, defines } = site;
@@ -36,11 +33,7 @@ export function testedByPolicy({ policy, rule }: Setup): Tested[] {
 }
 
 /** A variable that is no more than a place stands for it. Any other may pass on the value of each place that it reads. */
-function standsFor(
-  { code, defines }: Site,
-  names: Names,
-  tested: readonly Tested[],
-): Pick<Tested, 'path' | 'isDirect'>[] {
+function standsFor({ code, defines }: Site, names: Names, tested: readonly Tested[]): Meaning[] {
   const keyMap = /(annotations|labels)\b(?!\s*[.[])/.exec(code)?.[1];
   if (keyMap && tested.length === 0) return [{ path: ['metadata', keyMap], isDirect: true }];
   const isPlain = tested.length === 1 && testedIn(code, names, [null])[0]?.literals.includes(null) === true;

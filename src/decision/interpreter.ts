@@ -29,7 +29,8 @@ import { Inputs, type Situation } from './inputs.js';
 import { modelOf } from './library/index.js';
 import type { Run } from './run.js';
 import { calculate, concat, equal, format, isEmpty, isNil, less } from './scalars.js';
-import { inputId, loopAt, termAt, type Literal, type Logic, type Term, type TermId, type TermOf } from './terms.js';
+import { findLoopFree, inputId, loopAt, termAt } from './terms.js';
+import type { Literal, Logic, Term, TermId, TermOf } from './terms.js';
 
 const MOST_ROUNDS = 100_000;
 /** How many items of an open list are tried. */
@@ -79,6 +80,8 @@ export class Interpreter {
     const value = this.run.settled(plain(this.value(id)));
     if (typeof value === 'boolean' || value === null) return value === true;
     if (value instanceof Open) return this.run.equals(value, true);
+    const { op, args } = termAt(this.logic, id);
+    if (op === 'if') return this.holds(args[this.holds(args[0]) ? 1 : 2]);
     const unknown = unknownAmong(value);
     // Two of the orders of a list say nothing of the others.
     if (unknown.cause === 'order') this.run.doubts.push(unknown);
@@ -337,12 +340,6 @@ export class Interpreter {
 
 function newScope(round: Scope['round'], slots: Datum[]): Scope {
   return { round, slots, values: new Map(), loops: new Map() };
-}
-
-function findLoopFree({ terms }: Logic): boolean[] {
-  const isFree: boolean[] = [];
-  for (const { op, args } of terms) isFree.push(op !== 'round' && op !== 'carried' && args.every((arg) => isFree[arg]));
-  return isFree;
 }
 
 function reversed(items: Datum[] | Unknown): Datum {

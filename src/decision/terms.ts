@@ -217,3 +217,10 @@ export function inputId(input: Input): string {
 export function isUnknownFor(term: Term, cause: Cause): boolean {
   return term.op === 'unknown' && term.cause === cause;
 }
+
+/** For each term, whether it is the same in every round of every loop. */
+export function findLoopFree({ terms }: Logic): boolean[] {
+  const isFree: boolean[] = [];
+  for (const { op, args } of terms) isFree.push(op !== 'round' && op !== 'carried' && args.every((arg) => isFree[arg]));
+  return isFree;
+}

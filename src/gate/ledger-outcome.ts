@@ -2,7 +2,16 @@ import type { Finding, Severity } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
 import type { FileEdit } from '../tree/tree.js';
 import type { PinnedCharts } from './facts/pinned.js';
-import { leadsReport, reportOf, type Change, type LedgerSummary, type Outcome, type Undecided } from './report.js';
+import {
+  leadsReport,
+  reportOf,
+  verificationOf,
+  type Change,
+  type LedgerSummary,
+  type Outcome,
+  type Undecided,
+  type Verified,
+} from './report.js';
 
 /** What a use case found for one ledger. */
 export interface LedgerOutcome {
@@ -10,6 +19,8 @@ export interface LedgerOutcome {
   findings: Finding[];
   changes: Change[];
   undecided: Undecided[];
+  /** Absent where no mirror was tried. */
+  verified?: Verified[] | undefined;
   edits: FileEdit[];
 }
 
@@ -24,9 +35,10 @@ export function combine(outcomes: readonly LedgerOutcome[], scan: PinnedCharts):
   const findings = outcomes.flatMap(({ summary, findings }) =>
     findings.map((each) => ({ ...each, ledger: summary.name })),
   );
+  const verified = outcomes.flatMap((outcome) => outcome.verified ?? []);
   // Ledgers may share a test suite, and environments a line.
-  const distinct = uniqueBy([...scan.findings, ...findings], ({ code, file, line, message }) =>
-    JSON.stringify([code, file, line, message]),
+  const distinct = uniqueBy([...scan.findings, ...findings], ({ code, file, line, message, object }) =>
+    JSON.stringify([code, file, line, message, object]),
   );
   return {
     report: reportOf(
@@ -35,6 +47,7 @@ export function combine(outcomes: readonly LedgerOutcome[], scan: PinnedCharts):
         ledgers: outcomes.map(({ summary }) => summary),
         changes: outcomes.flatMap(({ changes }) => changes),
         undecided: outcomes.flatMap(({ undecided }) => undecided),
+        ...(verified.length > 0 && verificationOf(verified)),
       },
     ),
     edits: scan.complete ? outcomes.flatMap(({ edits }) => edits) : [],

@@ -25,6 +25,7 @@ export interface Report {
   mirrors?: Verified['coverage'][];
   objects?: number;
   disagreements?: Disagreement[];
+  proposedMirrors?: ProposedMirror[];
   /** Of a review: each pin that moved. */
   bumps?: Bump[];
   /** Of an audit: each pinned version. */
@@ -108,6 +109,13 @@ export interface Proof {
   ledger: string;
   id: string;
   rows: (Place & { name: string })[];
+}
+
+/** A mirror for a person to confirm, as it would stand in the configuration. */
+export interface ProposedMirror {
+  ledger: string;
+  name: string;
+  mirror: Record<string, unknown>;
 }
 
 /** What the search of one mirror found. */

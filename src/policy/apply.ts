@@ -30,7 +30,7 @@ export interface Admission {
   object: unknown;
 }
 
-const CLI_API = 'cli.kyverno.io/v1alpha1';
+export const CLI_API = 'cli.kyverno.io/v1alpha1';
 const POLICY_FILE = 'policy.yaml';
 /** A process takes about as long to start as these take to run. */
 const WORTH_A_PROCESS = { rules: 600, validating: 150, mutating: 20 };

@@ -74,6 +74,13 @@ test('a lookup may find anything, but not two things at once', () => {
 describe('what is unknown', () => {
   const PICKED = unknown('unresolved', 'outside.Pick');
 
+  test('goes one way in a run, also where it is the arm of a condition', () => {
+    const throughArm = when(equal(annotation('a'), ''), PICKED, false);
+    expect(outcomes(logicOf(when(throughArm, when(PICKED, 'same', 'other'), when(PICKED, 'other', 'same'))))).toEqual([
+      'same',
+    ]);
+  });
+
   test('is named where the outcome hangs on it', () => {
     expect(answer(logicOf(when(PICKED, 'a', 'b')))).toMatchObject({
       outcomes: ['a', 'b', 'unknown'],

@@ -13,3 +13,35 @@ ledgers:
       - description: There is no Service mutating webhook
         query: "[?kind=='MutatingWebhookConfiguration'].webhooks[].rules[].resources[] | contains(@, 'services')"
         equals: false
+    mirrors:
+      service:
+        policy: load-balancer-subnets
+        rule: service
+        values:
+          settings: &settings
+            data: { mode: adopt, private: subnet-0a1, public: subnet-0b1 }
+        expect:
+          - object: metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-subnets"
+            result: unchanged
+          - { when: { service-owner: 'false' }, result: unchanged }
+          - { when: { service-scheme: error }, result: unchanged }
+          - when: { service-scheme: internal }
+            sets: { 'metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-subnets"': subnet-0a1 }
+          - when: { service-scheme: internet-facing }
+            sets: { 'metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-subnets"': subnet-0b1 }
+      ingress:
+        policy: load-balancer-subnets
+        rule: ingress
+        base: { spec: { ingressClassName: alb } }
+        given: { 'field:IngressClassParams.spec.scheme': null }
+        values: { settings: *settings, classParams: { spec: {} } }
+        expect:
+          - { object: "spec.ingressClassName != 'alb'", result: unchanged }
+          - { object: metadata.annotations."alb.ingress.kubernetes.io/subnets", result: unchanged }
+          # Another member of the group may set the scheme.
+          - { object: metadata.annotations."alb.ingress.kubernetes.io/group.name", result: unchanged }
+          - { when: { ingress-scheme: error }, result: unchanged }
+          - when: { ingress-scheme: internal }
+            sets: { 'metadata.annotations."alb.ingress.kubernetes.io/subnets"': subnet-0a1 }
+          - when: { ingress-scheme: internet-facing }
+            sets: { 'metadata.annotations."alb.ingress.kubernetes.io/subnets"': subnet-0b1 }

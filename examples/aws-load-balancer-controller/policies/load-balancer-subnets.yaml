@@ -33,7 +33,7 @@ spec:
         - name: legacyInternal
           variable:
             jmesPath: request.object.metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-internal"
-            default: ''
+            default: false
         # A class settles whose Service it is. Without one, the type annotations do.
         - name: owned
           variable:
@@ -42,14 +42,18 @@ spec:
               || (class == '' && (type == 'nlb-ip' || (type == 'external' && contains(['ip', 'instance'], targetType))))
         # The legacy annotation is a Go bool, in any of its spellings. With neither annotation, a load balancer that
         # exists keeps its scheme, which only AWS knows; so the default applies to new Services alone.
+        - name: legacyScheme
+          variable:
+            jmesPath: >-
+              (contains(['true', 'True', 'TRUE', 't', 'T', '1'], legacyInternal) && 'internal')
+              || (contains(['false', 'False', 'FALSE', 'f', 'F', '0'], legacyInternal) && 'internet-facing')
+              || ((legacyInternal != `false` || request.operation != 'CREATE') && 'unknown')
+              || 'internal'
+        # To the controller an empty annotation is an error, and not an absent one, so `||` would be wrong here.
         - name: scheme
           variable:
             jmesPath: >-
-              request.object.metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-scheme"
-              || (contains(['true', 'True', 'TRUE', 't', 'T', '1'], legacyInternal) && 'internal')
-              || (contains(['false', 'False', 'FALSE', 'f', 'F', '0'], legacyInternal) && 'internet-facing')
-              || ((legacyInternal != '' || request.operation != 'CREATE') && 'unknown')
-              || 'internal'
+              not_null(request.object.metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-scheme", legacyScheme)
       preconditions:
         all:
           - { key: '{{ settings.data.mode }}', operator: Equals, value: adopt }
@@ -58,7 +62,8 @@ spec:
           - key: '{{ request.object.metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-subnets" || '''' }}'
             operator: Equals
             value: ''
-          - { key: '{{ scheme }}', operator: AnyIn, value: [internal, internet-facing] }
+          # AnyIn would take a scheme of "*" for a wildcard.
+          - { key: "{{ contains(['internal', 'internet-facing'], scheme) }}", operator: Equals, value: true }
       mutate:
         patchStrategicMerge:
           metadata:
@@ -81,9 +86,7 @@ spec:
         - name: scheme
           variable:
             jmesPath: >-
-              classParams.spec.scheme
-              || request.object.metadata.annotations."alb.ingress.kubernetes.io/scheme"
-              || 'internal'
+              not_null(classParams.spec.scheme, request.object.metadata.annotations."alb.ingress.kubernetes.io/scheme", 'internal')
       preconditions:
         all:
           - { key: '{{ settings.data.mode }}', operator: Equals, value: adopt }
@@ -95,7 +98,7 @@ spec:
           - key: '{{ !(classParams.spec.subnets || request.object.metadata.annotations."alb.ingress.kubernetes.io/subnets") }}'
             operator: Equals
             value: true
-          - { key: '{{ scheme }}', operator: AnyIn, value: [internal, internet-facing] }
+          - { key: "{{ contains(['internal', 'internet-facing'], scheme) }}", operator: Equals, value: true }
       mutate:
         patchStrategicMerge:
           metadata:

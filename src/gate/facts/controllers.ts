@@ -7,15 +7,22 @@ import { logics } from '../../derive/derive.js';
 import type { Host } from '../../host/host.js';
 import type { Ledger, Status } from '../../ledger/schema.js';
 import { liveSymbols, parseId } from '../../ledger/symbols.js';
+import type { Policy } from '../../policy/policy.js';
 import type { Release } from './releases.js';
 import { renderedSettings } from './settings.js';
+
+/** What is needed to verify the mirrors of one ledger. */
+export interface Grounds {
+  watch: Watch;
+  releases: readonly Release[];
+  ledger: Ledger | undefined;
+  policies: readonly Policy[];
+}
 
 /** The decisions that a mirror names, once for each pinned version and each set of rendered settings. */
 export async function controllersFor(
   host: Host,
-  watch: Watch,
-  releases: readonly Release[],
-  ledger: Ledger | undefined,
+  { watch, releases, ledger }: Grounds,
   mirror: Mirror,
 ): Promise<Controller[]> {
   const names = decisionsOf(mirror);

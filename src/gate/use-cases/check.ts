@@ -57,6 +57,7 @@ async function checkLedger(tree: Tree, host: Host, config: Config, gathered: Gat
   const stale = file ? staleness(pinned, file, live) : [];
   const locate = locateIn(file, live && (stale.find(({ cause }) => cause === 'bump') ?? pinned.pins[0]));
   const quietness = await quietnessOfBump(host, gathered, stale);
+  const mirrored = await verifyMirrors(host, gathered);
   // Offline, nothing tells a quiet bump from another.
   const bumpPasses = config.quietBumps === 'pass' && (!live || quietness.quietBump === true);
   return {
@@ -67,10 +68,12 @@ async function checkLedger(tree: Tree, host: Host, config: Config, gathered: Gat
         : [noLedger(pinned)]),
       ...ledgerFindings(gathered, locate),
       ...(await proofFindings(tree, host, gathered, locate)),
+      ...(mirrored?.findings ?? []),
       ...(live?.findings ?? []),
       ...tested.findings,
     ],
     changes: live?.changes ?? [],
+    verified: mirrored?.verified,
     ...previewSync(pinned.watch.name, file, live?.ledger),
   };
 }
@@ -91,6 +94,13 @@ async function proofFindings(tree: Tree, host: Host, gathered: Gathered, locate:
   if (!ledger || !pinned.watch.prove || tested.findings.some(({ severity }) => severity === 'error')) return [];
   const { proveLedger } = await import('./prove.js');
   return (await proveLedger(tree, host, pinned.watch, ledger, locate)).findings;
+}
+
+/** Offline there is no controller to ask. */
+async function verifyMirrors(host: Host, { pinned: { watch }, live, tested: { policies } }: Gathered) {
+  if (!live || watch.mirrors.length === 0) return undefined;
+  const { verifyLedger } = await import('./verify.js');
+  return verifyLedger(host, { watch, policies, ledger: live.ledger, releases: live.releases });
 }
 
 /** Runs the two side by side, and lets neither outlive the other's failure or change which failure is reported. */

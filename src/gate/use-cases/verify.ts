@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import pMap from 'p-map';
-import { requireConfig, type Mirror, type Watch } from '../../config/load.js';
+import { requireConfig, type Config, type Mirror, type Watch } from '../../config/load.js';
 import { coverageOf, disagreementOf, findingsOf } from '../../conform/findings.js';
 import { search, type Search } from '../../conform/search.js';
 import { requireDecisions, setupFor } from '../../conform/validate.js';
@@ -8,40 +8,77 @@ import { blaming, CannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
 import type { Host } from '../../host/host.js';
 import { readLedger } from '../../ledger/file.js';
-import type { Ledger } from '../../ledger/schema.js';
-import type { Policy } from '../../policy/policy.js';
-import type { Tree } from '../../tree/tree.js';
-import { controllersFor } from '../facts/controllers.js';
-import { findPinned } from '../facts/pinned.js';
+import type { FileEdit, Tree } from '../../tree/tree.js';
+import { controllersFor, type Grounds } from '../facts/controllers.js';
+import { findPinned, type Pinned } from '../facts/pinned.js';
 import { policiesOf } from '../facts/policies.js';
-import { deriveReleases, type Release } from '../facts/releases.js';
-import { orCouldNotRun, reportOf, verificationOf, type Outcome, type Verified } from '../report.js';
+import { deriveReleases } from '../facts/releases.js';
+import {
+  orCouldNotRun,
+  reportOf,
+  verificationOf,
+  type Outcome,
+  type ProposedMirror,
+  type Verified,
+} from '../report.js';
+import { writeTests } from './write-tests.js';
 
-/** What is needed to verify the mirrors of one ledger. */
-export interface Grounds {
-  watch: Watch;
-  releases: readonly Release[];
-  ledger: Ledger | undefined;
-  policies: readonly Policy[];
+export interface VerifyOptions {
+  /** Drafts mirrors, and verifies nothing. */
+  propose?: boolean;
+  writeTests?: boolean;
 }
 
-/** Looks for objects on which a policy and the controller disagree. */
-export function verify(tree: Tree, host: Host): Promise<Outcome> {
+/** Looks for objects on which a policy and the controller disagree. The outcome's edits are tests. */
+export function verify(tree: Tree, host: Host, options: VerifyOptions = {}): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await requireConfig(tree);
     const ledgers = config.ledgers.filter(({ mirrors }) => mirrors.length > 0);
+    if (options.propose || ledgers.length === 0) return proposing(tree, host, config, options);
     const { pinned, findings } = await findPinned(tree, { ...config, ledgers });
-    const verified: Verified[] = [];
+    const [verified, edits, notes]: [Verified[], FileEdit[], string[]] = [[], [], []];
     for (const each of pinned) {
       const { watch } = each;
-      const [policies, file] = [await policiesOf(tree, host, watch), await readLedger(tree, watch.name)];
-      const grounds = { watch, policies, ledger: file?.ledger, releases: await deriveReleases(host, each) };
-      const searches = await eachMirror(watch, (mirror) => searchMirror(host, grounds, mirror));
-      findings.push(...searches.flatMap(findingsOf).map((finding) => ({ ...finding, ledger: watch.name })));
-      verified.push(...searches.map((found) => verifiedIn(watch, found)));
+      const grounds = await groundsOf(tree, host, each);
+      for (const found of await eachMirror(watch, (mirror) => searchMirror(host, grounds, mirror))) {
+        const own = findingsOf(found);
+        const isSound = own.every(({ severity }) => severity !== 'error');
+        const written = options.writeTests && isSound ? await writeTests(tree, host, watch, found) : undefined;
+        if (options.writeTests && !isSound)
+          notes.push(`No tests were written for the mirror ${found.mirror.name}, since it does not hold.`);
+        findings.push(...[...own, ...(written?.findings ?? [])].map((finding) => ({ ...finding, ledger: watch.name })));
+        verified.push(verifiedIn(watch, found));
+        edits.push(...(written?.edits ?? []));
+        notes.push(...(written?.notes ?? []));
+      }
     }
-    return { report: reportOf(findings, verificationOf(verified)), edits: [] };
+    return { report: reportOf(findings, { ...verificationOf(verified), notes }), edits };
   });
+}
+
+async function proposing(tree: Tree, host: Host, config: Config, { propose }: VerifyOptions): Promise<Outcome> {
+  const { proposeMirrors, proposalsText } = await import('./propose-mirrors.js');
+  const { pinned, findings } = await findPinned(tree, config);
+  const proposals: ProposedMirror[] = [];
+  for (const each of pinned) proposals.push(...(await proposeMirrors(tree, host, await groundsOf(tree, host, each))));
+  const remedy =
+    proposals.length > 0
+      ? 'Add one of those proposed, once you have confirmed it.'
+      : 'No policy without a mirror was seen to tell the outcomes apart, so none is proposed. `pinledger table` lists the outcomes for writing one.';
+  if (!propose || proposals.length === 0) {
+    const message = propose ? remedy : `No ledger has \`mirrors\`, so nothing was verified. ${remedy}`;
+    findings.push({ code: 'nothing-verified', severity: 'error', message, ...config.placeOf('ledgers') });
+  }
+  return {
+    report: reportOf(findings, { ...verificationOf([]), proposedMirrors: proposals, notes: proposalsText(proposals) }),
+    edits: [],
+  };
+}
+
+async function groundsOf(tree: Tree, host: Host, pinned: Pinned): Promise<Grounds> {
+  const { watch } = pinned;
+  const [policies, file] = [await policiesOf(tree, host, watch), await readLedger(tree, watch.name)];
+  return { watch, policies, ledger: file?.ledger, releases: await deriveReleases(host, pinned) };
 }
 
 /** For `check`, where a mirror that a bump has outdated is one finding among the others. */
@@ -75,11 +112,12 @@ async function eachMirror<T>({ mirrors }: Watch, work: (mirror: Mirror) => Promi
   return Promise.all(settled.map(([result]) => result));
 }
 
-function searchMirror(host: Host, { watch, releases, ledger, policies }: Grounds, mirror: Mirror): Promise<Search> {
+function searchMirror(host: Host, grounds: Grounds, mirror: Mirror): Promise<Search> {
+  const { watch, policies } = grounds;
   return blaming(mirror.placeOf(), async () => {
     requireDecisions(mirror, Object.keys(watch.decisions));
     const setup = setupFor(mirror, policies);
-    const [first, ...others] = await controllersFor(host, watch, releases, ledger, mirror);
+    const [first, ...others] = await controllersFor(host, grounds, mirror);
     if (!first)
       throw new CannotRun('pin-not-found', `${watch.chart} has no pin that can be read. Run \`pinledger pins\`.`);
     return search(host, mirror, setup, [first, ...others]);

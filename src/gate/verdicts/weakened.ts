@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { entriesOf, loadConfig, type Config, type Watch } from '../../config/load.js';
+import { entriesOf, loadConfig, type Config, type Mirror, type Watch } from '../../config/load.js';
 import { CONFIG_FILE } from '../../config/path.js';
 import { unlessCannotRun } from '../../core/cannot-run.js';
 import type { Finding, Place } from '../../core/finding.js';
@@ -35,7 +35,7 @@ async function inConfig(base: Tree, head: Tree, before: Config, after: Config): 
   const loosened = inSettings(before, after);
   for (const was of before.ledgers) {
     const is = after.ledgers.find(({ name }) => name === was.name);
-    if (is) loosened.push(...inWatch(was, is), ...(await inLedger(base, head, is)));
+    if (is) loosened.push(...inWatch(was, is), ...inMirrors(was, is), ...(await inLedger(base, head, is)));
     else loosened.push({ what: `drops the ledger ${was.name}`, ...after.placeOf('ledgers') });
   }
   return loosened;
@@ -100,6 +100,28 @@ function inWatch(before: Watch, after: Watch): Loosening[] {
     minTests:
       after.minTests < before.minTests && `lowers the \`minTests\` ${of} from ${before.minTests} to ${after.minTests}`,
     prove: before.prove && !after.prove && `turns the \`prove\` ${of} off`,
+  });
+}
+
+function inMirrors(before: Watch, after: Watch): Loosening[] {
+  return before.mirrors.flatMap((was) => {
+    const is = after.mirrors.find(({ name }) => name === was.name);
+    if (!is) return [{ what: `drops the mirror ${was.name} of ${before.name}`, ...after.placeOf('mirrors') }];
+    const of = `of the mirror ${was.name}`;
+    // No edit to what is asked, or of which objects, can be told from a loosening.
+    const keys = ['policy', 'rule', 'given', 'base', 'values', 'resources', 'namespaceLabels', 'expect'] as const;
+    const changes = (key: keyof Mirror): string | false =>
+      !isDeepStrictEqual(was[key], is[key]) && `changes the \`${key}\` ${of}`;
+    const [waived, waives] = [was, is].map(({ waive }) => waive.map(({ when, object }) => [when, object]));
+    return where(is.placeOf, {
+      ...Object.fromEntries(keys.map((key) => [key, changes(key)])),
+      environments:
+        is.environments !== undefined &&
+        (!was.environments || lost(was.environments, is.environments).length > 0) &&
+        `narrows the \`environments\` ${of}`,
+      waive: lost(waives ?? [], waived ?? []).length > 0 && `waives a disagreement ${of}`,
+      maxObjects: is.maxObjects < was.maxObjects && `lowers the \`maxObjects\` ${of}`,
+    });
   });
 }
 
