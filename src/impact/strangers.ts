@@ -1,4 +1,5 @@
 // Names that a repository uses, and that one release of a controller does not have.
+import { distance } from 'fastest-levenshtein';
 import type { Place } from '../core/finding.js';
 import { groupBy } from '../core/values.js';
 import { closest } from '../core/words.js';
@@ -25,6 +26,8 @@ export interface Stranger {
   /** What to say once the older side of `move` is seen to have had it. */
   dead(move: Move, symbol: SurfaceSymbol, staysBehind: boolean): Remark[];
 }
+
+const MOST_EDITS = 2;
 
 export function strangeKeys(version: Version, uses: readonly KeyUse[]): Stranger[] {
   const reader = keyReader(version);
@@ -118,19 +121,13 @@ export function unknownRemarks(version: Version, { kind, name, places }: Strange
   }));
 }
 
-/** Judged by the part in which two names differ, since a long prefix in common makes any two look alike. */
+/** A long prefix in common makes any two names look alike, so the edits that are allowed do not grow with the length. */
 function nearest(name: string, symbols: readonly SurfaceSymbol[]): SurfaceSymbol | undefined {
-  const found = symbols.find(
-    (symbol) =>
-      symbol.name ===
-      closest(
-        name,
-        symbols.map((each) => each.name),
-      ),
+  const meant = closest(
+    name,
+    symbols.map((symbol) => symbol.name),
   );
-  const [a = '', b = ''] = [name, found?.name ?? ''];
-  const start = Math.max(0, Array.from(a).findIndex((character, index) => character !== b[index]) - 4);
-  return name.length > 3 && closest(a.slice(start, start + 12), [b.slice(start, start + 12)]) !== undefined
-    ? found
-    : undefined;
+  const isNear =
+    meant !== undefined && distance(name.toLowerCase(), meant.toLowerCase()) <= Math.min(MOST_EDITS, name.length / 3);
+  return isNear ? symbols.find((symbol) => symbol.name === meant) : undefined;
 }

@@ -55,7 +55,10 @@ async function auditVersion(
   const deployments = await around.deploy(pins);
   found.noteRenders(deployments);
   const located = deployments[0] ? await locate(host, [deployments[0]], hintsFor(config, found.summary.chart)) : [];
-  if ('why' in located) return found.limit(`not checked: ${located.why}`);
+  if ('why' in located) {
+    found.limit(`not checked: ${located.why}`);
+    return;
+  }
   if (!located[0]) return;
   const version = await versionOf(host, located[0], deployments);
   found.noteSource(version);
@@ -80,7 +83,10 @@ async function judge(
 ): Promise<void> {
   const drop = await past.dropOf((version) => stranger.symbolIn(version) !== undefined);
   const symbol = drop && stranger.symbolIn(drop.last);
-  if (!drop || !symbol) return found.add(unknownRemarks(after, stranger));
+  if (!drop || !symbol) {
+    found.add(unknownRemarks(after, stranger));
+    return;
+  }
   const { last: before, by, isExact } = drop;
   const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
   found.add(

@@ -88,7 +88,10 @@ async function reviewBump(around: Surroundings, found: Review, pins: readonly Mo
   if (!old[0] || !now[0]) return;
   const hints = hintsFor(config, found.summary.chart);
   const located = await locate(host, [old[0], now[0]], hints);
-  if ('why' in located) return found.limit(`only values checked: ${located.why}`);
+  if ('why' in located) {
+    found.limit(`only values checked: ${located.why}`);
+    return;
+  }
   const [was, is] = located;
   if (!was || !is) return;
   const [before, after] = [await versionOf(host, was, old), await versionOf(host, is, now)];
@@ -110,7 +113,8 @@ async function reviewValues(found: Review, before: Deployment, after: Deployment
     // What only the cluster knows may be what the chart misses.
     const severity = after.unknown.length > 0 ? 'warning' : 'error';
     found.add([{ ...after.refusal.toFinding(), severity, file, line, symbol: `render:${after.chart.name}` }]);
-    return found.limit('values and flags not checked: the chart does not render');
+    found.limit('values and flags not checked: the chart does not render');
+    return;
   }
   found.noteRenders([after, before]);
   if (!before.manifests || !after.manifests) return;
