@@ -70,6 +70,7 @@ export const commands: CommandSpec[] = [
     options: [
       { flags: '--offline', description: 'judge by the files alone: fetch, render and derive nothing' },
       { flags: '--latest', description: 'say what a bump to the newest published chart will ask for' },
+      { flags: '--verbose', description: 'show every finding, change and diff' },
     ],
     formats: ['sarif'],
     examples: ['pinledger check', 'pinledger check --offline', 'pinledger check --format sarif > pinledger.sarif'],
@@ -78,6 +79,7 @@ export const commands: CommandSpec[] = [
   {
     usage: 'sync [dir]',
     summary: 'Derive the inputs at the pinned versions, and write them to the ledger',
+    options: [{ flags: '--verbose', description: 'show every finding, change and diff' }],
     examples: ['pinledger sync'],
     load: () => import('./commands/sync.js'),
   },

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import type { CannotRun } from '../core/cannot-run.js';
 import { couldNotRun, type Conclusion } from '../gate/report.js';
 import { renderSarif } from '../report/sarif.js';
+import { renderShortReport } from '../report/short-report.js';
 import { renderReport, type PrintedReport } from '../report/text-report.js';
 import { wantsColour, type Streams } from './streams.js';
 import { printJson, type ExitCode, type Terminal } from './terminal.js';
@@ -10,9 +11,10 @@ export const exitCodes: Record<Conclusion, ExitCode> = { pass: 0, fail: 1, error
 
 type Printer = Pick<Terminal, 'print' | 'colour'> & { format: string | undefined };
 
-export function printReport(printer: Printer, report: PrintedReport): ExitCode {
+export function printReport(printer: Printer, report: PrintedReport, { short = false } = {}): ExitCode {
+  const render = short ? renderShortReport : renderReport;
   if (printer.format === 'json') printJson(printer, report);
-  else printer.print(printer.format === 'sarif' ? renderSarif(report) : renderReport(report, printer.colour));
+  else printer.print(printer.format === 'sarif' ? renderSarif(report) : render(report, printer.colour));
   return exitCodes[report.conclusion];
 }
 

@@ -8,6 +8,11 @@ export interface Place {
   line?: number;
 }
 
+export interface PolicyLine extends Place {
+  /** The policy's. */
+  name: string;
+}
+
 export interface Finding extends Partial<Place> {
   code: Code;
   severity: Severity;
@@ -16,6 +21,10 @@ export interface Finding extends Partial<Place> {
   /** The ledger and the symbol id that the finding is about, where there is one. */
   ledger?: string;
   symbol?: string;
+  /** The input that clearly takes the place of `symbol`. */
+  replacedBy?: string;
+  /** Where the ledger's policies have `symbol`. */
+  policies?: PolicyLine[];
   /** In a review or an audit: the chart that the finding is about, and the line of its source that shows it. */
   chart?: string;
   upstream?: Upstream;

@@ -11,6 +11,8 @@ export interface SlicePart {
   wiring?: string;
   /** Of the code that the decision uses. */
   usedDigest: string;
+  /** The lines of the file that hold that code. */
+  usedLines?: number[];
   /** Of all its code, comments and layout aside. */
   wholeDigest: string;
 }

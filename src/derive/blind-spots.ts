@@ -1,6 +1,6 @@
 // Where the analysis is incomplete, an input that it does not find may be there all the same.
 import { unique } from '../core/values.js';
-import { listed } from '../core/words.js';
+import { fitsPattern, listed } from '../core/words.js';
 import { CAUSES } from '../decision/causes.js';
 import {
   inputId,
@@ -35,7 +35,7 @@ export function whatHides(symbol: InputSymbol, before: Analysis, after: Analysis
   const isSetting = symbol.kind !== 'field' || idsOf(before.logic, 'config').has(symbol.id);
   const hides = (other: InputSymbol): boolean => {
     if (other.kind === 'unresolved') return true;
-    if (isKey) return other.kind === symbol.kind && covers(other.name, symbol.name);
+    if (isKey) return other.kind === symbol.kind && other.name.includes('*') && fitsPattern(other.name, symbol.name);
     // A trace that is cut short loses the settings that stood behind the value.
     return untraced.has(other.id) && isSetting;
   };
@@ -56,12 +56,6 @@ function idsOf({ terms }: Logic, kind: InputKind): Set<string> {
 
 function limitsIn({ terms }: Logic): string[] {
   return terms.some((term) => isUnknownFor(term, 'limit')) ? [CAUSES.limit] : [];
-}
-
-/** Whether a key fits a name that has `*` for what is not known. */
-function covers(pattern: string, key: string): boolean {
-  const parts = pattern.split('*');
-  return parts.length > 1 && key.startsWith(parts[0] ?? '') && key.endsWith(parts.at(-1) ?? '');
 }
 
 /** The calls that were not followed, and that are handed something which holds `place`. */

@@ -4,6 +4,7 @@ import { witnessOf } from '../decision/explore/witness.js';
 import type { Settings } from '../decision/inputs.js';
 import type { Analysis, SlicePart } from './analysis.js';
 import { unfollowedIn, whatHides } from './blind-spots.js';
+import { decidingLines } from './deciding-lines.js';
 import { renamedSymbol, withRenames, type Renames } from './renames.js';
 import type { Difference, InputSymbol, LogicChange } from './types.js';
 
@@ -136,8 +137,15 @@ function describe([was, is]: Pair): LogicChange[] {
     `@@ -${range(was, hunk.oldStart, hunk.oldLines)} +${range(is, hunk.newStart, hunk.newLines)} @@`,
     ...hunk.lines,
   ]);
+  const deciding = decidingLines(hunks, was, is);
   return [
-    { function: `${part.directory}:${part.name}`, at: part.at, ...(!is && { gone: true }), diff: diff.join('\n') },
+    {
+      function: `${part.directory}:${part.name}`,
+      at: part.at,
+      ...(!is && { gone: true }),
+      diff: diff.join('\n'),
+      ...(deciding.length > 0 && { deciding }),
+    },
   ];
 }
 

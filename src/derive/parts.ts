@@ -1,3 +1,4 @@
+import { unique } from '../core/values.js';
 import { digestOf, shortName, type Coverage, type Declaration, type Expr, type Variable } from '../go/index.js';
 import { sha256 } from '../host/cache.js';
 import type { SlicePart } from './analysis.js';
@@ -22,6 +23,7 @@ function describe(declaration: Declaration, exprs: ReadonlySet<Expr>): SlicePart
     at: { file: file.path, line: file.line(syntax.start) },
     text: syntax.text,
     usedDigest: sha256(signatures.join('\n')).slice(0, 16),
+    usedLines: unique([...exprs].map(({ at }) => file.line(at))),
     wholeDigest: digestOf(syntax),
   };
 }

@@ -52,6 +52,8 @@ export interface LogicChange {
   gone?: boolean;
   /** A unified diff of this function alone. */
   diff: string;
+  /** Those of its changed lines that the decision uses. */
+  deciding?: string[];
 }
 
 export interface Difference {

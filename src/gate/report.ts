@@ -91,6 +91,10 @@ export interface Change {
   upstream?: Upstream;
   /** For `logic`: the upstream diff of that function. */
   diff?: string;
+  /** Those of its changed lines that the decision uses. */
+  deciding?: string[];
+  /** For `removed`: the input that clearly takes its place. */
+  replacedBy?: string;
   /** On the first change of a decision: a smallest object that it now answers differently, if one was found. */
   example?: Witness;
 }

@@ -113,10 +113,11 @@ export function upstreamDiffs(changes: readonly Change[]): string {
 }
 
 export function findingList(findings: readonly Finding[], linkTo: LinkTo = () => undefined): string {
-  const items = findings.map(({ file, line, message, code: name }) => {
+  const items = findings.map(({ file, line, message, code: name, policies = [] }) => {
     const [first = '', ...rest] = message.split('\n');
     const place = file && link(code(line === undefined ? file : `${file}:${line}`), linkTo({ file, line }));
-    const about = `<sub>${[place, name].filter(Boolean).join(' · ')}</sub>`;
+    const named = listed(unique(policies.map((policy) => code(policy.name))));
+    const about = `<sub>${[place, named, name].filter(Boolean).join(' · ')}</sub>`;
     const details = rest.length > 0 && verbatim(cut(rest.join('\n'), MAX_DETAIL_BYTES));
     return item('-', paragraphs(`${text(first)}<br>${about}`, details));
   });

@@ -6,14 +6,14 @@ import { leadsReport, type Change, type LedgerSummary, type Report } from '../ga
 import { coverageText } from './coverage.js';
 import { printable, renderFindings } from './text.js';
 
-type Colours = ReturnType<typeof picocolors.createColors>;
+export type Colours = ReturnType<typeof picocolors.createColors>;
 
 /** A report, and the change to the ledger that it suggests. */
 export interface PrintedReport extends Report {
   patch?: string;
 }
 
-const LABELS: Record<Change['kind'], string> = {
+export const LABELS: Record<Change['kind'], string> = {
   added: 'new input',
   removed: 'dropped',
   changed: 'changed',
@@ -25,7 +25,7 @@ const LABELS: Record<Change['kind'], string> = {
 /** Ends with the findings and the verdict, because the end is what stays on the screen. */
 export function renderReport(report: PrintedReport, colour: boolean): string {
   const colours = picocolors.createColors(colour);
-  const { ledgers = [], changes = [], findings, notes = [], mirrors = [], patch } = report;
+  const { ledgers = [], changes = [], findings, patch } = report;
   const titled = (title: string, diff: string | undefined): string | undefined =>
     diff && `${colours.bold(printable(title))}\n${renderDiff(diff, colour)}`;
   // Where much stands between the top and the findings, these are said at both ends.
@@ -42,11 +42,18 @@ export function renderReport(report: PrintedReport, colour: boolean): string {
     ...unique(changes.map(({ subject, diff }) => titled(`Upstream, in ${subject}`, diff))),
     titled('What `pinledger sync` would write', patch),
     renderFindings(findings, colour),
+    ...closing(report, colours),
+  ];
+  return sections.filter(Boolean).join('\n\n');
+}
+
+export function closing(report: Report, colours: Colours): string[] {
+  const { notes = [], mirrors = [] } = report;
+  return [
     mirrors.map((each) => `${colours.bold(`mirror ${each.mirror}`)}: ${coverageText(each)}`).join('\n'),
     printable(notes.join('\n')),
     verdict(report, colours),
   ];
-  return sections.filter(Boolean).join('\n\n');
 }
 
 export function renderDiff(diff: string, colour: boolean): string {
@@ -58,13 +65,14 @@ export function renderDiff(diff: string, colour: boolean): string {
   return printable(diff.replaceAll('\r', '').trimEnd()).split('\n').map(paint).join('\n');
 }
 
-function ledgerSection(
-  { name, chart, recorded, pinned }: LedgerSummary,
-  changes: Change[],
-  { bold, dim }: Colours,
-): string {
+export function ledgerHeading({ name, chart, recorded, pinned }: LedgerSummary, { bold }: Colours): string {
   const moved = recorded.length > 0 && !sameSet(recorded, pinned);
   const versions = moved ? `${recorded.join(', ')} → ${pinned.join(', ')}` : pinned.join(', ');
+  return `${bold(name)}: ${printable(`${chart} ${versions}`)}`;
+}
+
+function ledgerSection(ledger: LedgerSummary, changes: Change[], colours: Colours): string {
+  const { dim } = colours;
   const rows = [...groupBy(changes, ({ kind, subject, detail }) => `${kind} ${subject} ${detail}`).values()].map(
     (group) => {
       const [{ kind, subject, detail, upstream }] = group;
@@ -78,7 +86,7 @@ function ledgerSection(
       ? `  ${'new answer'.padEnd(11)}${printable(example.summary)}\n  ${''.padEnd(11)}${dim(`in ${decision}`)}`
       : [],
   );
-  return [`${bold(name)}: ${printable(`${chart} ${versions}`)}`, ...unique(examples), ...rows].join('\n');
+  return [ledgerHeading(ledger, colours), ...unique(examples), ...rows].join('\n');
 }
 
 function verdict(

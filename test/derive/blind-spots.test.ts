@@ -65,3 +65,12 @@ test('the gate asks for a review, and calls nothing gone', async () => {
   expect(said).toContainEqual(expect.objectContaining({ code: 'symbol-changed', subject: 'annotation:a' }));
   expect(said.map(({ detail }) => detail).join()).not.toMatch(/gone|no longer consulted/);
 });
+
+test('a search for other keys by a part of their name hides no key', async () => {
+  const { removed, unseen } = await wholeDifference(
+    deciding(
+      `«return ${get('a')}|for key, value := range svc.Annotations { if strings.Contains(key, "zone") { return value } }; return ""»`,
+    ),
+  );
+  expect([removed.map(({ id }) => id), unseen]).toEqual([['annotation:a'], undefined]);
+});

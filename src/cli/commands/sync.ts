@@ -1,7 +1,8 @@
 import { sync } from '../../gate/use-cases/sync.js';
-import { runAndSave } from '../repository.js';
+import { printReport } from '../print-report.js';
+import { save } from '../repository.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 
-export default function (terminal: Terminal, [dir]: [string?]): Promise<ExitCode> {
-  return runAndSave(terminal, dir, (tree) => sync(tree, terminal.host));
+export default async function (terminal: Terminal, [dir]: [string?], { verbose = false }): Promise<ExitCode> {
+  return printReport(terminal, await save(terminal, dir, (tree) => sync(tree, terminal.host)), { short: !verbose });
 }

@@ -6,10 +6,12 @@ import { isChanged } from '../../derive/difference.js';
 import { derive, diff } from '../../derive/derive.js';
 import type { Decision, Difference } from '../../derive/types.js';
 import type { Host } from '../../host/host.js';
+import { isKey } from '../../impact/ownership.js';
 import type { Acceptance, Ledger, LedgerDecision } from '../../ledger/schema.js';
 import { isAccepted } from '../../ledger/versions.js';
 import type { SourceFiles } from '../../source/files.js';
 import { openCommit } from '../../source/source.js';
+import { renames } from '../../surface/renames.js';
 import { keysDecision, keysDifference, readKeys, type KeyReading } from './keys.js';
 import type { Release } from './releases.js';
 import { renderedSettings } from './settings.js';
@@ -147,7 +149,13 @@ async function compareDecisions(
   );
   const symbols = questions.flatMap(({ after }) => after.symbols);
   const settings = renderedSettings(watch, release.installations[0], symbols);
-  return [befores, await diff(host, source, release.source, entries, { ...options, settings })];
+  const differences = await diff(host, source, release.source, entries, { ...options, settings });
+  return [befores, differences.map(withReplacedKeys)];
+}
+
+function withReplacedKeys(difference: Difference): Difference {
+  const replaced = renames(difference.removed.filter(isKey), difference.added, []);
+  return { ...difference, replaced: replaced.map(({ from, to }) => ({ before: from, after: to })) };
 }
 
 async function compareKeys(

@@ -40,7 +40,7 @@ export function toReview({ since, after, found }: Comparison): UnreviewedChange[
 export function changesIn({ since, after, found }: Comparison, source: string, commit: string): Located[] {
   if (!found) return [];
   const { added, removed, changed, logic, example } = found.difference;
-  const { unseen = [], renamed = [], unfollowed } = found.difference;
+  const { unseen = [], renamed = [], replaced = [], unfollowed } = found.difference;
   const left = unfollowed ? 'no longer seen' : 'gone';
   const link = (at: SourceLine | undefined, atCommit = commit): Change['upstream'] =>
     at && { ...at, url: sourceLink(source, atCommit, at.file, at.line) };
@@ -52,7 +52,11 @@ export function changesIn({ since, after, found }: Comparison, source: string, c
   });
   const [was, is] = [found.before, after].map(({ entry, movedTo }) => movedTo ?? entry);
   const rows: Located[] = [
-    ...removed.map((symbol) => row('removed', symbol, 'no longer consulted', since.commit)),
+    ...removed.map((symbol) => {
+      const replacedBy = replaced.find(({ before }) => before === symbol.id)?.after;
+      const detail = `no longer consulted${replacedBy ? `; ${replacedBy} takes its place` : ''}`;
+      return { ...row('removed', symbol, detail, since.commit), replacedBy };
+    }),
     ...unseen.map(({ symbol, behind }) => row('changed', symbol, unseenText(behind), since.commit)),
     ...added.map((symbol) => row('added', symbol, describeSymbol(symbol))),
     ...changed.map((pair) => row('changed', pair.after, describeChange(pair.before, pair.after))),
@@ -62,6 +66,7 @@ export function changesIn({ since, after, found }: Comparison, source: string, c
       detail: `${each.gone ? left : 'changed'} since ${since.ref}`,
       upstream: link(each.at, each.gone ? since.commit : commit),
       diff: each.diff,
+      deciding: each.deciding,
     })),
     ...renamed.map((ids): Located => ({ kind: 'moved', subject: ids.before, detail: `now ${ids.after}` })),
     ...(was && is !== was

@@ -29,7 +29,14 @@ export function droppedInputFindings(ledger: Ledger, policies: readonly Policy[]
     );
     return readsOf(policies, evidenceOfDropped(each, live, policies))
       .filter(({ key }) => !inUse.has(key))
-      .map(({ place }): Finding => ({ code: 'reads-dropped-input', ...verdict, symbol: each.id, ...place }));
+      .map(({ place, name }): Finding => ({
+        code: 'reads-dropped-input',
+        ...verdict,
+        symbol: each.id,
+        replacedBy: each.symbol.replacedBy,
+        policies: [{ name, ...place }],
+        ...place,
+      }));
   });
   return uniqueBy(findings, ({ message, file, line }) => JSON.stringify([message, file, line]));
 }
@@ -75,8 +82,17 @@ function evidenceOfDropped(dropped: Listed, live: readonly Listed[], policies: r
   return isKey && !live.some(({ id }) => parseId(id).name === name) ? [...recorded, { text: name }] : recorded;
 }
 
-function readsOf(policies: readonly Policy[], evidence: readonly Evidence[]): { key: string; place: Place }[] {
+function readsOf(
+  policies: readonly Policy[],
+  evidence: readonly Evidence[],
+): { key: string; name: string; place: Place }[] {
   return evidence.flatMap((each) =>
-    findEvidence(policies, each).map((place) => ({ key: JSON.stringify([each.text, place]), place })),
+    policies.flatMap((policy) =>
+      findEvidence([policy], each).map((place) => ({
+        key: JSON.stringify([each.text, place]),
+        name: policy.name,
+        place,
+      })),
+    ),
   );
 }

@@ -89,7 +89,8 @@ function repository({ key = OLD, version = '1.0.0', ...watch } = {}) {
   };
   pin(version);
   const run = async (...args) => (await pinledger(directory, [...args, '--format', 'json'], env)).json;
-  return { pin, run, write, symbols: () => load(read(LEDGER)).decisions.keys.symbols };
+  const text = async (...args) => (await pinledger(directory, args, env)).stdout;
+  return { pin, run, text, write, symbols: () => load(read(LEDGER)).decisions.keys.symbols };
 }
 
 async function syncedAt(version) {
@@ -188,4 +189,18 @@ test('a source that cannot be found is asked for', async () => {
 test('a ledger with decisions finds a tag behind a prefix too', async () => {
   const { undecided } = await repository({ source: SOURCE, decisions: { open: '.:IsOpen' } }).run('sync');
   expect(undecided).toMatchObject([{ id: `annotation:${OLD}` }]);
+});
+
+test('a ledger with decisions names the policy and the new key, and has the rest behind --verbose', async () => {
+  const { run, text, pin } = repository({ source: SOURCE, decisions: { open: '.:IsOpen' }, minTests: 0 });
+  await run('sync');
+  await run('decide', '*', 'read');
+  pin('2.0.0');
+  expect((await run('check')).findings[0]).toMatchObject({
+    replacedBy: `annotation:${NEW}`,
+    policies: [{ name: 'open-by-default', ...ON_POLICY }],
+  });
+  const [short, verbose] = [await text('check'), await text('check', '--verbose')];
+  expect(short).toMatch(/^error reads-dropped-input.*\n.*Rename it to.*\n +In the policy open-by-default/);
+  expect([short, verbose].map((each) => each.includes(`new input  annotation:${NEW}`))).toEqual([false, true]);
 });

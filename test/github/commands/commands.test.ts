@@ -177,3 +177,13 @@ test('an accept does not cover a change that arrived after it was written', asyn
   expect(replies()).toEqual([expect.stringContaining('accept again')]);
   expect(repository.botCommits).toEqual([]);
 });
+
+test('a pattern covers only the inputs that were reported when it was written', async () => {
+  const { repository, pull, replies, say } = await checkedBump('1.1.0');
+  const command = `/pinledger unread annotation:* ${REASON}`;
+  repository.comment(pull, command).created_at = new Date(Date.now() - 3_600_000).toISOString();
+  await world.settle();
+  expect(replies()).toEqual([expect.stringContaining('had not been reported')]);
+  await say(command);
+  expect(repository.read('change', LEDGER)).toContain(REASON);
+});
