@@ -64,7 +64,9 @@ for (const [repository, commits] of Object.entries(bumps)) {
   for (const commit of commits.filter((each) => wanted.length === 0 || wanted.includes(each))) {
     for (const each of [`${commit}~1`, commit]) replay(checkout, each);
     const report = await review(checkout);
-    const [errors, warnings] = [/^error /gm, /^warning /gm].map((start) => report.match(start)?.length ?? 0);
+    // A chart's line counts the findings that do not fit the screen too.
+    const sum = (pattern) => [...report.matchAll(pattern)].reduce((total, [, amount]) => total + Number(amount), 0);
+    const [errors, warnings] = [sum(/^\S.*: (\d+) error/gm), sum(/^\S.* (\d+) warning/gm)];
     console.log(`== ${repository} ${commit}\n${report}`);
     totals.commits += 1;
     totals.quiet += Number(errors + warnings === 0);
