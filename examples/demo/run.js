@@ -1,4 +1,4 @@
-// Takes a small catalog through a quiet bump and through one that adds an input, with the real command line.
+// Takes a small catalog through a quiet bump, one that adds an input, and a wrong mend, with the real command line.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -11,6 +11,15 @@ const program = fileURLToPath(new URL('../../dist/bin/pinledger.js', import.meta
 const directory = mkdtempSync(join(tmpdir(), 'pinledger-demo-'));
 const catalog = join(directory, 'catalog');
 
+const MIRROR = `    mirrors:
+      owner:
+        policy: public-needs-owner
+        expect:
+          - { object: metadata.labels.owner, result: allow }
+          - { when: { service-exposure: public }, result: deny }
+          - { when: { service-exposure: private }, result: allow }
+`;
+
 function say(text) {
   console.log(`\n${'─'.repeat(100)}\n${text}`);
 }
@@ -21,9 +30,22 @@ async function pinledger(expectedExit, ...args) {
   if (exit !== expectedExit) throw new Error(`pinledger exited with ${exit}, and the demo expected ${expectedExit}`);
 }
 
+function edit(path, from, to) {
+  const file = join(catalog, path);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
+}
+
 function pin(version) {
-  const file = join(catalog, 'apps/tollgate.yaml');
-  writeFileSync(file, readFileSync(file, 'utf8').replace(/targetRevision: .*/, `targetRevision: ${version}`));
+  edit('apps/tollgate.yaml', /targetRevision: .*/, `targetRevision: ${version}`);
+}
+
+function readExposureAs(expression) {
+  console.log(`\n  ${expression}`);
+  const inFull = expression.replace(
+    /exposure|cdn-origin/g,
+    'request.object.metadata.annotations."tollgate.example/$&"',
+  );
+  edit('policies/public-needs-owner.yaml', /key: .*/, `key: ${JSON.stringify(`{{ ${inFull} }}`)}`);
 }
 
 try {
@@ -47,6 +69,25 @@ try {
   );
   pin('1.1.0');
   await pinledger(1, 'check');
+
+  say('So we make the policy read the new annotation, and record that. The ledger is content.');
+  readExposureAs("exposure || (cdn-origin && 'public') || 'private'");
+  await pinledger(1, 'sync');
+  await pinledger(0, 'decide', 'cdn-origin', 'read');
+  await pinledger(0, 'accept');
+  await pinledger(0, 'check');
+
+  say(
+    `But does it give tollgate's answer? A mirror says what we mean, and verify looks for an exception.\n\n${MIRROR}`,
+  );
+  edit('.github/pinledger.yml', /$/, MIRROR);
+  await pinledger(1, 'verify');
+
+  say(
+    'A CDN origin beats the named exposure, so the policy must ask in that order. From now on, check holds it to that.',
+  );
+  readExposureAs("(cdn-origin && 'public') || exposure || 'private'");
+  await pinledger(0, 'check');
 } finally {
   rmSync(directory, { recursive: true, force: true });
 }

@@ -34,6 +34,10 @@ function symptomOf({ way, specimen, behaviour: { result, sets = {} } }: Trial): 
   ]);
 }
 
+function wayOf({ way: { row, outcomes } }: Trial): string {
+  return JSON.stringify([row, outcomes]);
+}
+
 /** Objects share a cause if they share a symptom, and have or lack the input that best tells them from those that agree. */
 export function causesOf(trials: readonly Trial[]): Cause[] {
   const values = new Map(
@@ -46,7 +50,8 @@ export function causesOf(trials: readonly Trial[]): Cause[] {
   const disagreeing = trials.filter(({ verdict }) => verdict === 'disagrees').sort(bySize);
   const causes: Cause[] = [];
   for (const group of groupBy(disagreeing, symptomOf).values()) {
-    const agreeing = trials.filter(({ verdict, way }) => verdict === 'agrees' && way.row === group[0].way.row);
+    const ways = new Set(group.map(wayOf));
+    const agreeing = trials.filter((trial) => trial.verdict === 'agrees' && ways.has(wayOf(trial)));
     for (let left: Trial[] = group; left[0];) {
       const [smallest] = left;
       const isLike = (path: string) => (trial: Trial) =>

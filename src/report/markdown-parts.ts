@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import type { Finding, Place } from '../core/finding.js';
 import { groupBy, unique, uniqueBy } from '../core/values.js';
 import { count, listed } from '../core/words.js';
-import type { Change, LedgerSummary } from '../gate/report.js';
+import type { Change, LedgerSummary, Report } from '../gate/report.js';
 import type { FileEdit } from '../tree/tree.js';
+import { emitYaml } from '../yaml/emit.js';
+import { coverageText } from './coverage.js';
 import { unifiedDiff } from './diff.js';
 import {
   asManyAsFit,
@@ -28,6 +30,7 @@ export const BYTES = { changes: 5000, findings: 3200, commands: 4000, upstream: 
 
 const SHORT_LINES = 40;
 const MAX_DETAIL_BYTES = 1500;
+const MAX_OBJECT_BYTES = 1000;
 
 const CHANGE_NAMES: Record<Change['kind'], string> = {
   removed: 'Input dropped',
@@ -113,15 +116,27 @@ export function upstreamDiffs(changes: readonly Change[]): string {
 }
 
 export function findingList(findings: readonly Finding[], linkTo: LinkTo = () => undefined): string {
-  const items = findings.map(({ file, line, message, code: name, policies = [] }) => {
+  const items = findings.map(({ file, line, message, code: name, policies = [], object }) => {
     const [first = '', ...rest] = message.split('\n');
     const place = file && link(code(line === undefined ? file : `${file}:${line}`), linkTo({ file, line }));
     const named = listed(unique(policies.map((policy) => code(policy.name))));
     const about = `<sub>${[place, named, name].filter(Boolean).join(' · ')}</sub>`;
     const details = rest.length > 0 && verbatim(cut(rest.join('\n'), MAX_DETAIL_BYTES));
-    return item('-', paragraphs(`${text(first)}<br>${about}`, details));
+    return item(
+      '-',
+      paragraphs(
+        `${text(first)}<br>${about}`,
+        details,
+        object && verbatim(cut(emitYaml(object), MAX_OBJECT_BYTES), 'yaml'),
+      ),
+    );
   });
   return asManyAsFit(items, BYTES.findings, (some) => some.join('\n'));
+}
+
+export function coverageList({ mirrors = [] }: Report): string {
+  const lines = mirrors.map((each) => item('-', `Mirror ${code(each.mirror)}: ${coverageText(each)}`));
+  return asManyAsFit(lines, BYTES.commands / 4, (some) => some.join('\n'));
 }
 
 /** Whole or not at all, since half a patch does not apply. */

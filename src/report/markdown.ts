@@ -4,7 +4,16 @@ import { unique } from '../core/values.js';
 import { count, listed } from '../core/words.js';
 import type { Change, Outcome, Report, Undecided } from '../gate/report.js';
 import { readCommand, wordedFor, type Controls } from './markdown-commands.js';
-import { BYTES, bumpOf, changeTable, findingList, hasMoved, patchOf, upstreamDiffs } from './markdown-parts.js';
+import {
+  BYTES,
+  bumpOf,
+  changeTable,
+  coverageList,
+  findingList,
+  hasMoved,
+  patchOf,
+  upstreamDiffs,
+} from './markdown-parts.js';
 import type { LinkTo } from './markdown-parts.js';
 import { asManyAsFit, fenced, folded, item, paragraphs, table, text } from './markdown-text.js';
 
@@ -15,12 +24,13 @@ export interface View {
   isBehind?: boolean;
 }
 
-type Task = 'weakened' | 'dropped' | 'decide' | 'review' | 'sync' | 'fix';
+type Task = 'weakened' | 'dropped' | 'decide' | 'disagree' | 'review' | 'sync' | 'fix';
 
 const TASK_OF: Partial<Record<Code, Task>> = {
   'gate-weakened': 'weakened',
   'reads-dropped-input': 'dropped',
   'undecided-symbol': 'decide',
+  'policy-disagrees': 'disagree',
   'symbol-removed': 'review',
   'symbol-changed': 'review',
   'logic-changed': 'review',
@@ -59,6 +69,7 @@ export function headline(report: Report): string {
   const tasks = [
     amount('weakened') > 0 && 'the gate is loosened',
     dropped > 0 && `the policy reads ${count(dropped, 'dropped input')}`,
+    amount('disagree') > 0 && `${count(amount('disagree'), 'object')} that the policy gets wrong`,
     amount('decide') > 0 && `${count(amount('decide'), 'input')} to decide`,
     amount('review') > 0 && `${count(amount('review'), 'change')} to review`,
     amount('fix') > 0 && `${count(amount('fix'), 'problem')} to fix`,
@@ -80,6 +91,7 @@ export function renderOutcome({ report: given, edits }: Outcome, view: View): st
     report.conclusion === 'pass' ? examined(report) : bumps(report),
     changeTable(changes),
     report.conclusion === 'error' ? cause(report, view) : steps({ report, edits }, view),
+    coverageList(report),
     upstreamDiffs(changes),
     report.conclusion === 'fail' && patchOf(edits),
     remarks.length > 0 && folded(count(remarks.length, 'remark'), findingList(remarks, view.linkTo)),
@@ -112,11 +124,13 @@ function cause(report: Report, { controls, linkTo }: View): string {
 function steps({ report, edits }: Outcome, view: View): string {
   const { controls, linkTo } = view;
   const [undecided, review, fix] = [report.undecided ?? [], errorsFor(report, 'review'), errorsFor(report, 'fix')];
+  const disagree = errorsFor(report, 'disagree');
   // In a comment, deciding and accepting sync the ledger too.
   const syncIsImplied = controls !== 'terminal' && undecided.length + review.length > 0;
   const all = [
     view.isBehind === true && '**Update the branch** by a merge or a rebase, because its base has a newer ledger.',
     errorsFor(report, 'weakened').length > 0 && '**Undo the loosening,** or have someone with write access make it.',
+    disagree.length > 0 && paragraphs('**Make the policy agree with the controller:**', findingList(disagree, linkTo)),
     errorsFor(report, 'sync').length > 0 && !syncIsImplied && syncStep(edits.length > 0 ? controls : 'terminal'),
     report.conclusion === 'fail' && undecided.length > 0 && decideStep(undecided, controls),
     review.length > 0 && reviewStep(report, view),

@@ -35,6 +35,8 @@ export function verify(tree: Tree, host: Host, options: VerifyOptions = {}): Pro
     const config = await requireConfig(tree);
     const ledgers = config.ledgers.filter(({ mirrors }) => mirrors.length > 0);
     if (options.propose || ledgers.length === 0) return proposing(tree, host, config, options);
+    for (const { mirrors, decisions } of ledgers)
+      for (const mirror of mirrors) requireDecisions(mirror, Object.keys(decisions));
     const { pinned, findings } = await findPinned(tree, { ...config, ledgers });
     const [verified, edits, notes]: [Verified[], FileEdit[], string[]] = [[], [], []];
     for (const each of pinned) {
@@ -58,7 +60,8 @@ export function verify(tree: Tree, host: Host, options: VerifyOptions = {}): Pro
 
 async function proposing(tree: Tree, host: Host, config: Config, { propose }: VerifyOptions): Promise<Outcome> {
   const { proposeMirrors, proposalsText } = await import('./propose-mirrors.js');
-  const { pinned, findings } = await findPinned(tree, config);
+  const ledgers = config.ledgers.filter(({ decisions }) => Object.keys(decisions).length > 0);
+  const { pinned, findings } = await findPinned(tree, { ...config, ledgers });
   const proposals: ProposedMirror[] = [];
   for (const each of pinned) proposals.push(...(await proposeMirrors(tree, host, await groundsOf(tree, host, each))));
   const remedy =

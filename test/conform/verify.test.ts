@@ -1,0 +1,124 @@
+import { pinledger } from '../support/cli.js';
+import { annotation, DENY_PUBLIC, denying, IS_OPEN, IS_PUBLIC, MODE, OPEN, repository } from './support.js';
+
+const verify = (...args) => repository(...args).run('verify');
+const annotationsIn = ({ disagreements }) => disagreements.map(({ object }) => object.metadata.annotations);
+const MODE_ONLY = `${annotation(MODE)} == 'public'`;
+
+test('a policy that gives the controller’s answer passes, and the report says what was covered', async () => {
+  const report = await verify(denying(IS_PUBLIC));
+  expect(report).toMatchObject({ exit: 0, findings: [], disagreements: [] });
+  expect(report.mirrors).toMatchObject([{ mirror: 'main', rows: 5, rowsReached: 5, unknown: 0, isCapped: false }]);
+  expect(report.objects).toBeGreaterThan(20);
+});
+
+test('all the objects of one cause come as the smallest, with both answers', async () => {
+  const files = repository(denying(MODE_ONLY));
+  const report = await files.run('verify');
+  expect(report).toMatchObject({ exit: 1, errors: ['policy-disagrees'] });
+  expect(report.disagreements).toMatchObject([
+    {
+      mirror: 'main',
+      objects: 6,
+      outcomes: { mode: 'public' },
+      inputs: [
+        { id: `annotation:${MODE}`, value: null },
+        { id: `annotation:${OPEN}`, value: 'true' },
+      ],
+      expected: { result: 'deny' },
+      actual: { result: 'unchanged' },
+    },
+  ]);
+  expect(annotationsIn(report)).toEqual([{ [OPEN]: 'true' }]);
+  const { stdout } = await pinledger(files.directory, ['verify']);
+  expect(stdout).toContain(`annotations:\n        ${OPEN}: 'true'`);
+  expect(stdout).toContain('Row 1 of the mirror: the policy denies it.');
+});
+
+test.each([
+  ['an input that the controller ignores there', `${MODE_ONLY} || ${IS_OPEN}`, { [MODE]: 'private', [OPEN]: 'true' }],
+  ['a spelling', IS_PUBLIC.replace(", 'T'", ''), { [OPEN]: 'T' }],
+  ['a literal of the policy’s own', IS_PUBLIC.replace("'T'", "'T', 'yes'"), { [OPEN]: 'yes' }],
+  [
+    'two keys that only the policy reads',
+    `${IS_PUBLIC} || (${annotation('a')} == 'x' && ${annotation('b')} == 'y')`,
+    { a: 'x', b: 'y' },
+  ],
+])('finds a fault in %s', async (_, condition, annotations) => {
+  expect(annotationsIn(await verify(denying(condition)))).toEqual([annotations]);
+});
+
+test('an error from the policy is a disagreement', async () => {
+  const report = await verify(denying(`length(keys(request.object.metadata.annotations)) >= \`0\` && ${IS_PUBLIC}`));
+  expect(report.disagreements).toMatchObject([{ expected: { result: 'allow' }, actual: { result: 'error' } }]);
+  expect(annotationsIn(report)).toEqual([undefined]);
+});
+
+test('what a row says of the object is tried, though the policy never mentions it', async () => {
+  const exempt = { object: "metadata.labels.tier == 'edge'", result: 'allow' };
+  const report = await verify(denying(IS_PUBLIC), { expect: [exempt, ...DENY_PUBLIC] });
+  expect(report.disagreements).toMatchObject([{ object: { metadata: { labels: { tier: 'edge' } } } }]);
+});
+
+test('a waived disagreement is a notice, and an idle waiver a warning', async () => {
+  const waive = [
+    { object: `metadata.annotations."${OPEN}"`, reason: 'Nobody uses it.' },
+    { when: { mode: 'private' }, reason: 'Long gone.' },
+  ];
+  const report = await verify(denying(MODE_ONLY), { waive });
+  expect(report).toMatchObject({ exit: 0, disagreements: [], warnings: ['verified-in-part'] });
+  expect(report.findings[0]).toMatchObject({ code: 'policy-disagrees', severity: 'notice', waived: 'Nobody uses it.' });
+});
+
+test('an unread input is held absent, and a notice shows what that costs', async () => {
+  const files = repository(denying(MODE_ONLY));
+  await files.run('sync');
+  await files.run('decide', OPEN, 'unread', '--reason', 'Deprecated.');
+  expect(await files.run('verify')).toMatchObject({
+    exit: 0,
+    findings: [{ code: 'blind-spot', severity: 'notice', object: { metadata: { annotations: { [OPEN]: 'true' } } } }],
+  });
+});
+
+test('the report says when the cap was reached', async () => {
+  const report = await verify(denying(IS_PUBLIC), { maxObjects: 8 });
+  expect(report).toMatchObject({ objects: 8, warnings: ['verified-in-part'], mirrors: [{ isCapped: true }] });
+});
+
+test.each([
+  ['a policy that matches nothing', { match: { any: [{ resources: { kinds: ['Pod'] } }] } }, 'allow'],
+  ['a mirror that asks nothing', {}, 'any'],
+])('%s is no pass', async (_, rule, result) => {
+  const expectations = [{ when: { mode: ['public', 'private', 'error'] }, result }];
+  expect(await verify(denying(IS_PUBLIC, rule), { expect: expectations })).toMatchObject({
+    exit: 1,
+    errors: ['nothing-verified'],
+  });
+});
+
+test('a policy that Kyverno cannot load is named as such', async () => {
+  expect(await verify(denying(IS_PUBLIC, { validates: {} }))).toMatchObject({ exit: 2, errors: ['invalid-policy'] });
+});
+
+test.each([
+  [{ policy: 'gaurd' }, 'gaurd', 'Did you mean guard?'],
+  [{ rule: 'other' }, 'rule: other', 'Choose from mode.'],
+  [{ environments: ['prod'] }, 'prod', 'no environment "prod"'],
+  [{ given: { 'flag:none': 1 } }, 'flag:none', 'no setting or lookup'],
+  [{ base: { metadata: { labels: { a: 1 } } } }, 'base:', 'quote its labels'],
+  [{ expect: [{ when: { mood: 'public' }, result: 'any' }] }, 'mood', 'Did you mean mode?'],
+  [{ expect: [{ when: { mode: 'open' }, result: 'deny' }, { result: 'any' }] }, 'open', 'public, private and error'],
+  [{ expect: DENY_PUBLIC.slice(0, 2) }, 'expect:', 'fits where mode is error'],
+  [{ expect: [{ result: 'any' }] }, 'expect:', 'names no decision'],
+  [{ expect: [{ when: { mode: 'public' } }] }, 'when', 'either `result` or `sets`'],
+  [{ expect: [{ object: 'a ==', result: 'any' }] }, 'a ==', 'not valid JMESPath'],
+  [{ expect: [{ object: 'keys(metadata.labels)', result: 'any' }, ...DENY_PUBLIC] }, 'keys(', 'The query fails'],
+])('a slip in %j gets a message with its line', async (mirror, line, words) => {
+  const files = repository(denying(IS_PUBLIC), mirror);
+  const { exit, findings } = await files.run('verify');
+  expect({ exit, findings }).toMatchObject({
+    exit: 2,
+    findings: [{ code: 'invalid-config', message: expect.stringContaining(words) }],
+  });
+  expect(files.lineAt(findings[0])).toContain(line);
+});
