@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { groupBy, stringAt, unique, uniqueBy } from '../core/values.js';
 import { sha256 } from '../host/cache.js';
 import type { Host } from '../host/host.js';
-import { applyPolicy, CLI_API, surroundingsOf, type Admission } from '../policy/apply.js';
+import { applyPolicy, bindingFor, CLI_API, surroundingsOf, type Admission } from '../policy/apply.js';
 import { effectOf, hasRules, type Policy } from '../policy/policy.js';
 import { emitYaml } from '../yaml/emit.js';
 import { gistOf } from './behaviour.js';
@@ -15,7 +15,12 @@ import type { Trial } from './trials.js';
 const HEADER = '# Written by `pinledger verify --write-tests`, which leaves this file alone once it is edited.';
 
 /** By path. The search must have found no disagreement, since the policy's own results are what the rows expect. */
-export async function suiteOf(host: Host, search: Search, folder: string): Promise<Map<string, string>> {
+export async function suiteOf(
+  host: Host,
+  search: Search,
+  folder: string,
+  hasBinding: boolean,
+): Promise<Map<string, string>> {
   const { setup } = search.specimens;
   const { policy, rule } = setup;
   const trials = covering(search);
@@ -26,12 +31,13 @@ export async function suiteOf(host: Host, search: Search, folder: string): Promi
       ? trials.map(({ behaviour }) => behaviour)
       : await applyPolicy(host, { ...setup, rule: undefined }, objects);
   const { values, context, parameters } = surroundingsOf(setup, objects);
+  const bindings = hasBinding ? [] : bindingFor(policy, parameters);
   const results = rowsFor(policy, rule, admissions);
   const test = {
     apiVersion: CLI_API,
     kind: 'Test',
     metadata: { name: posix.basename(folder).toLowerCase() },
-    policies: [posix.relative(folder, policy.file)],
+    policies: [posix.relative(folder, policy.file), ...bindings.map(() => 'binding.yaml')],
     resources: ['resources.yaml'],
     ...(values && { variables: 'values.yaml' }),
     ...(context && { context: 'context.yaml' }),
@@ -47,12 +53,18 @@ export async function suiteOf(host: Host, search: Search, folder: string): Promi
       ({ specimen, way }) => `# ${outcomesText(way.outcomes).replace(/[^ -~]/g, '?')}\n${emitYaml(specimen.object)}`,
     ),
     'patched.yaml': patched.map(({ object }) => emitYaml(object)),
-    'values.yaml': values ? [emitYaml(values)] : [],
-    'context.yaml': context ? [emitYaml(context)] : [],
-    'parameters.yaml': parameters ? [emitYaml(parameters)] : [],
+    'values.yaml': documentsOf(values),
+    'context.yaml': documentsOf(context),
+    'parameters.yaml': documentsOf(parameters),
+    'binding.yaml': documentsOf(...bindings),
   };
   const written = Object.entries(files).filter(([, documents]) => documents.length > 0);
   return new Map(written.map(([name, documents]) => [posix.join(folder, name), sealed(documents.join('---\n'))]));
+}
+
+/** As JSON first, which is how Kyverno was given them. */
+function documentsOf(...values: unknown[]): string[] {
+  return values.filter(Boolean).map((value) => emitYaml(JSON.parse(JSON.stringify(value))));
 }
 
 function sealed(body: string): string {

@@ -57,6 +57,7 @@ export const codes = {
   'blind-spot': 'An unread input can make the policy wrong',
   'verified-in-part': 'A part of a mirror was not tried',
   'nothing-verified': 'No object was compared',
+  'tests-not-written': 'The tests of a mirror could not be saved',
 
   // Could not run
   usage: 'The command was used wrongly',

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import pMap from 'p-map';
 import { CannotRun, systemCode } from '../core/cannot-run.js';
+import { mapToTheEnd } from '../core/side-by-side.js';
 import { groupBy, isRecord, listAt, stringAt, unique, valueAt } from '../core/values.js';
 import type { Host } from '../host/host.js';
 import { runIsolated, withTemporaryDirectory } from '../host/sandbox.js';
@@ -45,14 +45,16 @@ export async function applyPolicy(host: Host, setup: Setup, objects: readonly Ma
   const processes = Math.min(concurrency, Math.ceil(objects.length / worth));
   const size = Math.min(Math.ceil(objects.length / processes), worth * MOST_IN_A_PROCESS);
   const batches = groupBy(objects.entries(), ([index]) => Math.floor(index / size)).values();
-  // No process is left running behind a failure.
-  const runs: Promise<Admission[]>[] = [];
-  const start = (batch: [number, Manifest][]): Promise<Admission[]> => {
-    const members = batch.map(([, object]) => object);
-    runs.push(withTemporaryDirectory((cwd) => applyBatch(host, setup, members, cwd)));
-    return runs.at(-1) ?? Promise.resolve([]);
-  };
-  return (await pMap(batches, start, { concurrency }).finally(() => Promise.allSettled(runs))).flat();
+  const mapper = (batch: [number, Manifest][]): Promise<Admission[]> =>
+    withTemporaryDirectory((cwd) =>
+      applyBatch(
+        host,
+        setup,
+        batch.map(([, object]) => object),
+        cwd,
+      ),
+    );
+  return (await mapToTheEnd([...batches], mapper, concurrency)).flat();
 }
 
 /** Kyverno passes over a policy that breaks its schema, as if it had matched nothing. */
@@ -138,7 +140,7 @@ function narrowed({ policy: { document }, rule }: Setup): unknown {
 }
 
 /** Given a binding, Kyverno ignores `matchConstraints`. So there is one only to hand over parameters, and it repeats them. */
-function bindingFor({ name, kind, document: { value } }: Policy, parameters: Manifest | undefined): Manifest[] {
+export function bindingFor({ name, kind, document: { value } }: Policy, parameters: Manifest | undefined): Manifest[] {
   if (!parameters) return [];
   const paramRef = {
     name: valueAt(parameters, 'metadata', 'name'),

@@ -130,8 +130,10 @@ export async function askWhyUnloadable(host: Host, suite: Pick<Suite, 'policies'
   const { stderr } = await withTemporaryDirectory((cwd) => {
     writeCopy(join(cwd, 'copy'), suite.files);
     writeCopy(cwd, [['nothing.yaml', '']]);
-    return runIsolated(host, 'kyverno', ['apply', ...policyFiles, '--resource', 'nothing.yaml', '-v', '2'], { cwd });
+    return runIsolated(host, 'kyverno', ['apply', ...policyFiles, '--resource', 'nothing.yaml', '-v', '3'], { cwd });
   });
-  const logged = stripVTControlCharacters(stderr).matchAll(/Non-fatal parsing error.*? error="((?:[^"\\]|\\.)*)"/g);
+  const logged = stripVTControlCharacters(stderr).matchAll(
+    /(?:Non-fatal parsing error|skipping invalid YAML file).*? error="((?:[^"\\]|\\.)*)"/g,
+  );
   return Array.from(logged, ([, reason = '']) => reason.replace(/\\(["\\])/g, '$1'));
 }

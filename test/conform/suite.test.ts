@@ -15,7 +15,7 @@ test('the saved suite proves each input, is written again only while unedited, a
   files.edit(TEST_FILE, (text) => text.replaceAll('\n', '\r\n'));
   expect((await files.run('verify', '--write-tests')).notes).toEqual(['tests/gate-main is up to date.']);
   files.edit(TEST_FILE, (text) => `${text}# Mine.\n`);
-  expect(await files.run('verify', '--write-tests')).toMatchObject({ exit: 1, errors: ['not-allowed'] });
+  expect(await files.run('verify', '--write-tests')).toMatchObject({ exit: 1, errors: ['tests-not-written'] });
   expect(files.read(TEST_FILE)).toContain('# Mine.');
 }, 240_000);
 

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
-import pMap from 'p-map';
 import { requireConfig, type Config, type Mirror, type Watch } from '../../config/load.js';
 import { coverageOf, disagreementOf, findingsOf } from '../../conform/findings.js';
 import { search, type Search } from '../../conform/search.js';
 import { requireDecisions, setupFor } from '../../conform/validate.js';
 import { blaming, CannotRun } from '../../core/cannot-run.js';
 import type { Finding } from '../../core/finding.js';
+import { mapToTheEnd } from '../../core/side-by-side.js';
 import type { Host } from '../../host/host.js';
 import { readLedger } from '../../ledger/file.js';
 import type { FileEdit, Tree } from '../../tree/tree.js';
@@ -22,6 +22,8 @@ import {
   type Verified,
 } from '../report.js';
 import { writeTests } from './write-tests.js';
+
+const MIRRORS_AT_ONCE = 2;
 
 export interface VerifyOptions {
   /** Drafts mirrors, and verifies nothing. */
@@ -92,7 +94,9 @@ export async function verifyLedger(
   const results = await eachMirror(grounds.watch, async (mirror) => {
     try {
       const found = await searchMirror(host, grounds, mirror);
-      return { findings: findingsOf(found), verified: [verifiedIn(grounds.watch, found)] };
+      // A blind spot was decided on, and would be the same at every check.
+      const findings = findingsOf(found).filter(({ code }) => code !== 'blind-spot');
+      return { findings, verified: [verifiedIn(grounds.watch, found)] };
     } catch (error) {
       if (!(error instanceof CannotRun) || !['invalid-config', 'invalid-policy'].includes(error.code)) throw error;
       return { findings: [error.toFinding()], verified: [] };
@@ -104,15 +108,8 @@ export async function verifyLedger(
   };
 }
 
-/** Side by side. None outlives another's failure, and the failure that is reported is that of the first. */
-async function eachMirror<T>({ mirrors }: Watch, work: (mirror: Mirror) => Promise<T>): Promise<T[]> {
-  const settle = async (mirror: Mirror): Promise<[Promise<T>]> => {
-    const result = work(mirror);
-    await Promise.allSettled([result]);
-    return [result];
-  };
-  const settled = await pMap(mirrors, settle, { concurrency: Math.min(availableParallelism(), 4) });
-  return Promise.all(settled.map(([result]) => result));
+function eachMirror<T>({ mirrors }: Watch, work: (mirror: Mirror) => Promise<T>): Promise<T[]> {
+  return mapToTheEnd(mirrors, work, Math.min(availableParallelism(), MIRRORS_AT_ONCE));
 }
 
 function searchMirror(host: Host, grounds: Grounds, mirror: Mirror): Promise<Search> {

@@ -3,8 +3,10 @@ import type { Watch } from '../../config/load.js';
 import type { Search } from '../../conform/search.js';
 import { isUnedited, suiteOf } from '../../conform/suite.js';
 import type { Finding } from '../../core/finding.js';
+import { valueAt } from '../../core/values.js';
 import { listed } from '../../core/words.js';
 import type { Host } from '../../host/host.js';
+import { objectsIn } from '../../policy/manifests.js';
 import { decodeText, type FileEdit, type Tree } from '../../tree/tree.js';
 
 /** The suite of one mirror, whole or not at all. */
@@ -21,7 +23,7 @@ export async function writeTests(
     return {
       edits: [],
       notes: [],
-      findings: [{ code: 'not-allowed', severity: 'error', message, ...mirror.placeOf() } as const],
+      findings: [{ code: 'tests-not-written', severity: 'error', message, ...mirror.placeOf() } as const],
     };
   };
   if (policy.rendered)
@@ -29,8 +31,11 @@ export async function writeTests(
 
   const home = testFolderOf(watch);
   const folder = posix.join(home ?? posix.join(posix.dirname(policy.file), 'tests'), `${watch.name}-${mirror.name}`);
+  const hasBinding = objectsIn(await tree.read(policy.file)).some(
+    (object) => valueAt(object, 'spec', 'policyName') === policy.name,
+  );
   const edits: FileEdit[] = [];
-  for (const [path, after] of await suiteOf(host, search, folder)) {
+  for (const [path, after] of await suiteOf(host, search, folder, hasBinding)) {
     const original = await tree.read(path);
     edits.push({ path, after, ...(original && { original, before: decodeText(original) }) });
   }
