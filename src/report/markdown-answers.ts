@@ -1,8 +1,8 @@
-import { listed, quoted } from '../core/words.js';
+import { count, listed, quoted } from '../core/words.js';
 import type { Explanation } from '../gate/use-cases/explain.js';
 import type { Report } from '../gate/report.js';
-import { BYTES, findingList } from './markdown-parts.js';
-import { asManyAsFit, code, item, link, paragraphs, table, text } from './markdown-text.js';
+import { BYTES, coverageList, findingList } from './markdown-parts.js';
+import { asManyAsFit, code, cut, folded, item, link, paragraphs, table, text, verbatim } from './markdown-text.js';
 
 const MAX_PLACES = 8;
 
@@ -49,5 +49,19 @@ export function renderProof({ conclusion, findings, proofs = [] }: Report): stri
     conclusion === 'pass' ? '#### ✅ Every input that is marked read is tested' : '#### ❌ Not proved',
     findingList(findings.filter(({ severity }) => severity === 'error')),
     asManyAsFit(rows, BYTES.changes, (some) => table(['Input', 'Tests that fail without it'], some)),
+  );
+}
+
+/** The answer to `verify`. Its notes are the mirrors that it proposes. */
+export function renderVerification(report: Report): string {
+  const { conclusion, findings, disagreements = [], notes = [] } = report;
+  const remarks = findings.filter(({ severity }) => severity !== 'error');
+  const failure = disagreements.length > 0 ? 'The policy and the controller disagree' : 'Not verified';
+  return paragraphs(
+    conclusion === 'pass' ? '#### ✅ No disagreement was found' : `#### ❌ ${failure}`,
+    findingList(findings.filter(({ severity }) => severity === 'error')),
+    coverageList(report),
+    notes.length > 0 && verbatim(cut(notes.join('\n'), BYTES.patch)),
+    remarks.length > 0 && folded(count(remarks.length, 'remark'), findingList(remarks)),
   );
 }

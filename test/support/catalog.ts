@@ -63,3 +63,13 @@ export function checkout(files) {
     },
   };
 }
+
+/** To append to CONFIG. The demo's policy meets it up to 1.0.1. */
+export const MIRROR = `    mirrors:
+      owner:
+        policy: public-needs-owner
+        expect:
+          - { object: metadata.labels.owner, result: allow }
+          - { when: { service-exposure: public }, result: deny }
+          - { when: { service-exposure: private }, result: allow }
+`;

@@ -1,8 +1,9 @@
 import { CannotRun } from '../../core/cannot-run.js';
 import { explain } from '../../gate/use-cases/explain.js';
 import { prove } from '../../gate/use-cases/prove.js';
+import { verify } from '../../gate/use-cases/verify.js';
 import { sha256 } from '../../host/cache.js';
-import { renderExplanations, renderProof } from '../../report/markdown-answers.js';
+import { renderExplanations, renderProof, renderVerification } from '../../report/markdown-answers.js';
 import { asManyAsFit, item, paragraphs, text } from '../../report/markdown-text.js';
 import { amend, changesBranch, refusal, type Answer } from './amend.js';
 import type { Job, JobOf } from '../jobs/job.js';
@@ -58,7 +59,7 @@ async function answersTo(
   // Anyone may ask, so a question that is repeated is answered once.
   for (const command of new Map(commands.map((each) => [JSON.stringify(each), each])).values()) {
     if (command.name === 'help') answers.push({ text: helpText() });
-    if (command.name === 'explain' || command.name === 'prove')
+    if (['explain', 'prove', 'verify'].includes(command.name))
       answers.push(await answerQuestion(command, pull, session));
   }
   return answers;
@@ -68,9 +69,10 @@ async function answerQuestion(command: Command, pull: Pull, session: Session): P
   const comparison = await comparePull(session, pull);
   const host = await hostFor(session, pull, comparison);
   try {
-    return command.name === 'explain'
-      ? { text: renderExplanations(await explain(requireMerged(comparison), host, command.id)) }
-      : { text: renderProof(unlessOutage(await prove(requireMerged(comparison), host)).report) };
+    const tree = requireMerged(comparison);
+    if (command.name === 'explain') return { text: renderExplanations(await explain(tree, host, command.id)) };
+    if (command.name === 'verify') return { text: renderVerification(unlessOutage(await verify(tree, host)).report) };
+    return { text: renderProof(unlessOutage(await prove(tree, host)).report) };
   } catch (error) {
     if (!(error instanceof CannotRun) || error.transient) throw error;
     return { text: text(error.message), isRefusal: true };

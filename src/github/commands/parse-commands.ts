@@ -3,7 +3,7 @@ import { code, table } from '../../report/markdown-text.js';
 import { commandLines } from './command-lines.js';
 
 export type Command =
-  | { name: 'check' | 'fix' | 'sync' | 'prove' | 'help' }
+  | { name: 'check' | 'fix' | 'sync' | 'prove' | 'verify' | 'help' }
   | { name: 'accept'; decision?: string }
   | { name: 'explain'; id: string }
   | { name: 'read'; id: string; evidence?: string }
@@ -27,6 +27,7 @@ const USAGE: Record<Command['name'], [parameters: string, does: string]> = {
   accept: [' [decision]', 'Records that changed logic or values were reviewed'],
   explain: [' <id>', 'Shows where the controller reads an input'],
   prove: ['', 'Shows whether a test fails when the policy stops reading an input'],
+  verify: ['', 'Shows the objects on which a policy and the controller disagree'],
   help: ['', 'Shows this table'],
 };
 

@@ -67,3 +67,26 @@ test('tightening, adopting and upgrading do not', async () => {
   expect(await messages(memoryTree({}), treeWith())).toEqual([]);
   expect(await messages(treeWith({ analyser: 0 }), treeWith())).toEqual([]);
 });
+
+describe('a mirror', () => {
+  const mirror = { policy: 'guard', expect: [{ when: { exposure: 'public' }, result: 'deny' }] };
+  const having = (changes) => treeWith({ changes: { mirrors: { main: { ...mirror, ...changes } } } });
+
+  test.each([
+    [treeWith(), 'drops the mirror main'],
+    [having({ expect: [{ when: { exposure: 'public' }, result: 'any' }] }), 'changes the `expect`'],
+    [having({ base: { spec: { type: 'NodePort' } } }), 'changes the `base`'],
+    [having({ waive: [{ object: 'kind', reason: 'Later.' }] }), 'waives a disagreement'],
+    [having({ environments: ['dev'] }), 'narrows the `environments`'],
+    [having({ maxObjects: 1 }), 'lowers the `maxObjects`'],
+  ])('is loosened by change %#', async (head, words) => {
+    expect(await messages(having({}), head)).toEqual([expect.stringContaining(words)]);
+  });
+
+  test('may be added, searched further and lose a waiver', async () => {
+    expect(await messages(treeWith(), having({}))).toEqual([]);
+    expect(
+      await messages(having({ waive: [{ object: 'kind', reason: 'Later.' }] }), having({ maxObjects: 5000 })),
+    ).toEqual([]);
+  });
+});

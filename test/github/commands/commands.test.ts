@@ -1,5 +1,5 @@
 import { runJob } from '../../../src/github/jobs/run-job.js';
-import { CDN_ORIGIN, EXPOSURE, LEDGER, POLICY } from '../../support/catalog.js';
+import { CDN_ORIGIN, CONFIG, EXPOSURE, LEDGER, MIRROR, POLICY } from '../../support/catalog.js';
 import { loseEachAnswerOnce, postedAs, useWorld } from '../world.js';
 
 const world = useWorld();
@@ -42,6 +42,19 @@ test('a bump goes from red to green by commands alone', async () => {
 
   await say('/pinledger prove');
   expect(replies().at(-1)).toContain(`| \`${EXPOSURE}\` |`);
+});
+
+test('the check, the comment and `verify` show the object that a bump makes the policy get wrong', async () => {
+  const { repository, run, status, replies, say } = await checkedBump('1.1.0');
+  await say('/pinledger verify');
+  expect(replies().at(-1)).toMatch(/Not verified.*mirrors:.*policy: public-needs-owner/s);
+
+  repository.push('change', { [CONFIG]: repository.read('change', CONFIG) + MIRROR }, { author: 'maintainer' });
+  await world.settle();
+  await say('/pinledger verify');
+  expect(run().output.title).toContain('1 object that the policy gets wrong');
+  for (const text of [run().output.summary, status()[0], replies().at(-1)])
+    expect(text).toMatch(/```yaml\n.*tollgate.example\/cdn-origin: other.*Mirror `owner`: \d+ objects run/s);
 });
 
 test.each([
