@@ -20,7 +20,7 @@ import { variablesFor } from './variables.js';
 
 const EXAMPLES_OF_AN_ANSWER = 5;
 const MOST_ANSWERS = 24;
-const MOST_SWITCHES = 8;
+const MOST_SWITCHES = 12;
 
 export type Draft = Partial<Pick<Mirror, 'given' | 'base'>> & { expect: Partial<Expectation>[] };
 
@@ -59,7 +59,7 @@ export async function propose(host: Host, blank: Mirror, setup: Setup, free: Con
   };
 
   // What only the policy tests may switch it on, as a class does, or off, as an exemption does.
-  const switches = generator.foreign.slice(0, MOST_SWITCHES).map(switchOf);
+  const switches = generator.foreign.flatMap(switchesOf).slice(0, MOST_SWITCHES);
   const starts = [[], ...switches.map((change) => [change])];
   const tried = await habitsUnder(starts);
   const best = tried.findIndex((habits) => varietyOf(habits) > 1);
@@ -122,8 +122,14 @@ function varietyOf(habits: Habits): number {
   return unique(habits.map(({ behaviour }) => gistOf(behaviour))).length;
 }
 
-function switchOf({ place, classes }: Variable): Change {
-  return { path: place.path.map(String), value: classes[1]?.[0] ?? undefined };
+/** The policy's own literals, or else any value. */
+function switchesOf({ place, classes }: Variable): Change[] {
+  const values = classes.slice(1).flat();
+  const literals = values.filter((value) => value && value !== FRESH);
+  return (literals.length > 0 ? literals : values.slice(0, 1)).map((value) => ({
+    path: place.path.map(String),
+    value: value ?? undefined,
+  }));
 }
 
 function testOf({ path, value }: Change, isNegated: boolean): string {

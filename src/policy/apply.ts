@@ -99,7 +99,10 @@ async function applyBatch(host: Host, setup: Setup, objects: readonly Manifest[]
   if (reports.length === 0 && exitCode !== 0) {
     const reason = (lastWords(stderr).trim() || stdout.toString().trim()).replace(/^Error: /, '').slice(0, 1000);
     const { name, file } = setup.policy;
-    throw new CannotRun('invalid-policy', `Kyverno cannot apply ${name}. Correct what it names.\n${reason}`, { file });
+    const remedy = reason.includes('failed to map gvk')
+      ? 'Its CLI runs a CEL policy only on the built-in kinds, so for a custom kind only a ClusterPolicy can be verified.'
+      : 'Correct what it names.';
+    throw new CannotRun('invalid-policy', `Kyverno cannot apply ${name}. ${remedy}\n${reason}`, { file });
   }
   const byName = groupBy(reports.flatMap(resultsIn), (row) => stringAt(row, 'resources', 0, 'name'));
   return objects.map((object) => {
