@@ -1,6 +1,7 @@
 // `pinledger verify` on the AWS example with warm caches, against plain Kyverno. Then five faults that it must catch.
 // Usage: CLONES=<folder> node bench/verify.js [speed|faults]. Needs helm and kyverno on PATH, and bash for CPU time.
 import { execFileSync, spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -48,7 +49,11 @@ async function run(command, env = {}) {
 
 async function serveChart() {
   const archive = git(source, 'archive', '--format=tgz', `--prefix=${CHART}/`, `v3.5.0:helm/${CHART}`);
-  const index = { apiVersion: 'v1', entries: { [CHART]: [{ name: CHART, version: '3.5.0', urls: ['chart.tgz'] }] } };
+  const digest = createHash('sha256').update(archive).digest('hex');
+  const index = {
+    apiVersion: 'v1',
+    entries: { [CHART]: [{ name: CHART, version: '3.5.0', digest, urls: ['chart.tgz'] }] },
+  };
   const server = createServer(({ url }, response) =>
     response.end(url.endsWith('.tgz') ? archive : JSON.stringify(index)),
   );

@@ -1,6 +1,6 @@
 // The controller's side of a mirror: its decisions under one set of settings, and the row of `expect` that they pick.
 import type { Mirror } from '../config/load.js';
-import { groupBy, uniqueBy } from '../core/values.js';
+import { uniqueBy } from '../core/values.js';
 import { answerOf, UNKNOWN_OUTCOME, type Answer } from '../decision/answer.js';
 import { areCompatible } from '../decision/explore/conditions.js';
 import type { KubernetesObject } from '../decision/explore/objects.js';
@@ -70,6 +70,5 @@ export function areRelated(a: string, b: string): boolean {
 /** The open inputs of a way that the policy is said to account for. Only `given` can tell what it would find there. */
 export function ungivenIn({ statuses }: Controller, { assumptions }: Way): string[] {
   const decided = [...statuses].filter(([, status]) => status !== 'undecided').map(([id]) => id);
-  const inputs = [...groupBy(assumptions, ({ input }) => input).keys()];
-  return decided.filter((id) => inputs.some((input) => areRelated(id, input)));
+  return decided.filter((id) => assumptions.some(({ input }) => areRelated(id, input)));
 }

@@ -1,7 +1,7 @@
 // A search as a person reads it.
 import type { Mirror } from '../config/load.js';
 import type { Finding, Place } from '../core/finding.js';
-import { groupBy, unique, uniqueBy } from '../core/values.js';
+import { unique, uniqueBy } from '../core/values.js';
 import { count, listed, quoted } from '../core/words.js';
 import { conditionsOf, conditionText, valueText, type Condition } from '../decision/explore/conditions.js';
 import type { KubernetesObject } from '../decision/explore/objects.js';
@@ -165,15 +165,7 @@ function deedText({
 function gapsIn(search: Search): Finding[] {
   const { mirror, trials, specimens } = search;
   const { objects, compared, unknown, isCapped } = coverageOf(search);
-  const doubts = listed(
-    [
-      ...groupBy(
-        trials.flatMap(({ doubts = [] }) => doubts),
-        String,
-      ).keys(),
-    ],
-    4,
-  );
+  const doubts = listed(unique(trials.flatMap((trial) => trial.doubts ?? [])), 4);
   const nothing = (message: string): Finding[] => [
     { code: 'nothing-verified', severity: 'error', message, ...mirror.placeOf() },
   ];

@@ -61,7 +61,9 @@ export class Generator {
     for (const layer of ['boundaries', 'singles', 'pairs'] as const) {
       for (const anchor of anchors) {
         for (const { changes, context } of this[layer](anchor)) {
-          if (seen.size === seen.add(`${context} ${keyOf(changes)}`).size) continue;
+          const key = `${context} ${keyOf(changes)}`;
+          if (seen.has(key)) continue;
+          seen.add(key);
           yield this.domains.situationOf(changed(anchor.choices, changes)).object;
         }
       }

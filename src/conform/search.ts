@@ -36,8 +36,9 @@ export interface Search {
 
 interface Plan {
   questions: Question[];
-  /** The example of each row, where it has a valid one. */
-  examples: (Specimen | undefined)[];
+  /** How many rows the tables have, and their examples. */
+  rows: number;
+  examples: Specimen[];
   unread: { id: string; questions: Question[] }[];
   isCapped: boolean;
 }
@@ -82,7 +83,10 @@ export async function search(
     trials,
     causes: await shrunk(mirror, causesOf(trials).slice(0, MOST_CAUSES), specimens),
     blindSpots: new Map(blindSpots),
-    rows: { all: examples.length, reached: examples.filter((each) => each && judged.has(each)).length },
+    rows: {
+      all: plans.reduce((sum, { rows }) => sum + rows, 0),
+      reached: examples.filter((each) => judged.has(each)).length,
+    },
     isCapped: plans.some(({ isCapped }) => isCapped) || trials.length < questions.length,
   };
 }
@@ -91,28 +95,15 @@ function planFor(mirror: Mirror, free: Controller, specimens: Specimens, tested:
   const { base } = specimens;
   const unread = unreadIn(free);
   const controller = holding(free, unread, base);
-  const chosen = new Set<Specimen>();
-  let isCapped = false;
-  const choose = (object: KubernetesObject): Specimen | undefined => {
-    const specimen = isValid(object) ? specimens.of(object) : undefined;
-    if (!specimen || chosen.has(specimen)) return specimen;
-    isCapped = chosen.size >= mirror.maxObjects;
-    return isCapped ? undefined : (chosen.add(specimen), specimen);
-  };
-  const { given, open } = controller;
-  const tables = controller.decisions.map(({ variants }) =>
-    tableOf(variants, { object: base, given, open }, mirror.maxObjects),
-  );
-  const examples = tables.flatMap(({ rows, omitted }) => [
-    ...rows.map(({ example }) => choose(example)),
-    ...Array<undefined>(Math.min(omitted, 100_000)).fill(undefined),
-  ]);
+  const { decisions, given, open } = controller;
+  const tables = decisions.map(({ variants }) => tableOf(variants, { object: base, given, open }, mirror.maxObjects));
+  const examples = tables.flatMap(({ rows }) => rows.map(({ example }) => example));
   const generator = new Generator(mirror, controller, base, tested);
-  for (const object of generator.objects())
-    if (!choose(object) && chosen.size >= mirror.maxObjects && isValid(object)) break;
+  const { chosen, isCapped } = firstOf([examples, generator.objects()], specimens, mirror.maxObjects);
   return {
-    questions: questionsFor(mirror, controller, [...chosen]),
-    examples,
+    questions: questionsFor(mirror, controller, chosen),
+    rows: tables.reduce((sum, { rows, omitted }) => sum + rows.length + omitted, 0),
+    examples: examples.map((example) => specimens.of(example)),
     unread: unread.map((id) => {
       const others = holding(
         free,
@@ -132,6 +123,21 @@ function planFor(mirror: Mirror, free: Controller, specimens: Specimens, tested:
     }),
     isCapped: isCapped || generator.isCapped || tables.some((table) => table.isCapped),
   };
+}
+
+function firstOf(
+  sources: readonly Iterable<KubernetesObject>[],
+  specimens: Specimens,
+  most: number,
+): { chosen: Specimen[]; isCapped: boolean } {
+  const chosen = new Set<Specimen>();
+  for (const source of sources) {
+    for (const object of source) {
+      if (isValid(object)) chosen.add(specimens.of(object));
+      if (chosen.size > most) return { chosen: [...chosen].slice(0, most), isCapped: true };
+    }
+  }
+  return { chosen: [...chosen], isCapped: false };
 }
 
 function requireCovered(mirror: Mirror, questions: readonly Question[]): void {

@@ -34,7 +34,7 @@ export function testedByPolicy({ policy, rule }: Setup): Tested[] {
 
 /** A variable that is no more than a place stands for it. Any other may pass on the value of each place that it reads. */
 function standsFor({ code, defines }: Site, names: Names, tested: readonly Tested[]): Meaning[] {
-  const keyMap = /(annotations|labels)\b(?!\s*[.[])/.exec(code)?.[1];
+  const keyMap = /(annotations|labels)\b(?!\s*[.[](?!orValue))/.exec(code)?.[1];
   if (keyMap && tested.length === 0) return [{ path: ['metadata', keyMap], isDirect: true }];
   const isPlain = tested.length === 1 && testedIn(code, names, [null])[0]?.literals.includes(null) === true;
   const item = defines?.reference === 'element' ? [0] : [];

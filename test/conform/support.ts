@@ -9,8 +9,11 @@ export const OPEN = 'gate.example/open';
 const CONTROLLER = `package gate
 
 import (
+	"context"
 	"errors"
 	"strconv"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 type ObjectMeta struct {
@@ -33,6 +36,19 @@ func Mode(service *Service) (string, error) {
 		return "public", nil
 	}
 	return "private", nil
+}
+
+func Zone(ctx context.Context, reader client.Client, service *Service) string {
+	var zones ZoneList
+	reader.List(ctx, &zones)
+	if len(zones.Items) > 0 || service.Annotations["${MODE}"] == "public" {
+		return "public"
+	}
+	return "private"
+}
+
+type ZoneList struct {
+	Items []Service \`json:"items"\`
 }
 `;
 
@@ -70,10 +86,10 @@ export const SERVICES = {
 };
 
 /** A repository that pins the small controller above. With `null` it has no mirror. */
-export function repository(policy, mirror = {}) {
+export function repository(policy, mirror = {}, entry = '.:Mode') {
   const ledger = {
     source,
-    decisions: { mode: '.:Mode' },
+    decisions: { mode: entry },
     pins: [{ file: 'version.yaml', path: 'tag' }],
     policies: ['policy.yaml'],
     tests: ['tests'],

@@ -80,6 +80,22 @@ test('an unread input is held absent, and a notice shows what that costs', async
   });
 });
 
+test('a lookup is varied while undecided, finds nothing once unread, and is unknown once read', async () => {
+  const files = repository(denying(MODE_ONLY), { expect: DENY_PUBLIC.slice(0, 2) }, '.:Zone');
+  const { id } = (await files.run('sync')).undecided.find(({ kind }) => kind === 'lookup');
+  expect((await files.run('verify')).disagreements).toMatchObject([
+    { outcomes: { mode: 'public' }, where: [{ input: expect.stringContaining(id) }] },
+  ]);
+  await files.run('decide', id, 'unread', '--reason', 'Not in a request.');
+  expect(await files.run('verify')).toMatchObject({ exit: 0, findings: [{ code: 'blind-spot', symbol: id }] });
+  await files.run('decide', id, 'read', '--evidence', 'zones');
+  expect(await files.run('verify')).toMatchObject({
+    exit: 0,
+    warnings: ['verified-in-part'],
+    mirrors: [{ rowsReached: 1 }],
+  });
+});
+
 test('the report says when the cap was reached', async () => {
   const report = await verify(denying(IS_PUBLIC), { maxObjects: 8 });
   expect(report).toMatchObject({ objects: 8, warnings: ['verified-in-part'], mirrors: [{ isCapped: true }] });
