@@ -35,7 +35,7 @@ test('finds the configuration from a folder below it', async () => {
   const root = scratch({ '.github/pinledger.yml': 'version: 1\n', 'apps/a.yaml': '' });
   const { json } = await pinledger(`${root}/apps`, ['check', '--format', 'json']);
   expect(json.findings).toMatchObject([
-    { file: '.github/pinledger.yml', message: expect.stringContaining('`ledgers` is missing') },
+    { file: '.github/pinledger.yml', message: expect.stringContaining('has no `ledgers`') },
   ]);
 });
 
