@@ -59,10 +59,18 @@ export const commands: CommandSpec[] = [
     options: [
       { flags: '--chart <name>', description: 'set up this chart, whatever the policies mention', repeatable: true },
       { flags: '--source <source>', description: "the controller's git URL or path, where its chart does not tell" },
+      { flags: '--tag <form>', description: "the form of the source's tags, such as release-{appVersion}" },
+      { flags: '--keys', description: 'watch only the keys that the policies use, and no function' },
       { flags: '--no-presets', description: 'propose deciding functions even for a known controller' },
     ],
     examples: ['pinledger init', 'pinledger init --chart tollgate --source https://git.example.com/tollgate'],
     load: () => import('./commands/init.js'),
+  },
+  {
+    usage: 'presets',
+    summary: 'List the controllers that need no source or function in the configuration',
+    examples: ['pinledger presets'],
+    load: () => import('./commands/presets.js'),
   },
   {
     usage: 'check [dir]',

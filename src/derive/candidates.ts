@@ -1,110 +1,149 @@
-import { CannotRun } from '../core/cannot-run.js';
-import { unique } from '../core/values.js';
-import { fullName, UNKNOWN, type Declaration, type Type } from '../go/index.js';
+// Ranks the functions that could be a policy's decision, by their look alone. Deriving each would take too long.
+import { remembered, unique } from '../core/values.js';
+import {
+  doesWork,
+  fullName,
+  isError,
+  looksLike,
+  nameOf,
+  UNKNOWN,
+  type Declaration,
+  type Expr,
+  type Type,
+} from '../go/index.js';
 import type { Host } from '../host/host.js';
+import { hintOf } from '../models/call.js';
 import type { SourceFiles } from '../source/files.js';
 import { Analyser } from './analyser.js';
-import { constantsFor, mentionsOf } from './readers.js';
-import type { InputSymbol, Proposal } from './types.js';
+import { functionAt } from './entries.js';
+import type { Interest, Proposal } from './types.js';
 
-const MOST_CANDIDATES = 60;
-const LONGEST_CANDIDATE = 6000;
+/** How many calls lie between a function and the read of each key or field. */
+type Distances = Map<string, number>;
 
-interface Candidate {
-  declaration: Declaration;
-  symbols: InputSymbol[];
-  keys: string[];
-  otherKeys: number;
+const FARTHEST_CALLER = 2;
+const MOST_CALLERS = 40;
+/** A function of this many characters scores half. */
+const LONG_FUNCTION = 4000;
+
+export function rankCandidates(host: Host, source: SourceFiles, interest: Interest): Proposal[] {
+  const ranking = new Ranking(new Analyser(host, source), interest);
+  return ranking.proposals().sort((a, b) => b.score - a.score || (a.entry < b.entry ? -1 : 1));
 }
 
-/** Starts at the functions that name a key, and climbs to the callers that only add to the same answer. */
-export async function rankCandidates(host: Host, source: SourceFiles, keys: readonly string[]): Promise<Proposal[]> {
-  const analyser = new Analyser(host, source);
-  const naming = keys.flatMap((key) => functionsNaming(analyser, key));
-  const queue = new Set(
-    unique(naming)
-      .filter(({ syntax }) => syntax.text.length <= LONGEST_CANDIDATE)
-      .sort((a, b) => a.syntax.text.length - b.syntax.text.length)
-      .slice(0, MOST_CANDIDATES),
-  );
-  const found = new Map<Declaration, Candidate>();
-  for (const declaration of queue) {
-    const candidate = await examine(analyser, declaration, keys);
-    if (!candidate) continue;
-    found.set(declaration, candidate);
-    if (queue.size < 2 * MOST_CANDIDATES) for (const caller of refiners(analyser, declaration)) queue.add(caller);
+class Ranking {
+  private readonly reached = new Map<Declaration, Distances>();
+
+  constructor(
+    private readonly analyser: Analyser,
+    private readonly interest: Interest,
+  ) {}
+
+  proposals(): Proposal[] {
+    const { readers, fields } = this.interest;
+    for (const [key, entries] of Object.entries(readers))
+      for (const entry of entries) this.climb(functionAt(this.analyser.program, entry), key, 0);
+    for (const field of fields) for (const reader of this.selecting(field)) this.climb(reader, `spec.${field}`, 0);
+    return [...this.reached]
+      .filter(([declaration]) => !this.isRefined(declaration))
+      .map(([declaration, distances]) => ({
+        entry: fullName(declaration),
+        keys: [...distances.keys()],
+        score: Number(this.score(declaration, distances).toPrecision(2)),
+      }))
+      .filter(({ score }) => score > 0);
   }
-  const isHelper = (candidate: Candidate): boolean =>
-    refiners(analyser, candidate.declaration).some((caller) => {
-      const outer = found.get(caller);
-      return (
-        outer !== undefined &&
-        outer.otherKeys <= candidate.otherKeys + 1 &&
-        candidate.keys.every((key) => outer.keys.includes(key))
-      );
-    });
-  return [...found.values()]
-    .filter((candidate) => !isHelper(candidate))
-    .map((candidate) => ({
-      entry: fullName(candidate.declaration),
-      keys: candidate.keys,
-      score: score(analyser, candidate),
-    }))
-    .sort((a, b) => b.score - a.score || (a.entry < b.entry ? -1 : 1));
-}
 
-/** Where neither a constant nor the whole key is written, the part after its prefix may be. `examine` weeds those out. */
-function functionsNaming(analyser: Analyser, key: string): Declaration[] {
-  const naming = [...mentionsOf(analyser, key, constantsFor(analyser, key)).keys()];
-  if (naming.length > 0) return naming;
-  return analyser.usages.spelledIn(key.slice(key.indexOf('/') + 1)).filter(({ kind }) => kind === 'func');
-}
+  private climb(declaration: Declaration | undefined, input: string, distance: number): void {
+    if (declaration?.kind !== 'func') return;
+    const distances = remembered(this.reached, declaration, (): Distances => new Map());
+    if ((distances.get(input) ?? Infinity) <= distance) return;
+    distances.set(input, distance);
+    const goesOn = distance < FARTHEST_CALLER && !doesWork(this.analyser.typing, declaration);
+    for (const caller of goesOn ? this.callersOf(declaration) : this.refiners(declaration))
+      this.climb(caller, input, distance + 1);
+  }
 
-async function examine(
-  analyser: Analyser,
-  declaration: Declaration,
-  wanted: readonly string[],
-): Promise<Candidate | undefined> {
-  try {
-    const { symbols } = (await analyser.withModules(() => analyser.slice(declaration))).decision;
-    const read = unique(
-      symbols.filter(({ kind }) => kind === 'annotation' || kind === 'label').map(({ name }) => name),
+  /** The functions that read a field of the spec of a kind that the policies match. */
+  private selecting(field: string): Declaration[] {
+    const { program, typing } = this.analyser;
+    const isRead = (expr: Expr): boolean => {
+      if (expr.kind !== 'select' || expr.name.toLowerCase() !== field.toLowerCase()) return false;
+      const { base } = expr;
+      const owner = hintOf(typing.of(base.kind === 'select' && nameOf(base) === 'Spec' ? base.base : base));
+      return this.isMatched(owner.replace(/Spec$/, ''));
+    };
+    return program
+      .search('.', new RegExp(`\\.${field}\\b`, 'i'))
+      .flatMap(({ file, section }) => (section.keyword === 'func' ? file.declarations(section) : []))
+      .filter((declaration) => typing.lowered(declaration).references.some(isRead));
+  }
+
+  private callersOf(declaration: Declaration): Declaration[] {
+    const calls = this.analyser.usages.callsOf(declaration);
+    const callers = unique(calls.map(({ before }) => before.block.region.routine.declaration));
+    return callers.filter((caller) => caller !== declaration).slice(0, MOST_CALLERS);
+  }
+
+  /** Its only caller, where that gives the same plain answer: it only adds a fallback or an exception. */
+  private refiners(declaration: Declaration): Declaration[] {
+    const { types } = this.analyser.typing;
+    const answer = (each: Declaration): string => types.nameOf(this.answerOf(each));
+    const [only, another] = this.isPlain(declaration) ? this.callersOf(declaration) : [];
+    return only?.file.pkg === declaration.file.pkg && !another && answer(only) === answer(declaration) ? [only] : [];
+  }
+
+  private isRefined(declaration: Declaration): boolean {
+    return this.refiners(declaration).some((caller) => caller.syntax.text.length < LONG_FUNCTION / 2);
+  }
+
+  /** A decision worth a ledger is about the policy's inputs and kinds, gives one plain answer, and does nothing else. */
+  private score(declaration: Declaration, distances: Distances): number {
+    const { typing } = this.analyser;
+    const answer = this.answerOf(declaration);
+    const isPlain = this.isPlain(declaration);
+    // A key says which controller a policy is about. Many functions look at any one field.
+    const coverage = [...distances].reduce(
+      (sum, [input, distance]) => sum + (input in this.interest.readers ? 1 : 0.25) * (isPlain ? 0.9 : 0.7) ** distance,
+      0,
     );
-    const keys = read.filter((name) => wanted.includes(name));
-    return keys.length > 0 ? { declaration, symbols, keys, otherKeys: read.length - keys.length } : undefined;
-  } catch (error) {
-    // A function too large to follow is no candidate. A download that fails would hide some that are.
-    if (error instanceof CannotRun && error.code === 'limit-exceeded') return undefined;
-    throw error;
+    const factors = [
+      this.fitOfKinds(declaration),
+      isPlain ? 1 : answer.kind === 'unknown' || isError(answer) ? 0.3 : 0.7,
+      !isPlain && doesWork(typing, declaration) ? 0.2 : 1,
+      looksLike('commandLineTool', declaration.file.path) ? 0.1 : 1,
+      1 / (1 + declaration.syntax.text.length / LONG_FUNCTION),
+    ];
+    return factors.reduce((product, factor) => product * factor, coverage);
   }
-}
 
-/** The callers in the same package that give the same type of answer. */
-function refiners(analyser: Analyser, declaration: Declaration): Declaration[] {
-  const { types } = analyser.typing;
-  const answer = (each: Declaration): string =>
-    `${answerOf(analyser, each).kind} ${types.nameOf(answerOf(analyser, each))}`;
-  return unique(
-    analyser.usages.callsOf(declaration).map(({ before }) => before.block.region.routine.declaration),
-  ).filter(
-    (caller) =>
-      caller !== declaration &&
-      caller.kind === 'func' &&
-      caller.file.pkg === declaration.file.pkg &&
-      answer(caller) === answer(declaration),
-  );
-}
+  /** Whole where it is handed an object of a matched kind, and nothing where it is handed only other kinds. */
+  private fitOfKinds(declaration: Declaration): number {
+    const { typing } = this.analyser;
+    const kinds = typing.lowered(declaration).routine.parameters.flatMap((parameter) => {
+      const type = typing.ofVariable(parameter);
+      const held = type.kind === 'pointer' ? type.element : type;
+      const isKind = held.kind === 'named' && looksLike('apiPackage', held.path) && !/Meta$|^Object$/.test(held.name);
+      return isKind ? [held.name.replace(/Spec$/, '')] : [];
+    });
+    if (kinds.some((kind) => this.isMatched(kind))) return 1;
+    return kinds.length > 0 && this.interest.kinds.length > 0 ? 0 : 0.3;
+  }
 
-function answerOf({ typing }: Analyser, declaration: Declaration): Type {
-  const type = typing.ofDeclaration(declaration);
-  return (type.kind === 'func' ? type.results()[0] : undefined) ?? UNKNOWN;
-}
+  /** The CEL policy types name resources, such as `ingresses`. */
+  private isMatched(kind: string): boolean {
+    const singular = kind.toLowerCase();
+    const names = [singular, `${singular}s`, `${singular}es`, singular.replace(/y$/, 'ies')];
+    return this.interest.kinds.some((each) => names.includes(each.toLowerCase()));
+  }
 
-/** A decision worth a ledger is about the given keys, weighs them against something, and gives one plain answer. */
-function score(analyser: Analyser, { declaration, symbols, keys, otherKeys }: Candidate): number {
-  const answer = analyser.typing.types.shape(answerOf(analyser, declaration));
-  const isPlain = answer.kind === 'basic' && answer.name !== 'error';
-  const hasFallback = symbols.some(({ kind }) => kind === 'flag' || kind === 'env' || kind === 'gate');
-  const focus = keys.length / (keys.length + otherKeys) / Math.max(1, symbols.length / 8);
-  return Math.round(100 * focus * Math.sqrt(keys.length) * (isPlain ? 1 : 0.4) * (hasFallback ? 1 : 0.6)) / 100;
+  private isPlain(declaration: Declaration): boolean {
+    const answer = this.analyser.typing.types.shape(this.answerOf(declaration));
+    return answer.kind === 'basic' && !isError(answer);
+  }
+
+  private answerOf(declaration: Declaration): Type {
+    const type = this.analyser.typing.ofDeclaration(declaration);
+    return (type.kind === 'func' ? type.results()[0] : undefined) ?? UNKNOWN;
+  }
 }

@@ -52,7 +52,7 @@ function handingSuffix(
 }
 
 /** The package-level values that spell a key, or the end of one that a prefix is added to. */
-export function constantsFor({ usages }: Searches, key: string): Declaration[] {
+function constantsFor({ usages }: Searches, key: string): Declaration[] {
   const cuts = [...key.matchAll(/[/.-]/g)].flatMap(({ index }) =>
     index >= key.indexOf('/') ? [index, index + 1] : [],
   );
@@ -61,11 +61,7 @@ export function constantsFor({ usages }: Searches, key: string): Declaration[] {
 }
 
 /** Each function that spells a key out or uses one of the constants for it, and where. */
-export function mentionsOf(
-  { usages }: Searches,
-  key: string,
-  constants: readonly Declaration[],
-): Map<Declaration, number> {
+function mentionsOf({ usages }: Searches, key: string, constants: readonly Declaration[]): Map<Declaration, number> {
   const found = new Map<Declaration, number>();
   for (const declaration of usages.spelledIn(key)) {
     const { kind, syntax } = declaration;

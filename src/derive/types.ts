@@ -92,9 +92,19 @@ export interface DiffOptions extends DeriveOptions {
   settings?: Settings;
 }
 
+/** What some policies use of a controller. */
+export interface Interest {
+  /** By key, the functions that name it. */
+  readers: Record<string, string[]>;
+  /** Fields of `spec`, as a manifest writes them. */
+  fields: string[];
+  /** Kinds, or their resources. */
+  kinds: string[];
+}
+
 export interface Proposal {
   entry: string;
-  /** Those of the given keys that it decides with. */
+  /** The keys and `spec.` fields of the interest that it gets to. */
   keys: string[];
   score: number;
 }

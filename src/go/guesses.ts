@@ -43,6 +43,10 @@ export const GUESSES = {
     pattern: /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata|e2e\w+|[\w-]*-sdk[\w-]*)\//,
     takenFor: "a tool of the project or a copy of a client library, which holds none of the controller's logic",
   },
+  commandLineTool: {
+    pattern: /(?:^|\/)(?:cli|plugins?|\w*ctl|tools?|hack)\//,
+    takenFor: 'a tool for people, which the chart does not run',
+  },
   controllerPackage: {
     pattern:
       /\/(?:controllers?|operator|webhooks?|reconcilers?|options|features?|featuregates?|annotations?|flags|env)(?:\/|$)/,

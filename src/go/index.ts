@@ -2,6 +2,7 @@
 export { TooLarge, tooLarge } from './budget.js';
 export type { Call, Domain, Outcome, Write } from './eval/domain.js';
 export { carrierOf, likesOf } from './eval/elements.js';
+export { doesWork } from './eval/coarse.js';
 export type { Engine } from './eval/engine.js';
 export { less } from './eval/comparisons.js';
 export { survey } from './eval/survey.js';

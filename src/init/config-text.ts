@@ -4,31 +4,50 @@ import { ledgerPath } from '../ledger/file.js';
 import { emitYaml } from '../yaml/emit.js';
 import type { Draft, Proposal } from './draft.js';
 
-const HEADER = `# Each ledger ties policies to the controller decisions that they mirror.
-# \`pinledger check\` fails when a chart bump changes what those decisions read.
-version: 1
-ledgers:
+const HEADER = `version: 1
+# What the review of a chart bump does to a pull request: advise, fail or off.
+review: advise
 `;
+const LEDGERS = `# Each ledger ties policies to what a controller reads. \`pinledger check\` fails when a chart bump changes that.
+ledgers:`;
 
 export function configText(drafts: readonly Draft[]): string {
-  return HEADER + drafts.map((draft) => indented(ledgerLines(draft)).join('\n') + '\n').join('\n');
+  if (drafts.length === 0) return HEADER;
+  const isStuck = drafts.every(({ obstacle }) => obstacle !== undefined);
+  const ledgers = drafts.map((draft) =>
+    indented(draft.obstacle === undefined ? ledgerLines(draft) : unfinishedLines(draft)).join('\n'),
+  );
+  return `${HEADER}${isStuck ? LEDGERS.replace('\n', '\n# ') : LEDGERS}\n${ledgers.join('\n\n')}\n`;
+}
+
+function unfinishedLines({ name, chart, source, tag, policies, obstacle = '' }: Draft): string[] {
+  const given = { chart, source: source ?? `https://github.com/OWNER/${chart}`, tag: tag ?? '{appVersion}', policies };
+  return [
+    ...obstacle.split(/[\n\r]+/),
+    'Then take the # off these lines, and run `pinledger sync`.',
+    ...yaml({ [name]: given }),
+  ].map((line) => `# ${line}`);
 }
 
 function ledgerLines(draft: Draft): string[] {
-  const { name, chart, preset, source, proposals, values, policies, tests, rows } = draft;
+  const { name, chart, preset, source, tag, proposals, values, policies, tests, rows } = draft;
   const lines = [
     ...yaml({ chart }),
     ...(preset
-      ? [`# Watches ${listed(Object.keys(preset.decisions), Infinity)}.`, ...yaml({ preset: preset.name })]
+      ? [
+          `# Watches ${listed(Object.keys(preset.decisions), Infinity) || 'the keys that the policies use'}.`,
+          ...yaml({ preset: preset.name }),
+        ]
       : []),
     ...(source === undefined ? [] : yaml({ source })),
+    ...(tag === undefined ? [] : yaml({ tag })),
     ...(preset ? [] : decisionLines(proposals)),
     ...(policies.length === 0 ? ['# Name the policies that mirror these decisions.'] : []),
     ...yaml({ policies }),
     ...(tests.length === 0 ? ['# Name the folders with their kyverno-test.yaml files.'] : []),
     ...yaml({ tests }),
-    `# The fewest test rows that must really be evaluated. ${rows ? 'There are this many now' : 'Raise it to what `pinledger check` counts'}.`,
-    ...yaml({ minTests: rows ?? 1 }),
+    `# The fewest test rows that must really be evaluated. ${rows === undefined ? 'Raise it once there are tests' : 'There are this many now'}.`,
+    ...yaml({ minTests: rows ?? Math.min(tests.length, 1) }),
     ...(Object.keys(values).length === 0
       ? []
       : ['# Stand-ins for what the chart requires and the repository does not hold.', ...yaml({ values })]),
@@ -44,9 +63,10 @@ function decisionLines(proposals: readonly Proposal[]): string[] {
     )}.`,
     ...yaml({ [name]: entry }),
   ];
+  if (proposals.length === 0) return ['# With no `decisions`, it watches the keys that the policies use.'];
   const others = proposals.filter(({ chosen }) => !chosen);
   return [
-    '# Proposed from the keys that the policies mention, likeliest first. Keep those that they mirror.',
+    '# Proposed from what the policies use. If they only set or forbid a key, delete `decisions` to watch the keys alone.',
     'decisions:',
     ...indented([
       ...proposals.filter(({ chosen }) => chosen).flatMap(linesOf),

@@ -1,11 +1,18 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { deriveReleases } from '../gate/facts/releases.js';
+import { listed } from '../core/words.js';
+import { deploy } from '../gate/facts/deployments.js';
+import type { Installation } from '../gate/facts/installations.js';
+import { renderedSettings } from '../gate/facts/settings.js';
+import { locate, versionOf, type Located } from '../gate/facts/upstream.js';
 import type { Host } from '../host/host.js';
 import type { Pin } from '../pins/pin.js';
-import { defaultEvidence, mentionedKeys } from '../policy/evidence.js';
+import { mentionedKeys } from '../policy/evidence.js';
 import { absoluteLocation } from '../source/location.js';
+import { presenceIn } from '../surface/presence.js';
+import type { Surface } from '../surface/types.js';
 import { watchOf, type Draft } from './draft.js';
-import { mentioning, patternsFor, type Catalog } from './policies.js';
+import { concernOf } from './interests.js';
+import { patternsFor, type Catalog } from './policies.js';
 import { propose } from './proposals.js';
 import { installWithStandIns } from './stand-ins.js';
 
@@ -16,32 +23,58 @@ export interface Surroundings {
   directory: string;
 }
 
-/** Fills in a ledger's stand-ins, its decisions if it has no preset, and the policies and tests that concern it. */
+/** Fills in a ledger's stand-ins, source and tag, its decisions if it has no preset, and the policies that concern it. */
 export async function completeDraft(start: Draft, pins: [Pin, ...Pin[]], around: Surroundings): Promise<Draft> {
-  const { host, catalog, directory } = around;
+  const { host, catalog } = around;
   let { draft, installation } = await installWithStandIns(host, start, pins[0]);
   for (const pin of pins.slice(1)) ({ draft, installation } = await installWithStandIns(host, draft, pin));
 
-  const given = draft.source === undefined ? undefined : absoluteLocation(draft.source, directory);
-  const about = (keys: readonly string[]): Pick<Draft, 'policies' | 'tests'> =>
-    patternsFor(mentioning(catalog.policies, keys), catalog);
-  if (draft.preset) return { ...draft, ...about(await presetKeys(host, draft, pins, given ?? draft.preset.source)) };
+  const located = await sourceOf(draft, installation.pin, around);
+  const { surface } = await versionOf(host, located, []);
+  const concern = concernOf(catalog.policies, surface, located.files);
+  draft = { ...draft, tag: draft.tag ?? tagTemplate(located, installation), ...patternsFor(concern.policies, catalog) };
+  if (draft.preset) return draft;
+  if (concern.policies.length === 0) throw unconcerned(located, surface, mentionedKeys(catalog.policies), pins[0]);
 
-  const keys = mentionedKeys(catalog.policies);
-  if (keys.length === 0) {
-    const message = `${draft.chart} has no preset, and no policy mentions an annotation or label key to search its source for. Write a policy first, or write the configuration by hand.`;
-    throw new CannotRun('entry-not-found', message);
-  }
-  const { source, proposals } = await propose(host, installation, keys, given);
-  const used = proposals.flatMap((proposal) => (proposal.chosen ? proposal.keys : []));
-  return { ...draft, source: draft.source ?? source, proposals, ...about(used) };
+  const watch = watchOf(draft);
+  const proposals = draft.isForKeys
+    ? []
+    : await propose(host, located.files, concern, (symbols) =>
+        installation.controller ? renderedSettings(watch, installation, symbols) : {},
+      );
+  return { ...draft, source: draft.source ?? located.source, proposals };
 }
 
-/** The annotation and label keys that a preset's decisions read. */
-async function presetKeys(host: Host, draft: Draft, pins: [Pin, ...Pin[]], source: string): Promise<string[]> {
-  const releases = await deriveReleases(host, { watch: watchOf(draft, source), pins });
-  return releases
-    .flatMap(({ decisions }) => [...decisions.values()].flatMap(({ symbols }) => symbols))
-    .filter(({ kind }) => kind === 'annotation' || kind === 'label')
-    .flatMap((symbol) => defaultEvidence(symbol) ?? []);
+async function sourceOf(draft: Draft, pin: Pin, { host, directory }: Surroundings): Promise<Located> {
+  const source = draft.source === undefined ? draft.preset?.source : absoluteLocation(draft.source, directory);
+  const hints = { ...watchOf(draft), source, decisions: [] };
+  const found = await locate(host, [await deploy(host, pin, hints)], hints);
+  if (!('why' in found) && found[0]) return found[0];
+  const remedy = 'Give its repository as `source`, and the form of its tags as `tag`, such as "release-{appVersion}".';
+  throw new CannotRun(
+    'ref-not-found',
+    `The source of ${pin.chart} was not found: ${'why' in found ? found.why : ''}. ${remedy}`,
+    pin,
+  );
+}
+
+/** `controller-{appVersion}`, where the tag is not the version itself. */
+function tagTemplate({ ref }: Located, { refs }: Installation): string | undefined {
+  const version = refs.includes(ref) ? undefined : refs.find((each) => ref.endsWith(each));
+  return version && `${ref.slice(0, -version.length)}{appVersion}`;
+}
+
+function unconcerned({ chart, ref }: Located, surface: Surface, keys: readonly string[], pin: Pin): CannotRun {
+  const doubts = keys.flatMap((key) => {
+    const presence = presenceIn(surface, 'key', key);
+    return presence.status === 'unknown' ? [presence.why] : [];
+  });
+  const some = listed(keys, 4);
+  const finding =
+    keys.length === 0
+      ? `No policy uses a key, or matches a kind that ${chart} ${ref} defines.`
+      : doubts.length > 0
+        ? `No read of ${some} was found in ${chart} ${ref}, though there may be one: ${doubts[0] ?? ''}.`
+        : `${chart} ${ref} does not read ${some}. \`pinledger audit\` tells whether an earlier release did.`;
+  return new CannotRun('entry-not-found', finding, pin);
 }

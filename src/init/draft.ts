@@ -1,14 +1,17 @@
 import type { Watch } from '../config/load.js';
 import { CONFIG_FILE } from '../config/path.js';
 import { watchSchema } from '../config/schema.js';
+import type { Table } from '../decision/explore/table.js';
 import type { Preset } from '../derive/presets.js';
 
-/** A function of the controller that decides with keys which the policies mention. */
+/** A function of the controller that decides with keys or fields which the policies use. */
 export interface Proposal {
   /** A name for the decision. */
   name: string;
   entry: string;
   keys: string[];
+  /** What it decides, under the rendered settings. */
+  table: Table;
   /** Whether it is in the configuration, or only offered there in a comment. */
   chosen: boolean;
 }
@@ -20,7 +23,12 @@ export interface Draft {
   preset?: Preset;
   /** As it is to be written. With a preset, only where it is another than the preset's. */
   source?: string;
+  tag?: string;
+  /** It is to watch keys alone, so no function is looked for. */
+  isForKeys?: boolean;
   proposals: Proposal[];
+  /** Why it could not be completed. It is then written as a comment, for a person to finish. */
+  obstacle?: string;
   /** Stand-ins, without which the chart does not render. */
   values: Record<string, unknown>;
   policies: string[];
@@ -30,9 +38,9 @@ export interface Draft {
 }
 
 /** What the gate needs to fetch, render and derive for a draft, before there is a file to load it from. */
-export function watchOf({ name, chart, preset, values }: Draft, source = ''): Watch {
+export function watchOf({ name, chart, preset, values, tag = preset?.tag }: Draft, source = ''): Watch {
   return {
-    ...watchSchema.parse({ values, tag: preset?.tag, container: preset?.container, opaque: preset?.opaque }),
+    ...watchSchema.parse({ values, tag, container: preset?.container, opaque: preset?.opaque }),
     name,
     chart,
     source,

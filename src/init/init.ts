@@ -1,11 +1,13 @@
 import { requireConfig } from '../config/load.js';
 import { CONFIG_FILE } from '../config/path.js';
+import { watchSchema } from '../config/schema.js';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Finding } from '../core/finding.js';
 import { groupBy, unique } from '../core/values.js';
 import { listed } from '../core/words.js';
 import { loadPresets } from '../derive/presets.js';
 import type { Outcome, Report } from '../gate/report.js';
+import { audit } from '../gate/use-cases/audit.js';
 import { sync } from '../gate/use-cases/sync.js';
 import type { Host } from '../host/host.js';
 import { ledgerPath } from '../ledger/file.js';
@@ -18,7 +20,7 @@ import { configText } from './config-text.js';
 import { completeDraft, type Surroundings } from './draft-ledger.js';
 import { freeName, type Draft, type Proposal } from './draft.js';
 import { likelyCharts } from '../chart/likely-charts.js';
-import { findCatalog, patternsFor } from './policies.js';
+import { findCatalog, patternsFor, type Catalog } from './policies.js';
 import { withRowCounts } from './row-counts.js';
 import { suggestReads, type Suggestion } from './suggestions.js';
 
@@ -28,6 +30,10 @@ interface InitOptions {
   charts?: readonly string[];
   /** The controller's repository, for a single chart. */
   source?: string;
+  /** The form of its tags, with `{appVersion}` or `{version}`. */
+  tag?: string;
+  /** Watch the keys that the policies use, and no function. */
+  keys?: boolean;
 }
 
 export interface InitReport extends Report {
@@ -35,19 +41,30 @@ export interface InitReport extends Report {
   suggestions: Suggestion[];
 }
 
+type Initiated = Outcome & { report: InitReport };
+
 /** Writes a first configuration and syncs it. Every edit creates a file, and every symbol is left undecided. */
-export async function init(tree: Tree, host: Host, options: InitOptions): Promise<Outcome & { report: InitReport }> {
+export async function init(tree: Tree, host: Host, options: InitOptions): Promise<Initiated> {
+  if (options.tag !== undefined && !watchSchema.safeParse({ tag: options.tag }).success)
+    throw new CannotRun(
+      'usage',
+      '--tag is the form of the tags. Write {appVersion} or {version} in it, as in controller-{appVersion}.',
+    );
   await refuseToOverwrite(tree);
   const scan = await findPins(tree, { charts: options.charts });
   const catalog = await findCatalog(tree, host);
   const pins = groupBy(scan.pins, ({ chart }) => chart);
-  const starts = startDrafts(chartsOf(scan, options), mentionedKeys(catalog.policies), await tree.list(), options);
+  const pinned = chartsOf(scan, options);
+  if (catalog.policies.length === 0) return forReviewAlone(tree, host, catalog, options);
+  const hints = [...mentionedKeys(catalog.policies), ...catalog.policies.map(({ file, name }) => `${file} ${name}`)];
+  const starts = startDrafts(pinned, hints, await tree.list(), options);
   const { drafts, findings } = await completeAll(starts, pins, { host, catalog, directory: tree.directory ?? '.' });
 
   // A preset's chart that no policy is about would only be noise, unless it was asked for or is all there is.
-  const concerned = drafts.filter(({ policies }) => policies.length > 0);
+  const concerned = drafts.filter(({ policies, obstacle }) => policies.length > 0 && obstacle === undefined);
   const kept = options.charts || concerned.length === 0 ? drafts : concerned;
   const config = { path: CONFIG_FILE, after: configText(await withRowCounts(kept, tree, host)) };
+  if (kept.every(({ obstacle }) => obstacle !== undefined)) return stopped(findings, config);
   const synced = await sync(withEdits(tree, [config]), host);
   const edits = [config, ...synced.edits];
   const after = withEdits(tree, edits);
@@ -61,6 +78,23 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
     suggestions: await suggestReads(after, host, await requireConfig(after)),
   };
   return { report, edits };
+}
+
+/** With no policy there is nothing for a ledger to hold, but each bump can still be reviewed. */
+async function forReviewAlone(tree: Tree, host: Host, catalog: Catalog, { charts }: InitOptions): Promise<Initiated> {
+  const config = { path: CONFIG_FILE, after: configText([]) };
+  const { report } = await audit(withEdits(tree, [config]), host, { charts });
+  const notes = [
+    'No policy was found, so there is no ledger. Each bump will be reviewed; this is the audit of what is pinned now.',
+  ];
+  const findings = [...catalog.findings, ...report.findings];
+  return { report: { ...report, findings, notes, proposals: [], suggestions: [] }, edits: [config] };
+}
+
+function stopped(obstacles: readonly Finding[], config: Outcome['edits'][number]): Initiated {
+  const findings = obstacles.map((finding): Finding => ({ ...finding, severity: 'error' }));
+  const notes = [`Finish the ledger that is a comment in ${CONFIG_FILE}, and run \`pinledger sync\`.`];
+  return { report: { conclusion: 'error', findings, notes, proposals: [], suggestions: [] }, edits: [config] };
 }
 
 async function refuseToOverwrite(tree: Tree): Promise<void> {
@@ -87,16 +121,18 @@ function chartsOf({ pins, findings }: PinScan, { charts }: InitOptions): string[
 }
 
 function startDrafts(pinned: string[], keys: string[], files: readonly string[], options: InitOptions): Draft[] {
-  const presets = options.presets ? loadPresets() : [];
+  const presets = options.presets && !options.keys ? loadPresets() : [];
   const presetFor = (name: string): Draft['preset'] => presets.find(({ chart }) => chart === name);
   const likely = likelyCharts(pinned, keys);
   const charts =
     options.charts || pinned.length === 1
       ? pinned
       : pinned.filter((chart) => presetFor(chart) ?? likely.includes(chart));
-  if (charts.length === 0 || (options.source !== undefined && charts.length > 1)) {
+  if (charts.length === 0 || ((options.source ?? options.tag) !== undefined && charts.length > 1)) {
     const problem =
-      charts.length === 0 ? 'No pinned chart seems to be what the policies mirror' : '--source is for one chart';
+      charts.length === 0
+        ? 'No pinned chart seems to be what the policies mirror'
+        : '--source and --tag are for one chart';
     throw new CannotRun('usage', `${problem}. Choose with --chart from ${listed(pinned, 30)}.`);
   }
   return charts.map((chart) => ({
@@ -104,6 +140,8 @@ function startDrafts(pinned: string[], keys: string[], files: readonly string[],
     chart,
     preset: presetFor(chart),
     source: options.source,
+    tag: options.tag,
+    isForKeys: options.keys,
     proposals: [],
     values: {},
     policies: [],
@@ -111,7 +149,7 @@ function startDrafts(pinned: string[], keys: string[], files: readonly string[],
   }));
 }
 
-/** A chart that cannot be set up is a warning, unless none can. */
+/** A chart that cannot be set up is a warning, and the others go on. */
 async function completeAll(
   starts: readonly Draft[],
   pinned: ReadonlyMap<string, [Pin, ...Pin[]]>,
@@ -126,13 +164,10 @@ async function completeAll(
     } catch (error) {
       if (!(error instanceof CannotRun)) throw error;
       // A preset is enough to write its ledger down. The sync meets the same fault, and reports it.
-      if (start.preset) drafts.push({ ...start, ...patternsFor(around.catalog.policies, around.catalog) });
-      else failures.push(error);
+      const unfinished = { ...start, ...patternsFor(around.catalog.policies, around.catalog) };
+      drafts.push(start.preset ? unfinished : { ...unfinished, obstacle: error.message });
+      if (!start.preset) failures.push(error);
     }
-  }
-  const [first] = failures;
-  if (first && drafts.length === 0) {
-    throw new CannotRun(first.code, failures.map(({ message }) => message).join('\n\n'), first);
   }
   return { drafts, findings: failures.map((failure) => ({ ...failure.toFinding(), severity: 'warning' })) };
 }

@@ -3,7 +3,7 @@ import { CannotRun } from '../core/cannot-run.js';
 import type { Finding } from '../core/finding.js';
 import { groupBy, unique, valueAt } from '../core/values.js';
 import type { Host } from '../host/host.js';
-import { findEvidence } from '../policy/evidence.js';
+
 import { loadPolicies } from '../policy/policies.js';
 import { isPolicy, mayHoldPolicies, type Policy } from '../policy/policy.js';
 import { DEFAULT_TEST_FILE, loadSuites, type Suite } from '../policy/suites.js';
@@ -38,10 +38,6 @@ export async function findCatalog(tree: Tree, host: Host): Promise<Catalog> {
   const { suites } = await loadSuites(tree, ['.'], DEFAULT_TEST_FILE);
   // One without a spec is a test's assertion about a policy.
   return { policies: policies.filter(({ document }) => valueAt(document.value, 'spec')), suites, findings };
-}
-
-export function mentioning(policies: readonly Policy[], keys: readonly string[]): Policy[] {
-  return policies.filter((policy) => keys.some((text) => findEvidence([policy], { text }).length > 0));
 }
 
 /** The `policies` and `tests` of a ledger that is about `chosen`. */

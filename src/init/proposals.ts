@@ -1,54 +1,90 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { listed } from '../core/words.js';
-import { proposeEntries } from '../derive/propose.js';
-import type { Proposal as Ranked } from '../derive/types.js';
-import type { Installation } from '../gate/facts/installations.js';
+import { unique } from '../core/values.js';
+import { smallestObject } from '../decision/explore/objects.js';
+import { ANY_KIND, kindsOf } from '../decision/explore/places.js';
+import { tableOf, type Table } from '../decision/explore/table.js';
+import { logics } from '../derive/derive.js';
+import type { InputSymbol, Interest, Proposal as Ranked } from '../derive/types.js';
+import type { Settings } from '../decision/inputs.js';
 import type { Host } from '../host/host.js';
-import { openCommit, resolveRevision } from '../source/source.js';
-import { showChart } from './chart-facts.js';
+import type { SourceFiles } from '../source/files.js';
+import { covers } from '../surface/presence.js';
 import { freeName, type Proposal } from './draft.js';
-import { sourceCandidates } from '../chart/sources.js';
 
-const MAX_SOURCES = 3;
-const MAX_CHOSEN = 5;
-const MAX_PROPOSED = 10;
+type Tried = Pick<Proposal, 'entry' | 'keys' | 'table'>;
 
-/** The source that has functions which decide with `keys`, and those functions. */
+/** Each is derived, so that its table can be shown. */
+const MOST_SHOWN = 3;
+const MOST_TRIED = 6;
+const MOST_CASES = 150;
+
+/** The functions that decide with what the policies use, under the settings that the chart renders. */
 export async function propose(
   host: Host,
-  { pin, refs }: Installation,
-  keys: readonly string[],
-  given: string | undefined,
-): Promise<{ source: string; proposals: Proposal[] }> {
-  const candidates =
-    given === undefined
-      ? sourceCandidates(pin.chart, await showChart(host, pin, 'chart'), await showChart(host, pin, 'all'))
-      : [given];
-  const reasons = candidates.length === 0 ? [`The chart ${pin.chart} does not say where its source is.`] : [];
-  for (const source of candidates.slice(0, MAX_SOURCES)) {
-    try {
-      const files = await openCommit(host, source, await resolveRevision(host, source, refs));
-      const ranked = await proposeEntries(host, files, keys);
-      if (ranked.length > 0) return { source, proposals: choose(ranked) };
-      reasons.push(`No function of ${source} decides with ${listed(keys, 4)}.`);
-    } catch (error) {
-      if (!(error instanceof CannotRun) || given !== undefined) throw error;
-      reasons.push(error.message);
-    }
+  source: SourceFiles,
+  interest: Interest,
+  settingsFor: (symbols: readonly InputSymbol[]) => Settings,
+): Promise<Proposal[]> {
+  const { rankCandidates } = await import('../derive/candidates.js');
+  const ranked = rankCandidates(host, source, interest).slice(0, MOST_TRIED);
+  const tried: Tried[] = [];
+  for (const candidate of ranked) {
+    const isWorthShowing = candidate.score >= (ranked[0]?.score ?? 0) / 2 || tried.length === 0;
+    if (tried.length === MOST_SHOWN || !isWorthShowing) break;
+    host.progress(`Trying ${candidate.entry}`);
+    const found = await tryOut(host, source, candidate, settingsFor);
+    if (found) tried.push(found);
   }
-  const remedy = `If the policies mirror ${pin.chart}, name its controller's repository with --chart and --source.`;
-  throw new CannotRun('entry-not-found', [...reasons, remedy].join('\n'), pin);
+  return choose(tried);
 }
 
-/** Those that score at least half of the best are chosen, and the next ones only offered. */
-export function choose(ranked: readonly Ranked[]): Proposal[] {
-  const names = new Set<string>();
-  const best = ranked[0]?.score ?? 0;
-  return ranked.slice(0, MAX_PROPOSED).map(({ entry, keys, score }, rank) => {
-    const name = freeName(decisionName(entry), (taken) => names.has(taken));
+/** Each that decides with a key which no likelier one has is chosen, and the rest only offered. */
+export function choose(tried: readonly Tried[]): Proposal[] {
+  const [names, covered] = [new Set<string>(), new Set<string>()];
+  return tried.map((proposal, rank) => {
+    const name = freeName(decisionName(proposal.entry), (taken) => names.has(taken));
+    const chosen = rank === 0 || proposal.keys.some((key) => !key.startsWith('spec.') && !covered.has(key));
     names.add(name);
-    return { name, entry, keys, chosen: rank < MAX_CHOSEN && score >= best / 2 };
+    for (const key of proposal.keys) covered.add(key);
+    return { name, ...proposal, chosen };
   });
+}
+
+async function tryOut(
+  host: Host,
+  source: SourceFiles,
+  { entry, keys }: Ranked,
+  settingsFor: (symbols: readonly InputSymbol[]) => Settings,
+): Promise<Tried | undefined> {
+  try {
+    // With the options of a sync, which then finds it in the cache.
+    const [derived] = await logics(host, source, [entry], { readers: true });
+    if (!derived?.decision.called) return undefined;
+    const { decision, variants } = derived;
+    const used = keys.filter((key) => decision.symbols.some((symbol) => isSymbolFor(symbol.id, key)));
+    if (used.length === 0) return undefined;
+    const object = smallestObject(kindsOf(variants)[0] ?? ANY_KIND);
+    const table = tableOf(variants, { object, ...settingsFor(decision.symbols) }, MOST_CASES);
+    return isTurnedOff(table, used) ? undefined : { entry, keys: unique(used), table };
+  } catch (error) {
+    // A download that fails would hide a function, so it is passed on.
+    if (error instanceof CannotRun && /^(?:limit-exceeded|derivation-failed)$/.test(error.code)) return undefined;
+    throw error;
+  }
+}
+
+/** Whether the rendered settings keep the function from ever looking at the keys. */
+function isTurnedOff({ isCapped, unknown, inputs, held }: Table, keys: readonly string[]): boolean {
+  const isWhole = !isCapped && unknown.length === 0 && Object.keys(held).length > 0;
+  return isWhole && !inputs.some((id) => keys.some((key) => isSymbolFor(id, key)));
+}
+
+function isSymbolFor(id: string, key: string): boolean {
+  const name = id.replace(/^\w+:|@\w+$/g, '');
+  if (!key.startsWith('spec.')) return name === key || (name !== '*' && covers({ name }, key));
+  return `${name.replace(/^\w+Spec\./, 'spec.').replace(/^\w+\.spec\./, 'spec.')}.`
+    .replaceAll('[]', '')
+    .startsWith(`${key}.`);
 }
 
 /** `pkg/service:task.buildLoadBalancerScheme` is service-load-balancer-scheme. */

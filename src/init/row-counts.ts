@@ -14,7 +14,7 @@ export async function withRowCounts(drafts: readonly Draft[], tree: Tree, host: 
   const counts = new Map<string, number>();
   try {
     const config = await requireConfig(configured);
-    for (const watch of config.ledgers) {
+    for (const watch of config.ledgers.filter(({ tests }) => tests.length > 0)) {
       const { evaluated } = await testPolicies(configured, host, config, watch);
       if (evaluated > 0) counts.set(watch.name, evaluated);
     }

@@ -68,6 +68,14 @@ export function notesOf({ held, sampled, unknown, isCapped, cases, omitted }: Ta
 
 export function tableText(table: TitledTable, colour: boolean): string {
   const { bold, dim } = picocolors.createColors(colour);
+  const title = `${bold(printable(subjectTitle(table)))}  ${dim(printable(`${table.kind}, ${count(table.rows.length, 'row')}`))}`;
+  return [title, treeLines(table, colour).join('\n'), printable(notesOf(table).join('\n'))]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function treeLines(table: Table, colour: boolean, withExamples = true): string[] {
+  const { bold, dim } = picocolors.createColors(colour);
   const [first, ...others] = table.rows;
   const lines: { test: string; row?: Row }[] = [];
   const draw = (node: Branches, head: string, indent: string): void => {
@@ -86,13 +94,12 @@ export function tableText(table: TitledTable, colour: boolean): string {
     Math.max(0, ...texts.map(({ length }) => length).filter((each) => each <= WIDEST_ALIGNED));
   const testWidth = widest(lines.filter(({ row }) => row).map(({ test }) => test));
   const outcomeWidth = widest(table.rows.map(outcomesText));
-  const tree = lines.map(({ test, row }) => {
+  return lines.map(({ test, row }) => {
     if (!row) return printable(test);
     const outcome = bold(printable(outcomesText(row).padEnd(outcomeWidth)));
-    return `${printable(test.padEnd(testWidth))} → ${outcome}  ${dim(printable(`e.g. ${exampleText(row)}`))}`;
+    const example = withExamples ? dim(printable(`e.g. ${exampleText(row)}`)) : '';
+    return `${printable(test.padEnd(testWidth))} → ${outcome}  ${example}`.trimEnd();
   });
-  const title = `${bold(printable(subjectTitle(table)))}  ${dim(printable(`${table.kind}, ${count(table.rows.length, 'row')}`))}`;
-  return [title, tree.join('\n'), printable(notesOf(table).join('\n'))].filter(Boolean).join('\n\n');
 }
 
 /** Each has a name of its own, so that they can be applied together, unless its name is what makes it an example. */

@@ -27,7 +27,7 @@ export function mayHide({ kinds }: Gap, sort: Sort): boolean {
 }
 
 /** Whether a name with a `*` stands for another. */
-export function covers({ name: family }: SurfaceSymbol, name: string): boolean {
+export function covers({ name: family }: Pick<SurfaceSymbol, 'name'>, name: string): boolean {
   if (!family.includes('*')) return false;
   const parts = family.split('*').map((part) => part.replace(/\W/g, '\\$&'));
   return new RegExp(`^${parts.join('.*')}$`).test(name);

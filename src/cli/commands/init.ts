@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
+import { groupBy } from '../../core/values.js';
 import { listed, shellWord } from '../../core/words.js';
+import type { Table } from '../../decision/explore/table.js';
 import { decide } from '../../gate/use-cases/decide.js';
 import { reportOf } from '../../gate/report.js';
 import { init, type InitReport } from '../../init/init.js';
 import type { Suggestion } from '../../init/suggestions.js';
+import { treeLines } from '../../report/table.js';
 import { printable, renderFindings } from '../../report/text.js';
 import { absoluteLocation } from '../../source/location.js';
 import { directoryTree } from '../../tree/directory-tree.js';
@@ -15,12 +18,16 @@ interface Options {
   presets: boolean;
   chart?: string[];
   source?: string;
+  tag?: string;
+  keys?: boolean;
 }
 
 interface SymbolOf {
   ledger: string;
   id: string;
 }
+
+const MOST_TABLE_LINES = 10;
 
 export default async function (terminal: Terminal, [dir = '.']: [string?], options: Options): Promise<ExitCode> {
   const root = resolve(terminal.cwd, dir);
@@ -34,7 +41,8 @@ export default async function (terminal: Terminal, [dir = '.']: [string?], optio
   });
   await saveEdits(root, edits);
   const notes = [...edits.map(({ path }) => `Wrote ${path}.`), ...(report.notes ?? [])];
-  if (terminal.format === 'json' || report.conclusion === 'error') return printReport(terminal, { ...report, notes });
+  if (terminal.format === 'json' || report.conclusion === 'error' || report.audited)
+    return printReport(terminal, { ...report, notes });
 
   // The undecided symbols are listed below, as commands.
   const findings = report.findings.filter(({ code }) => code !== 'undecided-symbol');
@@ -57,8 +65,25 @@ function placeOf({ file, line }: Suggestion): string {
 function proposalLines({ proposals }: InitReport): string[] {
   if (proposals.length === 0) return [];
   return [
-    '\nFunctions that decide with keys in your policies, likeliest first. Those with a * are in the configuration:',
-    ...proposals.map(({ chosen, entry, keys }) => `  ${chosen ? '*' : ' '} ${entry}\n      ${listed(keys, 3)}`),
+    '\nFunctions that decide with what your policies use, likeliest first. Those with a * are in the configuration:',
+    ...proposals.flatMap(({ chosen, entry, keys, table }) => {
+      const lines = table.isCapped || table.unknown.length > 0 ? sketchOf(table) : treeLines(table, false, false);
+      const rest = lines.length > MOST_TABLE_LINES ? ['… `pinledger table` prints the rest.'] : [];
+      return [
+        `\n  ${chosen ? '*' : ' '} ${entry}`,
+        ...[`uses ${listed(keys, 3)}`, ...lines.slice(0, MOST_TABLE_LINES), ...rest].map((line) => `      ${line}`),
+      ];
+    }),
+  ];
+}
+
+/** Where the rows would be cut short or unknown, what the function looks at says more. */
+function sketchOf({ inputs }: Table): string[] {
+  return [
+    `too much for a small table; it looks at ${listed(
+      inputs.map((id) => id.replace(/^\w+:/, '')),
+      5,
+    )}`,
   ];
 }
 
@@ -78,24 +103,23 @@ async function confirm(terminal: Terminal, root: string, suggestions: readonly S
   return confirmed;
 }
 
+/** Two commands a ledger: one for what the policies seem to read, and one for the rest. */
 function nextSteps({ ledgers = [], suggestions }: InitReport, undecided: readonly SymbolOf[]): string[] {
-  const command = ({ ledger, id }: SymbolOf, status: string): string =>
-    `  pinledger decide ${shellWord(id)} ${status}${ledgers.length > 1 ? ` --ledger ${ledger}` : ''}`;
-  const section = (heading: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : [`\n${heading}`, ...lines];
-  return [
-    ...section(
-      'The policies seem to read these inputs. Confirm each one that they do:',
-      suggestions
-        .filter((suggestion) => undecided.some(isSame(suggestion)))
-        .map((suggestion) => `${command(suggestion, 'read')}  # ${placeOf(suggestion)}`),
-    ),
-    ...section(
-      'Nothing shows that they read these. Make a policy read each, or say why it is unread or plumbing:',
-      undecided
-        .filter((symbol) => !suggestions.some(isSame(symbol)))
-        .map((symbol) => `${command(symbol, 'unread')} --reason ''`),
-    ),
-    '\nThen run `pinledger check`.',
-  ];
+  const steps = [...groupBy(undecided, ({ ledger }) => ledger)].flatMap(([ledger, symbols]) => {
+    const where = ledgers.length > 1 ? ` --ledger ${ledger}` : '';
+    const read = suggestions.filter((suggestion) => symbols.some(isSame(suggestion)));
+    const rest = symbols.filter((symbol) => !read.some(isSame(symbol))).map(({ id }) => id);
+    const confirming = [
+      '\nThe policies seem to read these inputs. Confirm those that they do:',
+      ...read.map((suggestion) => `  # ${placeOf(suggestion)}: ${suggestion.id}`),
+      `  pinledger decide ${read.map(({ id }) => shellWord(id)).join(' ')} read${where}`,
+    ];
+    const excusing = [
+      `\nNothing shows that they read ${listed(rest, 4)}.`,
+      'Go through those with `pinledger decide`, or give one reason for all:',
+      `  pinledger decide '*' unread --reason ''${where}`,
+    ];
+    return [...(read.length > 0 ? confirming : []), ...(rest.length > 0 ? excusing : [])];
+  });
+  return [...steps, '\nThen run `pinledger check`.'];
 }
