@@ -40,6 +40,7 @@ interface SliceOptions {
   /** What a function does on the side is mostly bookkeeping, so it counts only where nothing else does. */
   countsSideEffects?: boolean;
   mapOrder?: number;
+  mostSteps?: number;
   outputs?: OutputsOf;
 }
 
@@ -63,16 +64,16 @@ export class Analyser {
     this.usages = new Usages(this.typing);
   }
 
-  async analyse(entry: string, { opaque = [], readers = false }: DeriveOptions): Promise<Analysis> {
+  async analyse(entry: string, { opaque = [], readers = false, mostSteps }: DeriveOptions): Promise<Analysis> {
     const atPlace = functionAt(this.program, entry);
     const declaration = atPlace ?? movedFunction(this.program, entry);
     const closed = new Set(opaque.flatMap((name) => functionAt(this.program, name) ?? []));
-    const { decision, ...rest } = await this.withModules(() => this.inFull(declaration, closed)).catch(
-      (error: unknown) => {
-        if (!(error instanceof TooLarge)) throw error;
-        return this.withModules(() => this.inPart(declaration, closed, error));
-      },
-    );
+    const { decision, ...rest } = await this.withModules(() =>
+      this.inFull(declaration, { opaque: closed, mostSteps }),
+    ).catch((error: unknown) => {
+      if (!(error instanceof TooLarge) || mostSteps !== undefined) throw error;
+      return this.withModules(() => this.inPart(declaration, closed, error));
+    });
     if (decision.symbols.length === 0) {
       const message = `${entry} consults no object, setting or lookup that pinledger can see. Name the function that makes the decision.`;
       throw new CannotRun('derivation-failed', message);
@@ -101,13 +102,14 @@ export class Analyser {
 
   slice(
     declaration: Declaration,
-    { opaque = new Set(), countsSideEffects = false, mapOrder = 0, outputs = outputsOf }: SliceOptions = {},
+    { opaque = new Set(), countsSideEffects = false, mapOrder = 0, mostSteps, outputs = outputsOf }: SliceOptions = {},
   ): Slice {
     const evaluator = new Evaluator(
       this.typing,
       (owner) => new ControllerDomain(owner, declaration, opaque, countsSideEffects),
     );
     evaluator.loops.mapOrder = mapOrder;
+    evaluator.budget.mostSteps = mostSteps ?? evaluator.budget.mostSteps;
     try {
       return this.evaluate(evaluator, declaration, outputs);
     } catch (error) {
@@ -116,9 +118,9 @@ export class Analyser {
     }
   }
 
-  private inFull(declaration: Declaration, opaque: ReadonlySet<Declaration>): Analysis {
-    const usual = this.slice(declaration, { opaque });
-    const options = { opaque, countsSideEffects: usual.decision.symbols.length === 0 };
+  private inFull(declaration: Declaration, limits: SliceOptions): Analysis {
+    const usual = this.slice(declaration, limits);
+    const options = { ...limits, countsSideEffects: usual.decision.symbols.length === 0 };
     const { widestMap, ...slice } = options.countsSideEffects ? this.slice(declaration, options) : usual;
     const inOrder = (mapOrder: number): Logic => this.slice(declaration, { ...options, mapOrder }).logic;
     return { ...slice, otherOrders: otherOrders(slice.logic, widestMap, inOrder) };

@@ -1,6 +1,7 @@
 // Ranks the functions that could be a policy's decision, by their look alone. Deriving each would take too long.
 import { remembered, unique } from '../core/values.js';
 import {
+  calleesOf,
   doesWork,
   fullName,
   isError,
@@ -23,8 +24,9 @@ type Distances = Map<string, number>;
 
 const FARTHEST_CALLER = 2;
 const MOST_CALLERS = 40;
-/** A function of this many characters scores half. */
-const LONG_FUNCTION = 4000;
+/** A decision of this many characters scores half. */
+const LARGE_DECISION = 8000;
+const SHORT_FUNCTION = 2000;
 
 export function rankCandidates(host: Host, source: SourceFiles, interest: Interest): Proposal[] {
   const ranking = new Ranking(new Analyser(host, source), interest);
@@ -94,7 +96,7 @@ class Ranking {
   }
 
   private isRefined(declaration: Declaration): boolean {
-    return this.refiners(declaration).some((caller) => caller.syntax.text.length < LONG_FUNCTION / 2);
+    return this.refiners(declaration).some((caller) => caller.syntax.text.length < SHORT_FUNCTION);
   }
 
   /** A decision worth a ledger is about the policy's inputs and kinds, gives one plain answer, and does nothing else. */
@@ -112,9 +114,22 @@ class Ranking {
       isPlain ? 1 : answer.kind === 'unknown' || isError(answer) ? 0.3 : 0.7,
       !isPlain && doesWork(typing, declaration) ? 0.2 : 1,
       looksLike('commandLineTool', declaration.file.path) ? 0.1 : 1,
-      1 / (1 + declaration.syntax.text.length / LONG_FUNCTION),
+      1 / (1 + this.sizeOf(declaration) / LARGE_DECISION),
     ];
     return factors.reduce((product, factor) => product * factor, coverage);
+  }
+
+  /** In characters, with the functions of the source that it calls. Past a point it hardly matters. */
+  private sizeOf(declaration: Declaration): number {
+    const { typing } = this.analyser;
+    const all = new Set([declaration]);
+    let size = 0;
+    for (const each of all) {
+      if ((size += each.syntax.text.length) > 5 * LARGE_DECISION) break;
+      for (const call of typing.lowered(each).calls)
+        for (const callee of calleesOf(this.analyser, call)) all.add(callee.declaration);
+    }
+    return size;
   }
 
   /** Whole where it is handed an object of a matched kind, and nothing where it is handed only other kinds. */

@@ -66,7 +66,7 @@ async function analyses(
   host: Host,
   source: SourceFiles,
   entries: readonly string[],
-  { opaque = [], readers = false }: DeriveOptions,
+  { opaque = [], readers = false, mostSteps }: DeriveOptions,
 ): Promise<Analysis[]> {
   const found: Analysis[] = [];
   let analyser: Analyser | undefined;
@@ -82,7 +82,7 @@ async function analyses(
         source,
         trees && (await findJson<PackedTrees>(host, trees)),
       );
-      return analyser.analyse(entry, { opaque, readers });
+      return analyser.analyse(entry, { opaque, readers, mostSteps });
     };
     found.push(await (source.id === undefined ? analyse() : cachedJson(host, key, analyse)));
   }

@@ -85,6 +85,8 @@ export interface DeriveOptions {
   opaque?: readonly string[];
   /** Also work out `called` and `otherReaders`, which takes a search of the whole source. */
   readers?: boolean;
+  /** Refuse a decision that takes more steps than this. */
+  mostSteps?: number;
 }
 
 export interface DiffOptions extends DeriveOptions {

@@ -26,6 +26,9 @@ export class Budget {
   private traceDepth = Infinity;
   private attemptEnd = Infinity;
 
+  /** It may be lowered, to give up sooner. What is finished within it comes out the same. */
+  mostSteps = MOST_STEPS;
+
   get isTracing(): boolean {
     return this.traceEnd !== Infinity;
   }
@@ -47,7 +50,7 @@ export class Budget {
     this.spent += steps;
     if (this.isTracing) this.spentInTraces += steps;
     else if (this.spent - this.spentInTraces > this.attemptEnd) throw new AttemptTooLong();
-    if (this.spent > MOST_STEPS) throw tooLarge(`takes more than ${MOST_STEPS} steps to follow`);
+    if (this.spent > this.mostSteps) throw tooLarge(`takes more than ${this.mostSteps} steps to follow`);
   }
 
   get allowsAttempts(): boolean {

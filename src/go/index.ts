@@ -65,6 +65,6 @@ export {
   type Type,
 } from './types/types.js';
 export { CallChains, type CallChain } from './wiring/call-chains.js';
-export { callsTo } from './wiring/callers.js';
+export { calleesOf, callsTo } from './wiring/callers.js';
 export { whenReached } from './wiring/guards.js';
 export { bindingKey, hasSettings, settingsIn } from './wiring/widening.js';

@@ -6,6 +6,7 @@ import { tableOf, type Table } from '../decision/explore/table.js';
 import { logics } from '../derive/derive.js';
 import type { InputSymbol, Interest, Proposal as Ranked } from '../derive/types.js';
 import type { Settings } from '../decision/inputs.js';
+import type { Logic } from '../decision/terms.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import { covers } from '../surface/presence.js';
@@ -15,8 +16,10 @@ type Tried = Pick<Proposal, 'entry' | 'keys' | 'table'>;
 
 /** Each is derived, so that its table can be shown. */
 const MOST_SHOWN = 3;
-const MOST_TRIED = 6;
-const MOST_CASES = 150;
+const MOST_TRIED = 4;
+const MOST_CASES = 100;
+/** For the likeliest. The others are offered only if they are small. */
+const MOST_STEPS = 800_000;
 
 /** The functions that decide with what the policies use, under the settings that the chart renders. */
 export async function propose(
@@ -32,7 +35,7 @@ export async function propose(
     const isWorthShowing = candidate.score >= (ranked[0]?.score ?? 0) / 2 || tried.length === 0;
     if (tried.length === MOST_SHOWN || !isWorthShowing) break;
     host.progress(`Trying ${candidate.entry}`);
-    const found = await tryOut(host, source, candidate, settingsFor);
+    const found = await tryOut(host, source, candidate, tried.length === 0 ? MOST_STEPS : MOST_STEPS / 10, settingsFor);
     if (found) tried.push(found);
   }
   return choose(tried);
@@ -54,17 +57,17 @@ async function tryOut(
   host: Host,
   source: SourceFiles,
   { entry, keys }: Ranked,
+  mostSteps: number,
   settingsFor: (symbols: readonly InputSymbol[]) => Settings,
 ): Promise<Tried | undefined> {
   try {
     // With the options of a sync, which then finds it in the cache.
-    const [derived] = await logics(host, source, [entry], { readers: true });
+    const [derived] = await logics(host, source, [entry], { readers: true, mostSteps });
     if (!derived?.decision.called) return undefined;
     const { decision, variants } = derived;
     const used = keys.filter((key) => decision.symbols.some((symbol) => isSymbolFor(symbol.id, key)));
     if (used.length === 0) return undefined;
-    const object = smallestObject(kindsOf(variants)[0] ?? ANY_KIND);
-    const table = tableOf(variants, { object, ...settingsFor(decision.symbols) }, MOST_CASES);
+    const table = smallTable(variants, decision.symbols, used, settingsFor(decision.symbols));
     return isTurnedOff(table, used) ? undefined : { entry, keys: unique(used), table };
   } catch (error) {
     // A download that fails would hide a function, so it is passed on.
@@ -73,9 +76,33 @@ async function tryOut(
   }
 }
 
+/** The whole table where that is small, and otherwise that of an object with nothing but what the policies use. */
+function smallTable(
+  variants: Logic[],
+  symbols: readonly InputSymbol[],
+  used: readonly string[],
+  settings: Settings,
+): Table {
+  const kind = kindsOf(variants)[0] ?? ANY_KIND;
+  const start = { ...settings, object: smallestObject(kind) };
+  const whole = tableOf(variants, start, MOST_CASES);
+  if (!whole.isCapped) return whole;
+  const others = [...whole.inputs, ...symbols.map(({ id }) => id)].filter(
+    (id) => /^(?:annotation|label):[^*]*$/.test(id) || id.startsWith(`field:${kind}.`),
+  );
+  const absent = others
+    .filter((id) => !used.some((key) => isSymbolFor(id, key)))
+    .map((id) => [id.replace(/\[.*/, ''), null] as const);
+  return tableOf(variants, { ...start, given: { ...Object.fromEntries(absent), ...settings.given } }, MOST_CASES);
+}
+
 /** Whether the rendered settings keep the function from ever looking at the keys. */
 function isTurnedOff({ isCapped, unknown, inputs, held }: Table, keys: readonly string[]): boolean {
-  const isWhole = !isCapped && unknown.length === 0 && Object.keys(held).length > 0;
+  const isWhole =
+    !isCapped &&
+    unknown.length === 0 &&
+    Object.keys(held).every((id) => /^(?:flag|gate|env):/.test(id)) &&
+    Object.keys(held).length > 0;
   return isWhole && !inputs.some((id) => keys.some((key) => isSymbolFor(id, key)));
 }
 

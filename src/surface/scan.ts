@@ -3,6 +3,7 @@ import { isStackOverflow, type Analyser } from '../derive/analyser.js';
 import type { SymbolKind } from '../derive/types.js';
 import {
   CallChains,
+  calleesOf,
   callsTo,
   Evaluator,
   Flows,
@@ -85,24 +86,8 @@ export class Scan {
     return remembered(this.flows, declaration, () => new Flows(this.engine.typing.lowered(declaration)));
   }
 
-  /** The functions of the source that a call may run. */
-  calleesOf({ callee }: CallStep): Routine[] {
-    const { typing } = this.engine;
-    const plain = typing.uninstantiated(callee);
-    if (plain.kind === 'local')
-      return plain.variable.initial.kind === 'closure' ? [plain.variable.initial.routine] : [];
-    const selection = plain.kind === 'select' ? typing.selection(plain) : undefined;
-    const found =
-      plain.kind === 'select' && selection?.kind === 'abstract'
-        ? this.analyser.usages.implementations(selection.owner, plain.name)
-        : [
-            plain.kind === 'global'
-              ? typing.declarationOf(plain)
-              : selection?.kind === 'method' && selection.declaration,
-          ];
-    return found.flatMap((each) =>
-      each && each.kind === 'func' && each.file.pkg.origin === 'local' ? [typing.lowered(each).routine] : [],
-    );
+  calleesOf(call: CallStep): Routine[] {
+    return calleesOf(this.analyser, call);
   }
 
   /** Evaluates on a budget of its own. What runs out is a gap in these kinds of symbol. */

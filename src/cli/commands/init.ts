@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { groupBy } from '../../core/values.js';
 import { listed, shellWord } from '../../core/words.js';
+import { UNKNOWN_OUTCOME } from '../../decision/answer.js';
 import type { Table } from '../../decision/explore/table.js';
 import { decide } from '../../gate/use-cases/decide.js';
 import { reportOf } from '../../gate/report.js';
@@ -67,20 +68,29 @@ function proposalLines({ proposals }: InitReport): string[] {
   return [
     '\nFunctions that decide with what your policies use, likeliest first. Those with a * are in the configuration:',
     ...proposals.flatMap(({ chosen, entry, keys, table }) => {
-      const lines = table.isCapped || table.unknown.length > 0 ? sketchOf(table) : treeLines(table, false, false);
+      const isTelling = table.rows.some(({ outcomes }) => outcomes.length > 0 && !outcomes.includes(UNKNOWN_OUTCOME));
+      const lines = isTelling ? treeLines(table, false, false) : sketchOf(table);
       const rest = lines.length > MOST_TABLE_LINES ? ['… `pinledger table` prints the rest.'] : [];
       return [
         `\n  ${chosen ? '*' : ' '} ${entry}`,
-        ...[`uses ${listed(keys, 3)}`, ...lines.slice(0, MOST_TABLE_LINES), ...rest].map((line) => `      ${line}`),
+        ...[
+          `uses ${listed(keys, 3)}${isTelling && isNarrowed(table) ? '. With nothing else set:' : ''}`,
+          ...lines.slice(0, MOST_TABLE_LINES),
+          ...rest,
+        ].map((line) => `      ${line}`),
       ];
     }),
   ];
 }
 
-/** Where the rows would be cut short or unknown, what the function looks at says more. */
+function isNarrowed({ held }: Table): boolean {
+  return Object.keys(held).some((id) => /^(?:annotation|label|field):/.test(id) && held[id] === null);
+}
+
+/** Where no row has a known outcome, what the function looks at says more. */
 function sketchOf({ inputs }: Table): string[] {
   return [
-    `too much for a small table; it looks at ${listed(
+    `its answer is no plain value; it looks at ${listed(
       inputs.map((id) => id.replace(/^\w+:/, '')),
       5,
     )}`,

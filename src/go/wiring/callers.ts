@@ -32,3 +32,17 @@ export function callsTo({ usages, typing }: Pick<Engine, 'usages' | 'typing'>, r
   const { declaration } = routine;
   return routine.isLiteral ? typing.lowered(declaration).calls.filter(isBound) : usages.callsOf(declaration);
 }
+
+/** The functions of the source that a call may run. */
+export function calleesOf({ usages, typing }: Pick<Engine, 'usages' | 'typing'>, { callee }: CallStep): Routine[] {
+  const plain = typing.uninstantiated(callee);
+  if (plain.kind === 'local') return plain.variable.initial.kind === 'closure' ? [plain.variable.initial.routine] : [];
+  const selection = plain.kind === 'select' ? typing.selection(plain) : undefined;
+  const found =
+    plain.kind === 'select' && selection?.kind === 'abstract'
+      ? usages.implementations(selection.owner, plain.name)
+      : [plain.kind === 'global' ? typing.declarationOf(plain) : selection?.kind === 'method' && selection.declaration];
+  return found.flatMap((each) =>
+    each && each.kind === 'func' && each.file.pkg.origin === 'local' ? [typing.lowered(each).routine] : [],
+  );
+}
