@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { derive, diff } from '../../src/derive/derive.js';
 import { loadPresets } from '../../src/derive/presets.js';
-import { proposeEntries } from '../../src/derive/propose.js';
 import { serve } from '../support/loopback.js';
 import { testHost } from '../support/scratch.js';
 import { briefly, controller, deciding, edited, host, inputsOf, QUIET, sourceOf } from './controller.js';
@@ -188,25 +187,20 @@ describe('limits', () => {
   });
 });
 
-test('proposes the function that gives the answer, not its helper or the builder above it', async () => {
-  const source = controller(`const prefix = "p/"\nconst mode = "mode"
-    func legacy(s *api.Service) string { return s.Annotations["p/legacy"] }
-    func pickMode(s *api.Service) string { return cmp.Or(s.Annotations[prefix+mode], legacy(s), os.Getenv("MODE")) }
-    func build(s *api.Service) []string { return []string{pickMode(s), s.Annotations["p/port"]} }
-    func describe() string { return "p/mode" }`);
-  expect(await proposeEntries(host, source, ['p/mode', 'p/legacy', 'p/absent'])).toEqual([
-    { entry: '.:pickMode', keys: ['p/mode', 'p/legacy'], score: expect.any(Number) },
-  ]);
-});
-
 test('each preset names a repository and well-formed entries', () => {
   const presets = loadPresets();
   expect(presets.map(({ name }) => name)).toEqual([
     'antrea',
     'apiserver-flow-control',
     'aws-load-balancer-controller',
+    'cert-manager',
+    'external-dns',
     'ingress-gce',
+    'ingress-nginx',
     'istio',
+    'karpenter',
+    'linkerd',
+    'reloader',
   ]);
   for (const { source, decisions } of presets) {
     expect(source).toMatch(/^https:\/\//);

@@ -39,17 +39,17 @@ describe('the source', () => {
   });
 });
 
-test('a proposal is chosen if it scores near the best, and each gets a name of its own', () => {
+test('a proposal is chosen if it is first or covers another key, and each gets a name of its own', () => {
   const proposals = choose([
-    { entry: 'pkg/service:task.buildLBScheme', keys: ['a', 'b'], score: 1.4 },
-    { entry: 'pkg/service:other.buildLBScheme', keys: ['a'], score: 1 },
-    { entry: 'pkg/service:IsServiceSupported', keys: ['b', 'c'], score: 0.6 },
-    { entry: ':main', keys: ['c'], score: 0.1 },
+    { entry: 'pkg/service:task.buildLBScheme', keys: ['a', 'b'] },
+    { entry: 'pkg/service:other.buildLBScheme', keys: ['a'] },
+    { entry: 'pkg/service:IsServiceSupported', keys: ['b', 'c'] },
+    { entry: ':main', keys: ['c'] },
   ]);
   expect(proposals.map(({ name, chosen }) => [name, chosen])).toEqual([
     ['service-lb-scheme', true],
-    ['service-lb-scheme-2', true],
-    ['service-supported', false],
+    ['service-lb-scheme-2', false],
+    ['service-supported', true],
     ['main', false],
   ]);
 });

@@ -57,7 +57,8 @@ describe('a chart with no preset', () => {
     const { stdout, exit } = await pinledger(dirname(directory), args);
     expect(stdout).toContain(`Wrote ${CONFIG}.\nWrote ${LEDGER}.`);
     expect(stdout).toContain(`  * ${ENTRY}\n`);
-    expect(stdout).toContain(`  pinledger decide ${EXPOSURE} read  # ${POLICY}:15\n`);
+    expect(stdout).toMatch(/├ .*"public".*→ public/);
+    expect(stdout).toContain(`  pinledger decide ${EXPOSURE} ${DEFAULT_EXPOSURE} read\n`);
     expect(exit).toBe(1);
   });
 
@@ -167,9 +168,7 @@ test.each([
   ['no pins', { [POLICY]: files[POLICY] }, [], 'No pin of any chart'],
   ['another chart', files, ['--chart', 'lantern'], 'No pin of the chart lantern'],
   ['an unreadable pin', { [PIN]: files[PIN].replace('1.0.0', '${V}') }, [], 'placeholder ${V}'],
-  ['no policies', { [PIN]: files[PIN] }, ['--source', source], 'no policy mentions'],
-  ['no source', files, [], 'does not say where its source is'],
-  ['keys that nothing reads', { [PIN]: files[PIN], [POLICY]: otherPolicy }, ['--source', source], 'No function of'],
+  ['a tag that is no form', files, ['--tag', 'v1.0.0'], '{appVersion}'],
   [
     'one source for two charts',
     { ...files, 'x.yaml': pinOf('tollgate-crds', upstream.chartRepository) },
@@ -183,4 +182,41 @@ test.each([
     findings: [{ message: expect.stringContaining(words) }],
   });
   expect(existsSync(join(repository.directory, '.github'))).toBe(false);
+});
+
+test.each([
+  ['no source', files, [], 'does not say where its source is'],
+  [
+    'keys that nothing reads',
+    { [PIN]: files[PIN], [POLICY]: otherPolicy },
+    ['--source', source],
+    'does not read a.example/b',
+  ],
+])('with %s, it says why and leaves a ledger to finish', async (_, given, args, words) => {
+  const repository = checkout(given);
+  expect(await repository.run('init', ...args)).toMatchObject({
+    exit: 2,
+    findings: [{ message: expect.stringContaining(words) }],
+  });
+  expect(repository.read(CONFIG)).toContain('# ledgers:\n');
+  expect(repository.read(CONFIG)).toContain('  #   chart: tollgate\n');
+});
+
+test('with no policies, it sets up the review and runs the audit', async () => {
+  const repository = checkout({ [PIN]: files[PIN] });
+  expect(await repository.run('init')).toMatchObject({ exit: 0, audited: [{ chart: 'tollgate' }] });
+  expect(repository.read(CONFIG)).toMatch(/^review: advise\n$/m);
+});
+
+test('a ledger for keys, with no tests, holds as it is written', async () => {
+  const repository = checkout({ [PIN]: files[PIN], [POLICY]: files[POLICY] });
+  expect(await repository.run('init', '--keys', '--source', source)).toMatchObject({ exit: 0, proposals: [] });
+  expect(await repository.run('check')).toMatchObject({ exit: 0, errors: [] });
+});
+
+test('a ledger with no tests holds once its inputs are decided', async () => {
+  const repository = checkout({ [PIN]: files[PIN], [POLICY]: files[POLICY] });
+  await repository.run('init', '--source', source);
+  await repository.run('decide', '*', 'read');
+  expect(await repository.run('check')).toMatchObject({ exit: 0, errors: [] });
 });
