@@ -7,11 +7,16 @@ import { surfaceOf } from '../surface/surface.js';
 import type { Surface } from '../surface/types.js';
 import { printJson, type ExitCode, type Terminal } from './terminal.js';
 
-export function refuseOpaque(entry: string[] | undefined, opaque: string[] | undefined): void {
-  if (opaque && !entry) throw new CannotRun('usage', '--opaque applies to one decision. Name that with --entry.');
+function refuse(opaque: string[] | undefined): void {
+  if (opaque) throw new CannotRun('usage', '--opaque applies to one decision. Name that with --entry.');
 }
 
-export async function printSurface(terminal: Terminal, source: SourceFiles): Promise<ExitCode> {
+export async function printSurface(
+  terminal: Terminal,
+  opaque: string[] | undefined,
+  source: SourceFiles,
+): Promise<ExitCode> {
+  refuse(opaque);
   const surface = await requireSurface(terminal, source);
   if (terminal.format === 'json') printJson(terminal, { surface: surface.symbols, gaps: surface.gaps });
   else terminal.print(surfaceText(surface, terminal.colour));
@@ -20,9 +25,11 @@ export async function printSurface(terminal: Terminal, source: SourceFiles): Pro
 
 export async function printSurfaceDifference(
   terminal: Terminal,
+  opaque: string[] | undefined,
   before: SourceFiles,
   after: SourceFiles,
 ): Promise<ExitCode> {
+  refuse(opaque);
   const difference = surfaceDifference(await requireSurface(terminal, before), await requireSurface(terminal, after));
   if (terminal.format === 'json') printJson(terminal, { surface: difference });
   else terminal.print(surfaceDifferenceText(difference, terminal.colour));

@@ -105,7 +105,7 @@ function completed(name: string, written: WrittenWatch, placeOf: Watch['placeOf'
     throw new CannotRun('invalid-config', message, placeOf(key));
   };
   const decisions = written.decisions ?? preset?.decisions ?? {};
-  const keysAlone = !preset && written.decisions === undefined;
+  const keysAlone = written.decisions === undefined && isForKeys({ decisions });
   if (keysAlone && written.policies.length === 0) {
     const message = `The ledger ${name} has no \`decisions\`. Add them, name a \`preset\`, or give the \`policies\` whose keys it is to watch.`;
     throw new CannotRun('invalid-config', message, placeOf('decisions'));
@@ -115,7 +115,7 @@ function completed(name: string, written: WrittenWatch, placeOf: Watch['placeOf'
     name,
     placeOf,
     chart: required('chart', written.chart ?? preset?.chart ?? (written.pins.length > 0 ? name : undefined)),
-    source: keysAlone ? written.source : required('source', written.source ?? preset?.source),
+    source: keysAlone ? (written.source ?? preset?.source) : required('source', written.source ?? preset?.source),
     decisions: keysAlone ? {} : required('decisions', Object.keys(decisions).length > 0 ? decisions : undefined),
     opaque: [...(preset?.opaque ?? []), ...written.opaque],
     tag: written.tag ?? preset?.tag,

@@ -64,12 +64,16 @@ export class Analyser {
     this.usages = new Usages(this.typing);
   }
 
-  async analyse(entry: string, { opaque = [], readers = false, mostSteps }: DeriveOptions): Promise<Analysis> {
+  async analyse(
+    entry: string,
+    { opaque = [], readers = false, mostSteps }: DeriveOptions,
+    withOrders: boolean,
+  ): Promise<Analysis> {
     const atPlace = functionAt(this.program, entry);
     const declaration = atPlace ?? movedFunction(this.program, entry);
     const closed = new Set(opaque.flatMap((name) => functionAt(this.program, name) ?? []));
     const { decision, ...rest } = await this.withModules(() =>
-      this.inFull(declaration, { opaque: closed, mostSteps }),
+      this.inFull(declaration, { opaque: closed, mostSteps }, withOrders),
     ).catch((error: unknown) => {
       if (!(error instanceof TooLarge) || mostSteps !== undefined) throw error;
       return this.withModules(() => this.inPart(declaration, closed, error));
@@ -118,10 +122,11 @@ export class Analyser {
     }
   }
 
-  private inFull(declaration: Declaration, limits: SliceOptions): Analysis {
+  private inFull(declaration: Declaration, limits: SliceOptions, withOrders: boolean): Analysis {
     const usual = this.slice(declaration, limits);
     const options = { ...limits, countsSideEffects: usual.decision.symbols.length === 0 };
     const { widestMap, ...slice } = options.countsSideEffects ? this.slice(declaration, options) : usual;
+    if (!withOrders) return { ...slice, otherOrders: [], lacksOrders: widestMap > 1 };
     const inOrder = (mapOrder: number): Logic => this.slice(declaration, { ...options, mapOrder }).logic;
     return { ...slice, otherOrders: otherOrders(slice.logic, widestMap, inOrder) };
   }

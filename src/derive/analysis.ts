@@ -23,6 +23,8 @@ export interface Analysis {
   logic: Logic;
   /** The logic under other orders of the maps that the source spells out, where the order may count. */
   otherOrders: Logic[];
+  /** Those orders were not asked for, and may count. */
+  lacksOrders?: boolean;
   parts: SlicePart[];
   /** The decision is too large to follow: it may have more inputs, and its logic is unknown. */
   isPartial?: boolean;

@@ -18,7 +18,7 @@ export async function derive(
   entries: readonly string[],
   options: DeriveOptions = {},
 ): Promise<Decision[]> {
-  return (await analyses(host, source, entries, options)).map(({ decision }) => decision);
+  return (await analyses(host, source, entries, options, false)).map(({ decision }) => decision);
 }
 
 /** Each entry in the decision language. Its variants differ in the order in which they go through maps. */
@@ -67,6 +67,7 @@ async function analyses(
   source: SourceFiles,
   entries: readonly string[],
   { opaque = [], readers = false, mostSteps }: DeriveOptions,
+  withOrders = true,
 ): Promise<Analysis[]> {
   const found: Analysis[] = [];
   let analyser: Analyser | undefined;
@@ -82,9 +83,11 @@ async function analyses(
         source,
         trees && (await findJson<PackedTrees>(host, trees)),
       );
-      return analyser.analyse(entry, { opaque, readers, mostSteps });
+      return analyser.analyse(entry, { opaque, readers, mostSteps }, withOrders);
     };
-    found.push(await (source.id === undefined ? analyse() : cachedJson(host, key, analyse)));
+    const known = await (source.id === undefined ? analyse() : cachedJson(host, key, analyse));
+    // Each order is a derivation of its own, which a list of the inputs can do without.
+    found.push(withOrders && known.lacksOrders ? await cachedJson(host, [...key, 'orders'], analyse) : known);
   }
   if (trees && analyser?.parsed.isWorthStoring) await storeJson(host, trees, analyser.parsed.packed());
   return found;

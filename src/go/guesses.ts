@@ -35,12 +35,12 @@ export const GUESSES = {
   componentConfig: { pattern: /\/apis\/config\//, takenFor: 'the types of a config file, not of objects' },
   testSupport: {
     pattern:
-      /(?:^|\/)(?:tests?|testing\w*|testutils?|e2e|mocks?|fakes?|examples?|fuzz)\/|(?:^|[/_])(?:mocks?|fakes?|testing|test_?utils?|test_?helpers?|fuzzer)(?:_[^/]*)?\.go$/,
+      /(?:^|\/)(?:tests?|testing\w*|testutils?|e2e|mocks?|fakes?|examples?|fuzz(?:er)?)\/|(?:^|[/_])(?:mocks?|fakes?|testing|test_?utils?|test_?helpers?|fuzzer)(?:_[^/]*)?\.go$/,
     takenFor: 'test code, which the controller does not run',
   },
 
   tooling: {
-    pattern: /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata|e2e\w+|[\w-]*-sdk[\w-]*)\//,
+    pattern: /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata|e2e\w+|[\w-]*-sdk[\w-]*|\w*ctl|cmd\/plugin)\/|^schema\//,
     takenFor: "a tool of the project or a copy of a client library, which holds none of the controller's logic",
   },
   commandLineTool: {

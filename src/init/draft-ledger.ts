@@ -42,7 +42,10 @@ export async function completeDraft(start: Draft, pins: [Pin, ...Pin[]], around:
     : await propose(host, located.files, concern, (symbols) =>
         installation.controller ? renderedSettings(watch, installation, symbols) : {},
       );
-  return { ...draft, source: draft.source ?? located.source, proposals };
+  if (proposals.length > 0 || Object.keys(concern.readers).length > 0)
+    return { ...draft, source: draft.source ?? located.source, proposals };
+  const message = `The policies use no key of ${located.chart}, and no small function was found that reads their fields. Name one under \`decisions\`.`;
+  throw new CannotRun('entry-not-found', message, pins[0]);
 }
 
 async function sourceOf(draft: Draft, pin: Pin, { host, directory }: Surroundings): Promise<Located> {

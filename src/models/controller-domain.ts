@@ -120,7 +120,10 @@ export class ControllerDomain implements Domain {
   }
 
   isWorthReading(member: Member): boolean {
-    return library.CONSTANT_PACKAGE.test(member.path) || this.engine.types.program.isVendored(member);
+    return (
+      (!this.engine.isCoarse && library.CONSTANT_PACKAGE.test(member.path)) ||
+      this.engine.types.program.isVendored(member)
+    );
   }
 
   noticed(value: Value, site: Site, position: Position): void {

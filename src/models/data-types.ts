@@ -6,6 +6,7 @@ import {
   sameNamed,
   tagValue,
   UNKNOWN,
+  type Engine,
   type Field,
   type NamedType,
   type Type,
@@ -28,7 +29,7 @@ export class DataTypes {
 
   constructor(
     private readonly typing: Typing,
-    private readonly isInWiring: () => boolean,
+    private readonly evaluation: Pick<Engine, 'isInWiring' | 'isCoarse'>,
   ) {
     this.types = typing.types;
   }
@@ -131,7 +132,8 @@ export class DataTypes {
     const named = this.types.shape(type);
     if (named.kind !== 'named' || !looksLike('apiPackage', named.path)) return type;
     // A trace into the wiring may well be dropped, so it is no reason to fetch more than Kubernetes' own types.
-    if (this.isInWiring() && !CONSTANT_PACKAGE.test(named.path)) return type;
+    const { isInWiring, isCoarse } = this.evaluation;
+    if (isCoarse || (isInWiring && !CONSTANT_PACKAGE.test(named.path))) return type;
     const declaration = this.types.program.load(named);
     return declaration?.kind === 'type' ? this.types.declared(declaration) : type;
   }

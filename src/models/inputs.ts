@@ -33,7 +33,7 @@ export class Inputs {
   private readonly places = new Map<string, string[]>();
 
   constructor(private readonly engine: Engine) {
-    this.dataTypes = new DataTypes(engine.typing, () => engine.isInWiring);
+    this.dataTypes = new DataTypes(engine.typing, engine);
   }
 
   root(type: Type, ordinal: number, via?: Value): Value | undefined {

@@ -38,7 +38,11 @@ export function configTasks(scan: Scan): Task[] {
 /** What is only ever encoded, such as the body of a request, is no config file. */
 function isLoaded(scan: Scan, { name }: Declaration): boolean {
   const mentions = scan.engine.types.program.search(name, new RegExp(`\\b${name}\\b`));
-  return mentions.some(({ file }) => DECODES.test(file.text));
+  const makers = mentions.flatMap(({ section }) =>
+    section.name && looksLike('defaults', section.name) ? section.name : [],
+  );
+  const users = makers.flatMap((maker) => scan.engine.types.program.search(maker, new RegExp(`\\b${maker}\\b`)));
+  return [...mentions, ...users].some(({ file }) => DECODES.test(file.text));
 }
 
 function settingsOf(scan: Scan, declaration: Declaration, path: readonly string[]): Sighting[] {

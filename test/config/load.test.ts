@@ -86,3 +86,8 @@ test('points at a misnamed file, or at init', async () => {
   await expect(requireConfig(memoryTree({ '.github/pinledger.yaml': text }))).rejects.toThrow(/Rename/);
   await expect(requireConfig(memoryTree({}))).rejects.toThrow(/pinledger init/);
 });
+
+test('a preset with no decisions watches keys, from its own source', async () => {
+  const { ledgers } = await load('version: 1\nledgers:\n  nodes: { preset: karpenter, policies: [policies] }\n');
+  expect(ledgers).toMatchObject([{ chart: 'karpenter', source: expect.stringContaining('karpenter'), decisions: {} }]);
+});

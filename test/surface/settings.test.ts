@@ -86,3 +86,25 @@ func load() *Options { o := &Options{Name: "x"}; o.Safe = outside.Safe(); return
 func (o *Options) Bind(fs *pflag.FlagSet) { fs.BoolVar(&o.Safe, "safe", o.Safe, "") }`;
   expect(await listed(code)).toEqual(['flag:safe']);
 });
+
+test('gives no default for a flag that a scheme fills from a versioned config', async () => {
+  const files = {
+    'internal/apis/config/types.go':
+      'package config\ntype Controller struct { Name string; Safe bool }\nvar none = Controller{Name: "x"}',
+    'cmd/options.go': `package cmd
+import ("example.com/c/internal/apis/config"; "github.com/spf13/pflag")
+func bind(fs *pflag.FlagSet, c *config.Controller) { fs.BoolVar(&c.Safe, "safe", c.Safe, "") }`,
+  };
+  expect(await listed('', files)).toEqual(['flag:safe']);
+});
+
+test('finds a config file that is decoded into what its defaults give', async () => {
+  const files = {
+    'config/config.go':
+      'package config\ntype Config struct { Risk string `json:"risk"` }\nfunc NewDefault() Config { return Config{Risk: "High"} }',
+    'load/load.go': `package load
+import ("encoding/json"; "example.com/c/config")
+func Read(data []byte) { to := config.NewDefault(); json.Unmarshal(data, &to) }`,
+  };
+  expect(await listed('', files)).toEqual(['field:Config.risk=High']);
+});

@@ -1,7 +1,6 @@
 import { derive, warmUp } from '../../derive/derive.js';
 import { decisionText } from '../../report/derivation.js';
 import { absoluteLocation, openSource } from '../../source/source.js';
-import { printSurface, refuseOpaque } from '../surfaces.js';
 import { printJson, type ExitCode, type Terminal } from '../terminal.js';
 
 export default async function deriveCommand(
@@ -10,9 +9,9 @@ export default async function deriveCommand(
   { ref, entry, opaque, verbose }: { ref?: string; entry?: string[]; opaque?: string[]; verbose?: boolean },
 ): Promise<ExitCode> {
   const { host, cwd, colour } = terminal;
-  refuseOpaque(entry, opaque);
+
   const source = await openSource(host, absoluteLocation(location, cwd), ref, warmUp);
-  if (!entry) return printSurface(terminal, source);
+  if (!entry) return (await import('../surfaces.js')).printSurface(terminal, opaque, source);
   const decisions = await derive(host, source, entry, { opaque });
   if (terminal.format === 'json') {
     printJson(terminal, {

@@ -1,3 +1,4 @@
+import { PairMap } from '../../core/memo.js';
 import type { Budget } from '../budget.js';
 import { GUESSES, looksLike } from '../guesses.js';
 import type { Declaration } from '../syntax/file.js';
@@ -25,6 +26,7 @@ export class Usages {
   private readonly calls = new Map<Declaration, CallStep[]>();
   private readonly stored = new Map<string, Store[]>();
 
+  private readonly implemented = new PairMap<Declaration, Declaration, boolean>();
   private readonly paidFor = new Set<Section | Match[]>();
 
   constructor(
@@ -130,10 +132,7 @@ export class Usages {
   /** The methods of this name whose receivers satisfy an interface. */
   implementations(wanted: Type, name: string): Declaration[] {
     const { types } = this.typing;
-    return this.parsed(types.program.functionsNamed(name)).filter((method) => {
-      const receiver = receiverType(types, method);
-      return receiver !== undefined && satisfies(types, receiver, wanted);
-    });
+    return this.parsed(types.program.functionsNamed(name)).filter((method) => this.implements(method, wanted));
   }
 
   private stores(key: string, owner: Declaration, word: string, matches: (expr: Expr) => boolean): Store[] {
@@ -166,11 +165,19 @@ export class Usages {
       return expr.member.name === declaration.name && this.typing.declarationOf(expr) === declaration;
     }
     if (expr.kind !== 'select' || expr.name !== declaration.name) return false;
-    const { types } = this.typing;
     const selection = this.typing.selection(expr);
     if (selection?.kind === 'method') return selection.declaration === declaration;
-    const receiver = receiverType(types, declaration);
-    return selection?.kind === 'abstract' && receiver !== undefined && satisfies(types, receiver, selection.owner);
+    return selection?.kind === 'abstract' && this.implements(declaration, selection.owner);
+  }
+
+  private implements(method: Declaration, wanted: Type): boolean {
+    const { types } = this.typing;
+    const fits = (): boolean => {
+      const receiver = receiverType(types, method);
+      return receiver !== undefined && satisfies(types, receiver, wanted);
+    };
+    const named = wanted.kind === 'named' && wanted.args.length === 0 ? wanted.declaration : undefined;
+    return named ? this.implemented.get(method, named, fits, false) : fits();
   }
 
   /** Is charged before it parses, and whether or not an earlier entry has: the outcome must not depend on that. */

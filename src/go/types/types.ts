@@ -1,3 +1,4 @@
+import { once } from '../../core/memo.js';
 import type { Declaration, GoFile } from '../syntax/file.js';
 import { digestOf } from '../syntax/digest.js';
 import { unquote, type Syntax } from '../syntax/syntax.js';
@@ -206,9 +207,11 @@ export class Types {
   }
 
   private signature(syntax: Syntax, scope: TypeScope): Type {
-    const listed = (role: string) => (): Type[] =>
-      parametersIn(syntax.get(role)).map(({ type, variadic }) =>
-        variadic ? { kind: 'slice', element: this.resolve(type, scope) } : this.resolve(type, scope),
+    const listed = (role: string): (() => Type[]) =>
+      once(() =>
+        parametersIn(syntax.get(role)).map(({ type, variadic }): Type =>
+          variadic ? { kind: 'slice', element: this.resolve(type, scope) } : this.resolve(type, scope),
+        ),
       );
     return { kind: 'func', parameters: listed('parameters'), results: listed('result') };
   }
