@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CannotRun } from '../core/cannot-run.js';
 import type { Credential, Environment, Host } from './host.js';
 import type { RunOptions, RunResult } from './process.js';
-import { RETRY_DELAYS_MS } from './settings.js';
+import { RETRY_DELAYS_MS, silenceMsOf } from './settings.js';
 import { basicAuthorization, loginIn, portOf, webUrl, withoutLogins } from './urls.js';
 
 export interface GitOptions extends Pick<RunOptions, 'cwd' | 'input' | 'timeoutMs' | 'maxOutputBytes'> {
@@ -18,10 +18,7 @@ type Setting = readonly [key: string, value: string];
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
 const CONFINED_VARIABLES = /^(PATH|TMPDIR|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|GIT_SSL_CA(INFO|PATH))$/i;
-const GIVE_UP_ON_SILENCE: readonly Setting[] = [
-  ['http.lowSpeedLimit', '1'],
-  ['http.lowSpeedTime', '120'],
-];
+const SILENT = /Operation too slow/;
 const REDIRECTED = /returned error: 30\d/;
 /** How git stumbles over a page that is meant for a browser. */
 const MAYBE_A_PAGE =
@@ -49,7 +46,7 @@ export async function runGit(host: Host, args: readonly string[], options: GitOp
     remote ? runOverHttp(host, args, remote, options) : spawnGit(host, args, options);
   for (const delayMs of RETRY_DELAYS_MS) {
     const result = await attempt();
-    if (result.exitCode === 0 || !isPassing(result)) return result;
+    if (result.exitCode === 0 || !isPassing(result) || SILENT.test(result.stderr)) return result;
     await sleep(delayMs);
   }
   return attempt();
@@ -77,6 +74,7 @@ export function gitFailure(result: RunResult, url?: string): CannotRun {
 function remedyFor(stderr: string): string {
   if (stderr.includes(SIGN_IN_PAGE))
     return 'Sign in to the proxy or network in front of it, give git a login, or correct the URL.';
+  if (SILENT.test(stderr)) return 'It was silent. Try again, or raise PINLEDGER_TIMEOUT.';
   if (REDIRECTED.test(stderr)) return 'It redirects elsewhere: give the URL that it has now.';
   return 'Check the URL, the network and your access to it.';
 }
@@ -92,7 +90,11 @@ async function runOverHttp(host: Host, args: readonly string[], remote: URL, opt
   const addresses = await host.addressesFor(remote);
   const ownLogin = loginIn(remote);
   const login = ownLogin ?? (await host.credentialFor(checked));
-  const settings = [...GIVE_UP_ON_SILENCE, ...pinning(remote, addresses), ...(login ? loggingIn(remote, login) : [])];
+  const settings = [
+    ...givingUpOnSilence(host),
+    ...pinning(remote, addresses),
+    ...(login ? loggingIn(remote, login) : []),
+  ];
   // git would carry the login's header across a redirect.
   if (host.confined || login) settings.push(['http.followRedirects', 'false']);
 
@@ -108,7 +110,7 @@ async function runOverHttp(host: Host, args: readonly string[], remote: URL, opt
   };
   const result = await attempt(settings);
   const mayFollow = login && !host.confined && REDIRECTED.test(result.stderr);
-  if (mayFollow) return attempt(GIVE_UP_ON_SILENCE);
+  if (mayFollow) return attempt(givingUpOnSilence(host));
   return login ? { ...result, stderr: withoutSecret(result.stderr, login) } : result;
 }
 
@@ -126,6 +128,13 @@ async function answersWithPage(
   return /^(?:20[03]|403|511)/.test(headers)
     ? /Recv header: content-type: *text\/html/i.test(headers)
     : /Recv header: location: (?!.*service=git-).*(?:log-?in|sign[-_]?in|auth|sso|saml)/i.test(headers);
+}
+
+function givingUpOnSilence(host: Host): Setting[] {
+  return [
+    ['http.lowSpeedLimit', '1'],
+    ['http.lowSpeedTime', String(Math.ceil(silenceMsOf(host) / 1000))],
+  ];
 }
 
 function pinning(remote: URL, addresses: readonly string[] | undefined): Setting[] {

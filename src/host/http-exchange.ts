@@ -12,11 +12,11 @@ interface Route {
   addresses: readonly string[] | undefined;
   env: Environment;
   signal: AbortSignal;
+  silenceMs: number;
 }
 
 const DEFAULT_MAX_BYTES = 128 * 2 ** 20;
 const GROWTH = 8;
-const SILENCE_MS = 60_000;
 
 /** One request and its answer. */
 export async function exchange(url: URL, request: HttpRequest, route: Route): Promise<HttpResponse> {
@@ -30,11 +30,12 @@ export async function exchange(url: URL, request: HttpRequest, route: Route): Pr
     agent: (await proxyAgentFor(url, route.env)) ?? false,
     lookup: route.addresses && answerWith(route.addresses),
     signal: route.signal,
-    timeout: SILENCE_MS,
+    timeout: route.silenceMs,
   };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    const sent = send(href, options, resolve);
-    sent.on('timeout', () => sent.destroy(new Error(`it was silent for ${SILENCE_MS / 1000} s`)));
+    let answer: IncomingMessage | undefined;
+    const sent = send(href, options, (begun) => resolve((answer = begun)));
+    sent.on('timeout', () => (answer ?? sent).destroy(silent(url, route.silenceMs)));
     sent.on('error', reject).end(body);
   });
   // Some servers label a .tgz as gzip-encoded, so only what was asked for that way is decoded.
@@ -71,6 +72,11 @@ async function collect(content: Readable, expectedBytes: number, maxBytes: numbe
     bytes += chunk.copy(body, bytes);
   }
   return body.subarray(0, bytes);
+}
+
+function silent(url: URL, silenceMs: number): CannotRun {
+  const message = `${shownUrl(url)} was silent for ${silenceMs / 1000} s. Try again, or raise PINLEDGER_TIMEOUT.`;
+  return new CannotRun('timed-out', message, { transient: true });
 }
 
 function tooLarge(url: URL, maxBytes: number): CannotRun {

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CannotRun, messageOf, systemCode } from '../core/cannot-run.js';
 import type { Host, HttpRequest, HttpResponse } from './host.js';
 import { exchange } from './http-exchange.js';
-import { RETRY_DELAYS_MS, timeoutMsOf } from './settings.js';
+import { RETRY_DELAYS_MS, silenceMsOf, timeoutMsOf } from './settings.js';
 import { basicAuthorization, loginIn, shownUrl, webUrl, withoutLogins } from './urls.js';
 
-type Network = Pick<Host, 'env' | 'addressesFor'>;
+type Network = Pick<Host, 'env' | 'confined' | 'addressesFor'>;
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 const MAX_REDIRECTS = 10;
@@ -58,14 +58,17 @@ async function withRetries(
   for (let attempt = 0; ; attempt++) {
     const outcome = await network
       .addressesFor(url)
-      .then((addresses) => exchange(url, request, { addresses, env: network.env, signal }))
+      .then((addresses) =>
+        exchange(url, request, { addresses, env: network.env, signal, silenceMs: silenceMsOf(network) }),
+      )
       .catch((error: unknown) => asCannotRun(url, error));
     if (!(outcome instanceof CannotRun) && !isOutage(outcome.status)) return outcome;
 
     const failure = outcome instanceof CannotRun ? outcome : outage(url, `it answered ${outcome.status}`);
     const askedMs = outcome instanceof CannotRun ? 0 : Number(outcome.headers['retry-after']) * 1000 || 0;
     const delayMs = RETRY_DELAYS_MS[attempt];
-    if (!failure.transient || delayMs === undefined || askedMs > LONGEST_RETRY_AFTER_MS) throw failure;
+    const isWorthRetrying = failure.transient && failure.code !== 'timed-out';
+    if (!isWorthRetrying || delayMs === undefined || askedMs > LONGEST_RETRY_AFTER_MS) throw failure;
     await sleep(Math.max(delayMs, askedMs), undefined, { signal });
   }
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
-import type { Credential, Environment } from './host.js';
+import type { Credential, Environment, Host } from './host.js';
 import { isLoopback, webUrl } from './urls.js';
 
 /** The waits before the second and the third try of a request that met a passing fault. */
@@ -16,6 +16,11 @@ export function timeoutMsOf({ PINLEDGER_TIMEOUT: text }: Environment): number | 
   if (seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS) return Math.ceil(seconds * 1000);
   const message = `PINLEDGER_TIMEOUT is "${text}". Give a number of seconds, at most ${LONGEST_TIMEOUT_SECONDS}.`;
   throw new CannotRun('usage', message);
+}
+
+/** How long a server may say nothing. Less when confined, where others wait for the worker. */
+export function silenceMsOf({ env, confined }: Pick<Host, 'env' | 'confined'>): number {
+  return timeoutMsOf(env) ?? (confined ? 20_000 : 60_000);
 }
 
 /** PINLEDGER_CREDENTIALS: `host[:port]=user:password`, separated by white space. Plain http must be spelled out. */
