@@ -1,3 +1,4 @@
+import { messageOf } from '../core/cannot-run.js';
 import { attempt, type Result } from './attempt.js';
 import { byUrgency } from './levels.js';
 import type { Log } from './log.js';
@@ -13,6 +14,8 @@ const POLL_MS = 100;
 interface Options {
   queue: Queue<Work>;
   workers: readonly Worker[];
+  /** Takes another installation's job while one installation holds all the workers. */
+  spare: Worker;
   log: Log;
   metrics: Pick<Metrics, 'jobStarted'>;
   leaseMs?: number;
@@ -24,15 +27,21 @@ const LOG_LEVELS: Partial<Record<Result, 'error'>> = { 'given-up': 'error', drop
 export class Dispatcher {
   readonly #options: Options;
   readonly #idle: Worker[];
-  /** Each job in hand, and how to cut it short. */
-  readonly #running = new Map<Promise<void>, AbortController>();
+  /** Each job in hand, whose it is, and how to cut it short. */
+  readonly #running = new Map<Promise<void>, { installation: number; interruption: AbortController }>();
+  #trouble: string | undefined;
   #loop: Promise<void> | undefined;
   #draining = false;
   #wake = (): void => undefined;
 
   constructor(options: Options) {
     this.#options = options;
-    this.#idle = [...options.workers];
+    this.#idle = [options.spare, ...options.workers];
+  }
+
+  /** Whether the last attempt to take a job failed. */
+  get isTroubled(): boolean {
+    return this.#trouble !== undefined;
   }
 
   start(): void {
@@ -49,23 +58,23 @@ export class Dispatcher {
     this.#draining = true;
     this.wake();
     await this.#loop;
-    const timer = setTimeout(() => this.#running.forEach((interruption) => interruption.abort()), graceMs);
+    const timer = setTimeout(() => this.#running.forEach(({ interruption }) => interruption.abort()), graceMs);
     await Promise.all(this.#running.keys());
     clearTimeout(timer);
-    for (const worker of this.#options.workers) worker.stop();
+    for (const worker of this.#idle) worker.stop();
   }
 
   async #dispatch(): Promise<void> {
     const next = byUrgency(this.#options.queue);
-    let troubled = false;
     while (!this.#draining) {
       const woken = new Promise<void>((resolve) => (this.#wake = resolve));
       try {
         await this.#fillWorkers(next);
-        troubled = false;
+        this.#trouble = undefined;
       } catch (error) {
-        if (!troubled) this.#options.log.error({ err: error }, 'cannot take jobs from the queue');
-        troubled = true;
+        if (this.#trouble !== messageOf(error))
+          this.#options.log.error({ err: error }, 'cannot take jobs from the queue');
+        this.#trouble = messageOf(error);
       }
       const timer = setTimeout(this.#wake, POLL_MS);
       await woken;
@@ -73,13 +82,22 @@ export class Dispatcher {
     }
   }
 
-  async #fillWorkers(next: () => Promise<Claim<Work> | undefined>): Promise<void> {
+  async #fillWorkers(next: (except?: number) => Promise<Claim<Work> | undefined>): Promise<void> {
     // The worker that was busy last has the warmest process.
     for (let worker = this.#idle.at(-1); worker && !this.#draining; worker = this.#idle.at(-1)) {
-      const claim = await next();
+      const isFull = this.#running.size >= this.#options.workers.length;
+      const holder = isFull ? this.#soleHolder() : undefined;
+      if (isFull && holder === undefined) return;
+      const claim = await next(holder);
       if (!claim) return;
       this.#occupy(worker, claim);
     }
+  }
+
+  /** The installation that every job in hand belongs to, if there is one. */
+  #soleHolder(): number | undefined {
+    const [first, ...rest] = [...this.#running.values()].map(({ installation }) => installation);
+    return rest.every((installation) => installation === first) ? first : undefined;
   }
 
   #occupy(worker: Worker, claim: Claim<Work>): void {
@@ -90,7 +108,7 @@ export class Dispatcher {
       this.#idle.push(worker);
       this.wake();
     });
-    this.#running.set(job, interruption);
+    this.#running.set(job, { installation: claim.entry.installation, interruption });
   }
 
   async #see(claim: Claim<Work>, worker: Worker, interruption: AbortController): Promise<void> {

@@ -49,8 +49,12 @@ export async function runService(
 async function start(parts: Parts, print: (line: string) => void): Promise<() => Promise<unknown>> {
   const { settings, queue, log, metrics } = parts;
   const newWorker = (): Worker => new WorkerProcess({ settings, print, observe: (seen) => metrics.observe(seen) });
-  const dispatcher = new Dispatcher({ ...parts, workers: Array.from({ length: settings.workers }, newWorker) });
-  const routes = { ...operatorRoutes(parts), ...(await webhookRoutes({ ...parts, stored: () => dispatcher.wake() })) };
+  const workers = Array.from({ length: settings.workers }, newWorker);
+  const dispatcher = new Dispatcher({ ...parts, workers, spare: newWorker() });
+  const routes = {
+    ...operatorRoutes(parts, dispatcher),
+    ...(await webhookRoutes({ ...parts, stored: () => dispatcher.wake() })),
+  };
   const listener = await listen(settings, routes, (error) => log.warn({ err: error }, 'request failed'));
 
   dispatcher.start();
@@ -83,14 +87,13 @@ async function openQueue({ redisUrl, dataDir }: Settings, log: Log): Promise<Que
   });
 }
 
-function operatorRoutes({ queue, metrics: { registry } }: Parts): Routes {
+function operatorRoutes({ queue, metrics: { registry } }: Parts, dispatcher: Dispatcher): Routes {
   return {
     'GET /healthz': () => ({ status: 200, body: 'ok\n' }),
-    'GET /readyz': () =>
-      queue.depth('command').then(
-        () => ({ status: 200, body: 'ok\n' }),
-        () => ({ status: 503, body: 'The queue does not answer.\n' }),
-      ),
+    'GET /readyz': async () =>
+      !dispatcher.isTroubled && (await queue.depth('command').catch(() => undefined))
+        ? { status: 200, body: 'ok\n' }
+        : { status: 503, body: 'The queue does not work. The log says why.\n' },
     'GET /metrics': async () => ({
       status: 200,
       body: await registry.metrics(),

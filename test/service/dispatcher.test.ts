@@ -21,10 +21,11 @@ function puppetWorker() {
   };
 }
 
-function start({ workers = 1, leaseMs = HOUR, claim = (level) => queue.claim(level) } = {}) {
+function start({ workers = 1, leaseMs = HOUR, claim = (...args) => queue.claim(...args) } = {}) {
   dispatcher = new Dispatcher({
     queue: { claim, add: (entries) => queue.add(entries), hold: (...args) => queue.hold(...args) },
     workers: Array.from({ length: workers }, puppetWorker),
+    spare: puppetWorker(),
     log: createLog('info', (line) => records.push(JSON.parse(line))),
     metrics: { jobStarted: () => () => undefined },
     leaseMs,
@@ -52,6 +53,25 @@ test('claims no more than its workers can take', async () => {
   expect(await queue.depth('pull-request')).toMatchObject({ running: 2, waiting: 1 });
   finish(given[0]);
   expect((await nth(2)).id).toBe('c');
+});
+
+test('an installation that holds every worker keeps no other waiting, and never gets the spare', async () => {
+  await queue.add(['a', 'b', 'c'].map((id) => entry(id)));
+  start({ workers: 2 });
+  await nth(1);
+  await queue.add(['x', 'y'].map((id) => entry(id, { installation: 2 })));
+  finish(await nth(2));
+  finish(await nth(3));
+  await eventually(() => records.filter(({ result }) => result === 'done').length === 2);
+  expect(await queue.depth('pull-request')).toMatchObject({ running: 2, waiting: 1 });
+  expect(given.map(({ id }) => id)).toEqual(['a', 'b', 'x', 'y']);
+});
+
+test('the spare rests while installations share the workers', async () => {
+  await queue.add([1, 2, 3].map((installation) => entry(`of ${installation}`, { installation })));
+  start({ workers: 2 });
+  await nth(1);
+  expect(await queue.depth('pull-request')).toMatchObject({ running: 2, waiting: 1 });
 });
 
 test('a rate-limited installation leaves the only worker to another', async () => {
@@ -88,7 +108,7 @@ test.each([
   ['gets no answer', () => Promise.reject(new Error('away'))],
 ])('stops a job whose renewal %s', async (_, renew) => {
   await queue.add([entry('contested')]);
-  start({ leaseMs: 50, claim: (level) => queue.claim(level).then((claim) => claim && { ...claim, renew }) });
+  start({ leaseMs: 50, claim: (...args) => queue.claim(...args).then((claim) => claim && { ...claim, renew }) });
   expect(await eventually(() => records[1])).toMatchObject({ job: 'contested', result: 'interrupted' });
 });
 
@@ -96,6 +116,8 @@ test('says once that the queue is away, and carries on when it is back', async (
   await queue.add([entry('patient')]);
   let refusals = 3;
   start({ claim: (level) => (refusals-- > 0 ? Promise.reject(new Error('away')) : queue.claim(level)) });
+  await eventually(() => dispatcher.isTroubled);
   await nth(0);
+  await eventually(() => !dispatcher.isTroubled);
   expect(records).toMatchObject([{ level: 'error', err: { message: 'away' } }, { msg: 'job started' }]);
 });

@@ -19,3 +19,13 @@ test('scheduled work gets every tenth turn behind endless checks', async () => {
 test('a flood of commands starves neither of the other levels', async () => {
   expect(await order({ command: 99, 'pull-request': 99, scheduled: 99 }, 22)).toMatch(/^c{9}psc+psc*$/);
 });
+
+test('a look that leaves out an installation does not cost its scheduled work a turn', async () => {
+  const next = byUrgency({ claim: async (level, except) => (except === undefined ? { level } : undefined) });
+  const levels = [];
+  while (levels.length < 12) {
+    levels.push((await next()).level);
+    await next(1);
+  }
+  expect(levels).toContain('scheduled');
+});

@@ -37,8 +37,8 @@ export type Depth = Record<'waiting' | 'delayed' | 'running', number>;
 export interface Queue<T> {
   /** Resolves once the entries are stored. */
   add(entries: readonly Entry<T>[]): Promise<void>;
-  /** Does not wait for work to arrive. */
-  claim(level: Level): Promise<Claim<T> | undefined>;
+  /** Does not wait for work to arrive. Passes over the entries of the installation `except`. */
+  claim(level: Level, except?: number): Promise<Claim<T> | undefined>;
   /** Keeps all of an installation's entries from being claimed. */
   hold(installation: number, until: number): Promise<void>;
   depth(level: Level): Promise<Depth>;

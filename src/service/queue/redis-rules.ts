@@ -86,6 +86,13 @@ export class RedisRules {
     return (await this.#run('nextTurn', entry)) as number;
   }
 
+  /** The latest turn that any other installation has been given on the entry's level, or 0. */
+  async lastTurnOfOthers({ level, installation }: Entry<unknown>): Promise<number> {
+    const turns = Object.entries(await this.#redis.hgetall(key('turns', level)));
+    const others = turns.filter(([owner]) => owner !== 'current' && owner !== String(installation));
+    return others.reduce((last, [, turn]) => Math.max(last, Number(turn)), 0);
+  }
+
   async restartTurns(level: Level): Promise<void> {
     await this.#redis.del(key('turns', level));
   }

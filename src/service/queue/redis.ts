@@ -79,7 +79,7 @@ class RedisQueue<T> implements Queue<T> {
     for (const entry of entries) await this.#insert(entry);
   }
 
-  async claim(level: Level): Promise<Claim<T> | undefined> {
+  async claim(level: Level, except?: number): Promise<Claim<T> | undefined> {
     const { worker } = this.#levels[level];
     const passedOver = new Set<string>();
     for (;;) {
@@ -90,7 +90,9 @@ class RedisQueue<T> implements Queue<T> {
         await this.#lineUp(job, token);
         continue;
       }
-      if (await this.#admit(job, token)) return this.#claimOf(job, token);
+      if (job.data.entry.installation === except) {
+        if (!(await this.#makeWay(job, token))) return undefined;
+      } else if (await this.#admit(job, token)) return this.#claimOf(job, token);
       // Blocked entries can come back as fast as they are put off, and the other levels must not wait for that to end.
       if (passedOver.has(job.data.entry.id)) return undefined;
       passedOver.add(job.data.entry.id);
@@ -132,6 +134,13 @@ class RedisQueue<T> implements Queue<T> {
   async #lineUp(job: BullJob<Stored<T>>, token: string): Promise<void> {
     await job.changePriority({ priority: await this.#rules.nextTurn(job.data.entry) });
     await job.moveToWait(token);
+  }
+
+  /** Whether another installation may be behind the job. It then takes a later turn, and otherwise keeps its own. */
+  async #makeWay(job: BullJob<Stored<T>>, token: string): Promise<boolean> {
+    const isInTheWay = job.priority <= (await this.#rules.lastTurnOfOthers(job.data.entry));
+    await (isInTheWay ? this.#lineUp(job, token) : job.moveToWait(token));
+    return isInTheWay;
   }
 
   /** Whether the job may run now. If not, it has been put back or dropped. */

@@ -1,4 +1,5 @@
 import type Database from 'libsql';
+import { asDamage, findDamage } from './sqlite-damage.js';
 
 interface Step {
   /** Returns what tells the caller, once the batch is committed. */
@@ -13,10 +14,15 @@ interface Step {
  */
 export class Batches {
   readonly #database: Database.Database;
+  readonly #file: string;
   readonly #steps: Step[] = [];
+  /** Fails every later step: a delivery that is refused comes again, and one stored in a damaged file is lost. */
+  #damage: Error | undefined;
 
-  constructor(database: Database.Database) {
+  constructor(database: Database.Database, file: string) {
     this.#database = database;
+    this.#file = file;
+    this.#damage = findDamage(database, file);
   }
 
   /** Every step outlives a crash. With `mustLast` it outlives a power cut too, at the price of waiting for the disk. */
@@ -33,11 +39,13 @@ export class Batches {
   #commit(): void {
     const steps = this.#steps.splice(0);
     try {
+      if (this.#damage) throw this.#damage;
       this.#database.exec(`PRAGMA synchronous = ${steps.some(({ mustLast }) => mustLast) ? 'FULL' : 'NORMAL'}`);
       const answers = this.#database.transaction(() => steps.map(({ run }) => run(Date.now()))).immediate();
       for (const answer of answers) answer();
     } catch (error) {
-      for (const { reject } of steps) reject(error);
+      this.#damage ??= asDamage(error, this.#file);
+      for (const { reject } of steps) reject(this.#damage ?? error);
     }
   }
 }

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import Database from 'libsql';
 import { CannotRun, messageOf } from '../../core/cannot-run.js';
 import { FORMAT_VERSION, newerFormat } from './queue.js';
+import { RECOVERY } from './sqlite-damage.js';
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (
@@ -50,7 +51,7 @@ export function openDatabase(file: string): Database.Database {
     return database;
   } catch (cause) {
     if (cause instanceof CannotRun) throw cause;
-    const remedy = 'Set PINLEDGER_DATA_DIR to a writable directory on a local disk, or move a damaged file away.';
+    const remedy = `Set PINLEDGER_DATA_DIR to a writable directory on a local disk. If the file is damaged, ${RECOVERY}`;
     throw new CannotRun('invalid-setting', `Cannot open ${file}: ${messageOf(cause)}. ${remedy}`, { cause });
   }
 }

@@ -16,7 +16,8 @@ const NEXT = `
     ORDER BY due_at, arrival LIMIT 1
   ) AS next
   FROM turns
-  WHERE level = :level AND next IS NOT NULL AND installation NOT IN (SELECT installation FROM holds WHERE until > :now)
+  WHERE level = :level AND installation IS NOT :except AND next IS NOT NULL
+    AND installation NOT IN (SELECT installation FROM holds WHERE until > :now)
   ORDER BY last_turn, rowid LIMIT 1`;
 
 /** Matches only while no later claim has been made. */
@@ -40,7 +41,7 @@ export class SqliteQueue<T> implements Queue<T> {
 
   constructor(file: string, leaseMs = LEASE_MS) {
     this.#database = openDatabase(file);
-    this.#batches = new Batches(this.#database);
+    this.#batches = new Batches(this.#database, file);
     this.#leaseMs = leaseMs;
   }
 
@@ -50,12 +51,12 @@ export class SqliteQueue<T> implements Queue<T> {
     return this.#batches.run((now) => entries.forEach((entry) => this.#insert(entry, now)), { mustLast });
   }
 
-  claim(level: Level): Promise<Claim<T> | undefined> {
+  claim(level: Level, except?: number): Promise<Claim<T> | undefined> {
     return this.#batches.run((now) => {
       const [row] = this.#sql(
         `UPDATE entries SET claims = claims + 1, crashes = crashes + (leased_until > 0), leased_until = :until
          WHERE arrival = (${NEXT}) RETURNING json, due_at, claims, failures, crashes`,
-      ).all({ level, now, until: now + this.#leaseMs }) as ClaimedRow[];
+      ).all({ level, except: except ?? null, now, until: now + this.#leaseMs }) as ClaimedRow[];
       if (!row) return undefined;
       const claim = this.#claimOf(row);
       this.#sql(
@@ -85,8 +86,9 @@ export class SqliteQueue<T> implements Queue<T> {
   }
 
   async close(): Promise<void> {
-    // Waits for the steps that were asked for.
-    await this.#batches.run(() => this.#statements.clear());
+    // Waits for the steps that were asked for, whose callers hear of any failure.
+    await this.#batches.run(() => undefined).catch(() => undefined);
+    this.#statements.clear();
     this.#database.close();
   }
 

@@ -85,6 +85,18 @@ export function queueContract(emptyStore) {
       expect(owners.join('')).toBe('babababa');
     });
 
+    test('passes over one installation to reach every entry of another, and loses none', async () => {
+      await queue.add(backlog('a', 1, 20));
+      expect(await queue.claim('pull-request', 1)).toBeUndefined();
+      expect(await drain(queue, 'pull-request', 2)).toEqual(['a0', 'a1']);
+
+      await queue.add([...backlog('old', 2, 4, { topic: 'pull' }), ...backlog('b', 2, 30)]);
+      const ran = await drain({ claim: (level) => queue.claim(level, 1) });
+      expect(ran).toEqual(['old3', ...backlog('b', 2, 30).map(({ id }) => id)]);
+      expect(await queue.depth('pull-request')).toEqual({ waiting: 18, delayed: 0, running: 0 });
+      expect(await queue.claim('pull-request')).toMatchObject({ failures: 0, crashes: 0 });
+    });
+
     test('does not let a backlog that was held back jump the line', async () => {
       await queue.add([...backlog('a', 1, 40), ...backlog('b', 2, 40)]);
       const until = Date.now() + 300;
