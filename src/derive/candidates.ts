@@ -7,13 +7,14 @@ import {
   isError,
   looksLike,
   nameOf,
+  pointee,
   UNKNOWN,
   type Declaration,
   type Expr,
   type Type,
 } from '../go/index.js';
 import type { Host } from '../host/host.js';
-import { hintOf } from '../models/call.js';
+
 import type { SourceFiles } from '../source/files.js';
 import { Analyser } from './analyser.js';
 import { functionAt } from './entries.js';
@@ -72,8 +73,8 @@ class Ranking {
     const isRead = (expr: Expr): boolean => {
       if (expr.kind !== 'select' || expr.name.toLowerCase() !== field.toLowerCase()) return false;
       const { base } = expr;
-      const owner = hintOf(typing.of(base.kind === 'select' && nameOf(base) === 'Spec' ? base.base : base));
-      return this.isMatched(owner.replace(/Spec$/, ''));
+      const kind = kindOf(typing.of(base.kind === 'select' && nameOf(base) === 'Spec' ? base.base : base));
+      return kind !== undefined && this.isMatched(kind);
     };
     return program
       .search('.', new RegExp(`\\.${field}\\b`, 'i'))
@@ -113,6 +114,7 @@ class Ranking {
       this.fitOfKinds(declaration),
       isPlain ? 1 : answer.kind === 'unknown' || isError(answer) ? 0.3 : 0.7,
       !isPlain && doesWork(typing, declaration) ? 0.2 : 1,
+      looksLike('comparison', declaration.name) ? 0.3 : 1,
       looksLike('commandLineTool', declaration.file.path) ? 0.1 : 1,
       1 / (1 + this.sizeOf(declaration) / LARGE_DECISION),
     ];
@@ -135,13 +137,10 @@ class Ranking {
   /** Whole where it is handed an object of a matched kind, and nothing where it is handed only other kinds. */
   private fitOfKinds(declaration: Declaration): number {
     const { typing } = this.analyser;
-    const kinds = typing.lowered(declaration).routine.parameters.flatMap((parameter) => {
-      const type = typing.ofVariable(parameter);
-      const held = type.kind === 'pointer' ? type.element : type;
-      const isKind = held.kind === 'named' && looksLike('apiPackage', held.path) && !/Meta$|^Object$/.test(held.name);
-      return isKind ? [held.name.replace(/Spec$/, '')] : [];
-    });
-    if (kinds.some((kind) => this.isMatched(kind))) return 1;
+    const { parameters } = typing.lowered(declaration).routine;
+    const kinds = parameters.flatMap((parameter) => kindOf(typing.ofVariable(parameter)) ?? []);
+    // With several objects, it says how those stand to each other.
+    if (kinds.some((kind) => this.isMatched(kind))) return 1 / kinds.length ** 2;
     return kinds.length > 0 && this.interest.kinds.length > 0 ? 0 : 0.3;
   }
 
@@ -161,4 +160,11 @@ class Ranking {
     const type = this.analyser.typing.ofDeclaration(declaration);
     return (type.kind === 'func' ? type.results()[0] : undefined) ?? UNKNOWN;
   }
+}
+
+/** The kind of an object, or of the object that a spec belongs to. */
+function kindOf(type: Type): string | undefined {
+  const held = pointee(type);
+  const isKind = held.kind === 'named' && looksLike('apiPackage', held.path) && !/Meta$|^Object$/.test(held.name);
+  return isKind ? held.name.replace(/Spec$/, '') : undefined;
 }

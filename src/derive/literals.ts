@@ -30,18 +30,19 @@ export function* comparisons(
     for (const arg of term.args) {
       const literals = constants(arg);
       const others = term.args.filter((other) => other !== arg);
-      if (literals.length > 0) yield { subjects: subjectsOf(logic, others, naming), literals };
+      const isNumber = naming.possibilities.of(arg).some((each) => isNumeral(termAt(logic, each)));
+      if (literals.length > 0) yield { subjects: subjectsOf(logic, others, naming, isNumber), literals };
     }
   }
 }
 
 /** The inputs whose values flow into some terms, changed or not. */
-function subjectsOf(logic: Logic, starts: readonly TermId[], naming: Naming): TermId[] {
+function subjectsOf(logic: Logic, starts: readonly TermId[], naming: Naming, isNumber: boolean): TermId[] {
   const seen = new Set(starts);
   const subjects: TermId[] = [];
   for (const id of seen) {
     const term = termAt(logic, id);
-    if (!passesOnValue(term)) continue;
+    if (!passesOnValue(term) || (isNumber && isCharacter(logic, term))) continue;
     const isNamed = term.op !== 'if' && naming.of(id).names.length > 0;
     if (isNamed) subjects.push(id);
     const onward = isNamed
@@ -50,6 +51,17 @@ function subjectsOf(logic: Logic, starts: readonly TermId[], naming: Naming): Te
     for (const arg of onward) seen.add(arg);
   }
   return subjects;
+}
+
+function isNumeral(term: Term): boolean {
+  return term.op === 'constant' && typeof term.value === 'number';
+}
+
+/** A part of what is not known to be a list or a map may be a byte of a text, whose number is no value of that text. */
+function isCharacter(logic: Logic, { op, args }: Term): boolean {
+  const whole = op === 'get' || op === 'item' ? termAt(logic, args[0]) : undefined;
+  if (!whole || whole.op === 'list' || whole.op === 'map') return false;
+  return whole.op !== 'input' || whole.input.type === 'string';
 }
 
 function passesOnValue(term: Term): boolean {

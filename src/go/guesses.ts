@@ -137,6 +137,8 @@ export const GUESSES = {
     takenFor: 'a function, not a conversion',
   },
 
+  comparison: { pattern: /Match|Equal|Differ|Changed|NeedsUpdate/i, takenFor: 'a comparison of two things' },
+
   // Results.
   sentence: { pattern: / /, takenFor: 'wording for people, since no caller does more than report it' },
 

@@ -11,6 +11,7 @@ func forService(svc *corev1.Service) []string { return append(hosts(svc.Annotati
 func viaAnnotation(svc *corev1.Service) string { return svc.Annotations["x.io/mode"] }
 func mode(svc *corev1.Service) string { return or(viaAnnotation(svc), "slow") }
 func lifetime(crt *certs.Certificate) int { return crt.Spec.Duration }
+func outlives(a, b *certs.Certificate) bool { return a.Spec.Duration > b.Spec.Duration }
 func timeout(job *certs.Job) int { return job.Spec.Duration }`,
 });
 
@@ -28,6 +29,6 @@ test('a helper gives way to the one caller that adds a fallback', () => {
   expect(ranked({ readers: { 'x.io/mode': ['.:viaAnnotation'] }, kinds: ['Service'] })).toEqual(['.:mode']);
 });
 
-test('a field counts only on a kind that is matched', () => {
-  expect(ranked({ fields: ['duration'], kinds: ['Certificate'] })).toEqual(['.:lifetime']);
+test('a field counts only on a kind that is matched, and less where two objects are compared', () => {
+  expect(ranked({ fields: ['duration'], kinds: ['Certificate'] })).toEqual(['.:lifetime', '.:outlives']);
 });

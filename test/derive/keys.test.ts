@@ -121,3 +121,8 @@ test.each([
 ])('a rune that joins a key by %s is its character', async (_, body) => {
   expect(await inputsOf(deciding(body, `const slash = '/'`))).toEqual(['annotation:a/b']);
 });
+
+test('the byte that a text is compared with is not one of its values', async () => {
+  const code = deciding(`v := ${get('a')}; if v == "on" || (len(v) > 0 && v[0] == ',') { return "x" }; return "y"`);
+  expect(await inputsOf(code)).toEqual(['annotation:a[on]']);
+});

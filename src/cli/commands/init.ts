@@ -68,7 +68,8 @@ function proposalLines({ proposals }: InitReport): string[] {
   return [
     '\nFunctions that decide with what your policies use, likeliest first. Those with a * are in the configuration:',
     ...proposals.flatMap(({ chosen, entry, keys, table }) => {
-      const isTelling = table.rows.some(({ outcomes }) => outcomes.length > 0 && !outcomes.includes(UNKNOWN_OUTCOME));
+      const known = table.rows.filter(({ outcomes }) => outcomes.length > 0 && !outcomes.includes(UNKNOWN_OUTCOME));
+      const isTelling = table.rows.length > 1 && known.length > (table.isCapped ? table.rows.length / 2 : 0);
       const lines = isTelling ? treeLines(table, false, false) : sketchOf(table);
       const rest = lines.length > MOST_TABLE_LINES ? ['… `pinledger table` prints the rest.'] : [];
       return [
@@ -87,14 +88,10 @@ function isNarrowed({ held }: Table): boolean {
   return Object.keys(held).some((id) => /^(?:annotation|label|field):/.test(id) && held[id] === null);
 }
 
-/** Where no row has a known outcome, what the function looks at says more. */
+/** Where few rows have a known outcome, what the function looks at says more. */
 function sketchOf({ inputs }: Table): string[] {
-  return [
-    `its answer is no plain value; it looks at ${listed(
-      inputs.map((id) => id.replace(/^\w+:/, '')),
-      5,
-    )}`,
-  ];
+  const names = inputs.map((id) => id.replace(/^\w+:/, ''));
+  return [`it has no small table${names.length > 0 ? `; it looks at ${listed(names, 4)}` : ''}`];
 }
 
 /** Each yes is saved at once, so that leaving early loses nothing. */
