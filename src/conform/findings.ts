@@ -3,6 +3,7 @@ import type { Mirror } from '../config/load.js';
 import type { Finding, Place } from '../core/finding.js';
 import { unique, uniqueBy } from '../core/values.js';
 import { count, listed, quoted } from '../core/words.js';
+import { UNKNOWN_OUTCOME } from '../decision/answer.js';
 import { conditionsOf, conditionText, valueText, type Condition } from '../decision/explore/conditions.js';
 import type { KubernetesObject } from '../decision/explore/objects.js';
 import { reasonsFor, type Reasons } from '../decision/explore/reasons.js';
@@ -44,18 +45,24 @@ export interface Coverage {
 }
 
 export function coverageOf({ mirror, specimens, trials, rows, isCapped }: Search): Coverage {
-  const having = (...verdicts: Trial['verdict'][]): number =>
-    objectsIn(trials.filter(({ verdict }) => verdicts.includes(verdict)));
   return {
     mirror: mirror.name,
     policy: mirror.policy,
     objects: specimens.behaviours.size,
-    compared: having('agrees', 'disagrees', 'waived'),
-    unknown: having('unknown'),
+    compared: objectsIn(trials.filter(isCompared)),
+    unknown: objectsIn(trials.filter(({ verdict }) => verdict === 'unknown')),
     rows: rows.all,
     rowsReached: rows.reached,
     isCapped,
   };
+}
+
+function isCompared({ verdict }: Trial): boolean {
+  return verdict !== 'free' && verdict !== 'unknown';
+}
+
+function rowsIn(trials: readonly Trial[]): Set<number | undefined> {
+  return new Set(trials.flatMap(({ ways }) => ways.map(({ row }) => row)));
 }
 
 function objectsIn(trials: readonly Trial[]): number {
@@ -163,32 +170,18 @@ function deedText({
 
 /** What keeps a search without disagreements from meaning much. */
 function gapsIn(search: Search): Finding[] {
-  const { mirror, trials, specimens } = search;
-  const { objects, compared, unknown, isCapped } = coverageOf(search);
+  const { mirror, trials } = search;
+  const { objects, unknown, isCapped } = coverageOf(search);
   const doubts = listed(unique(trials.flatMap((trial) => trial.doubts ?? [])), 4);
-  const nothing = (message: string): Finding[] => [
-    { code: 'nothing-verified', severity: 'error', message, ...mirror.placeOf() },
-  ];
   const partly = (message: string, ...path: (string | number)[]): Finding => ({
     code: 'verified-in-part',
     severity: 'warning',
     message,
     ...mirror.placeOf(...path),
   });
-  if (compared === 0) {
-    const why =
-      unknown > 0
-        ? `the controller's answer is unknown (${doubts}). Set open inputs under \`given\``
-        : 'every object falls under `result: any`. Say what the policy should do';
-    return nothing(`The mirror ${mirror.name} compared nothing: ${why}.`);
-  }
-  if (![...specimens.behaviours.values()].some(hasMatched)) {
-    const { kind, apiVersion } = specimens.base;
-    return nothing(
-      `${mirror.policy} acted on none of ${count(objects, 'object')} (${String(apiVersion)} ${String(kind)}). Put what it needs to match in the mirror's \`base\` and \`values\`.`,
-    );
-  }
-  const used = new Set(trials.flatMap(({ ways }) => ways.map(({ row }) => row)));
+  const why = whyNothing(search, doubts);
+  if (why !== undefined) return [{ code: 'nothing-verified', severity: 'error', message: why, ...mirror.placeOf() }];
+  const used = rowsIn(trials.filter(({ verdict }) => verdict !== 'unknown'));
   return [
     ...(unknown > 0
       ? [partly(`The controller's answer is unknown for ${unknown} of ${count(objects, 'object')}: ${doubts}.`)]
@@ -204,7 +197,39 @@ function gapsIn(search: Search): Finding[] {
     ...mirror.expect.flatMap(({ result }, index) =>
       used.has(index) || result === 'any'
         ? []
-        : { ...partly('No object fits this row, so it was not tried.', 'expect', index), severity: 'notice' as const },
+        : {
+            ...partly('No object is known to fit this row, so it was not tried.', 'expect', index),
+            severity: 'notice' as const,
+          },
     ),
   ];
+}
+
+/** Why a search shows nothing of the policy, if it does not. */
+function whyNothing({ mirror, trials, specimens }: Search, doubts: string): string | undefined {
+  const compared = trials.filter(isCompared);
+  const hasUnknowns = trials.some(({ verdict }) => verdict === 'unknown');
+  const unknown = `the controller's answer is unknown (${doubts}). Set open inputs under \`given\``;
+  // A row that tests only the object holds whatever the controller does.
+  if (compared.every(({ way }) => Object.values(way.outcomes).every((outcome) => outcome === UNKNOWN_OUTCOME))) {
+    const isFree = compared.length === 0 && !hasUnknowns;
+    const why = isFree ? 'every object falls under `result: any`. Say what the policy should do' : unknown;
+    return `The mirror ${mirror.name} compared nothing: ${why}.`;
+  }
+  // An error is no deed, unless it is reported as a disagreement.
+  if (
+    !trials.some(({ verdict, behaviour }) =>
+      behaviour.result === 'error' ? verdict === 'disagrees' : hasMatched(behaviour),
+    )
+  ) {
+    const { kind, apiVersion } = specimens.base;
+    const error = trials.find(({ behaviour }) => behaviour.result === 'error')?.behaviour.message;
+    const failure = error === undefined ? '' : ` It fails with ${quoted(error.slice(0, LONGEST_MESSAGE))}.`;
+    return `${mirror.policy} acted on none of ${count(specimens.behaviours.size, 'object')} (${String(apiVersion)} ${String(kind)}).${failure} Put what it needs to match in the mirror's \`base\` and \`values\`.`;
+  }
+  // A policy that does nothing meets every other row.
+  const deeds = mirror.expect.flatMap(({ result, sets }, row) => (result === 'deny' || sets ? row : []));
+  const tried = rowsIn(compared);
+  if (!hasUnknowns || deeds.length === 0 || deeds.some((row) => tried.has(row))) return undefined;
+  return `The mirror ${mirror.name} tried no row in which the policy denies or sets anything: ${unknown}.`;
 }

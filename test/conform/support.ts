@@ -13,6 +13,7 @@ import (
 	"errors"
 	"strconv"
 
+	"example.org/outside"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -43,6 +44,17 @@ func Zone(ctx context.Context, reader client.Client, service *Service) string {
 	reader.List(ctx, &zones)
 	if len(zones.Items) > 0 || service.Annotations["${MODE}"] == "public" {
 		return "public"
+	}
+	return "private"
+}
+
+func Hashed(service *Service) string {
+	return outside.Pick(service.Annotations["${MODE}"])
+}
+
+func HalfHashed(service *Service) string {
+	if service.Annotations["${MODE}"] == "public" {
+		return outside.Pick(service.Annotations["${OPEN}"])
 	}
 	return "private"
 }

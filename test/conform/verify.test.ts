@@ -112,6 +112,25 @@ test.each([
   });
 });
 
+test.each([
+  ['only a row about the object was compared', '.:Hashed', [{ object: '!(metadata.annotations)', result: 'allow' }]],
+  ['no denial was tried', '.:HalfHashed', []],
+])('unknown answers are no pass where %s', async (_, entry, rows) => {
+  const report = await verify(
+    denying("request.object.kind == 'Pod'"),
+    { expect: [...rows, ...DENY_PUBLIC.slice(0, 2)] },
+    entry,
+  );
+  expect(report).toMatchObject({ exit: 1, errors: ['nothing-verified'] });
+  expect(report.mirrors[0].compared).toBeGreaterThan(0);
+});
+
+test('a policy that only ends in errors is no pass, though they are waived', async () => {
+  const waive = [{ when: { mode: ['public', 'private'] }, reason: 'Known.' }];
+  const report = await verify(denying('to_upper(request.object.metadata)'), { waive });
+  expect(report).toMatchObject({ exit: 1, errors: ['nothing-verified'] });
+});
+
 test('a policy that Kyverno cannot load is named as such', async () => {
   expect(await verify(denying(IS_PUBLIC, { validates: {} }))).toMatchObject({ exit: 2, errors: ['invalid-policy'] });
 });
