@@ -20,13 +20,18 @@ export function configText(drafts: readonly Draft[]): string {
   return `${HEADER}${isStuck ? LEDGERS.replace('\n', '\n# ') : LEDGERS}\n${ledgers.join('\n\n')}\n`;
 }
 
-function unfinishedLines({ name, chart, source, tag, policies, obstacle = '' }: Draft): string[] {
-  const given = { chart, source: source ?? `https://github.com/OWNER/${chart}`, tag: tag ?? '{appVersion}', policies };
+/** The prose has two marks, so that it is still a comment once the whole block has lost one. */
+function unfinishedLines({ name, chart, preset, source, tag, policies, tests, obstacle = '' }: Draft): string[] {
+  const origin = preset
+    ? { preset: preset.name, source, tag }
+    : { source: source ?? `https://github.com/OWNER/${chart}`, tag: tag ?? '{appVersion}' };
+  const given = { chart, ...origin, policies, ...(tests.length > 0 && { tests }) };
   return [
-    ...obstacle.split(/[\n\r]+/),
-    'Then take the # off these lines, and run `pinledger sync`.',
-    ...yaml({ [name]: given }),
-  ].map((line) => `# ${line}`);
+    ...comment(
+      `${obstacle}\nThen take "# " off the lines below and any off \`ledgers:\`, and run \`pinledger sync\`.`,
+    ).map((line) => `#${line}`),
+    ...yaml({ [name]: given }).map((line) => `# ${line}`),
+  ];
 }
 
 function ledgerLines(draft: Draft): string[] {
@@ -57,10 +62,12 @@ function ledgerLines(draft: Draft): string[] {
 
 function decisionLines(proposals: readonly Proposal[]): string[] {
   const linesOf = ({ name, entry, keys }: Proposal): string[] => [
-    `# Decides with ${listed(
-      keys.map((key) => posix.basename(key)),
-      3,
-    )}.`,
+    ...comment(
+      `Decides with ${listed(
+        keys.map((key) => posix.basename(key)),
+        3,
+      )}.`,
+    ),
     ...yaml({ [name]: entry }),
   ];
   if (proposals.length === 0) return ['# With no `decisions`, it watches the keys that the policies use.'];
@@ -74,6 +81,11 @@ function decisionLines(proposals: readonly Proposal[]): string[] {
       ...others.flatMap(({ name, entry }) => yaml({ [name]: entry })).map((line) => `# ${line}`),
     ]),
   ];
+}
+
+/** For text that others wrote. YAML takes no control character, even in a comment. */
+function comment(text: string): string[] {
+  return text.split(/[\n\r\u0085\u2028\u2029]+/).map((line) => `# ${line.replace(/[\p{Cc}\p{Cs}\p{Cn}]/gu, ' ')}`);
 }
 
 function yaml(value: object): string[] {

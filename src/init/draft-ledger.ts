@@ -33,7 +33,8 @@ export async function completeDraft(start: Draft, pins: [Pin, ...Pin[]], around:
   const { surface } = await versionOf(host, located, []);
   const concern = concernOf(catalog.policies, surface, located.files);
   draft = { ...draft, tag: draft.tag ?? tagTemplate(located, installation), ...patternsFor(concern.policies, catalog) };
-  if (draft.preset) return draft;
+  // A preset that names no function watches keys, so it needs a policy that has some.
+  if (draft.preset && (concern.policies.length > 0 || Object.keys(draft.preset.decisions).length > 0)) return draft;
   if (concern.policies.length === 0) throw unconcerned(located, surface, mentionedKeys(catalog.policies), pins[0]);
 
   const watch = watchOf(draft);

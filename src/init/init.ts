@@ -58,11 +58,14 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
   if (catalog.policies.length === 0) return forReviewAlone(tree, host, catalog, options);
   const hints = [...mentionedKeys(catalog.policies), ...catalog.policies.map(({ file, name }) => `${file} ${name}`)];
   const starts = startDrafts(pinned, hints, await tree.list(), options);
-  const { drafts, findings } = await completeAll(starts, pins, { host, catalog, directory: tree.directory ?? '.' });
+  const { drafts, failures } = await completeAll(starts, pins, { host, catalog, directory: tree.directory ?? '.' });
 
   // A preset's chart that no policy is about would only be noise, unless it was asked for or is all there is.
   const concerned = drafts.filter(({ policies, obstacle }) => policies.length > 0 && obstacle === undefined);
   const kept = options.charts || concerned.length === 0 ? drafts : concerned;
+  const findings = drafts
+    .filter((draft) => !draft.preset || kept.includes(draft))
+    .flatMap(({ chart }) => failures.get(chart) ?? []);
   const config = { path: CONFIG_FILE, after: configText(await withRowCounts(kept, tree, host)) };
   if (kept.every(({ obstacle }) => obstacle !== undefined)) return stopped(findings, config);
   const synced = await sync(withEdits(tree, [config]), host);
@@ -154,9 +157,9 @@ async function completeAll(
   starts: readonly Draft[],
   pinned: ReadonlyMap<string, [Pin, ...Pin[]]>,
   around: Surroundings,
-): Promise<{ drafts: Draft[]; findings: Finding[] }> {
+): Promise<{ drafts: Draft[]; failures: Map<string, Finding> }> {
   const drafts: Draft[] = [];
-  const failures: CannotRun[] = [];
+  const failures = new Map<string, Finding>();
   for (const start of starts) {
     const pins = pinned.get(start.chart);
     try {
@@ -165,9 +168,10 @@ async function completeAll(
       if (!(error instanceof CannotRun)) throw error;
       // A preset is enough to write its ledger down. The sync meets the same fault, and reports it.
       const unfinished = { ...start, ...patternsFor(around.catalog.policies, around.catalog) };
-      drafts.push(start.preset ? unfinished : { ...unfinished, obstacle: error.message });
-      if (!start.preset) failures.push(error);
+      const isEnough = start.preset !== undefined && error.code !== 'entry-not-found';
+      drafts.push(isEnough ? unfinished : { ...unfinished, obstacle: error.message });
+      if (!isEnough) failures.set(start.chart, { ...error.toFinding(), severity: 'warning' });
     }
   }
-  return { drafts, findings: failures.map((failure) => ({ ...failure.toFinding(), severity: 'warning' })) };
+  return { drafts, failures };
 }

@@ -202,6 +202,27 @@ test.each([
   expect(repository.read(CONFIG)).toContain('  #   chart: tollgate\n');
 });
 
+test('a preset for keys that no policy uses leaves a ledger to finish', async () => {
+  const { url } = await chartRepository([
+    {
+      name: 'karpenter',
+      version: '1.0.0',
+      appVersion: 'v1.0.0',
+      files: {
+        'templates/a.yaml':
+          'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: karpenter }\nspec: { template: { spec: { containers: [{ name: controller, image: "example.com/karpenter:v1.0.0" }] } } }\n',
+      },
+    },
+  ]);
+  const pin = yaml(application(tollgate({ chart: 'karpenter', repoURL: url, targetRevision: '1.0.0' }), 'karpenter'));
+  const repository = checkout({ [PIN]: pin, [POLICY]: otherPolicy });
+  expect(await repository.run('init', '--source', source, '--tag', '{appVersion}')).toMatchObject({
+    exit: 2,
+    findings: [{ message: expect.stringContaining('does not read a.example/b') }],
+  });
+  expect(repository.read(CONFIG)).toContain('  #   preset: karpenter\n');
+});
+
 test('with no policies, it sets up the review and runs the audit', async () => {
   const repository = checkout({ [PIN]: files[PIN] });
   expect(await repository.run('init')).toMatchObject({ exit: 0, audited: [{ chart: 'tollgate' }] });
