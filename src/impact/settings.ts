@@ -3,7 +3,7 @@ import { configuredFields, namesGiven, settingOf, type Setting } from '../chart/
 import { remembered, unique } from '../core/values.js';
 import { quoted } from '../core/words.js';
 import { presenceIn } from '../surface/presence.js';
-import type { SurfaceSymbol } from '../surface/types.js';
+import type { Presence, SurfaceSymbol } from '../surface/types.js';
 import { isKey } from './ownership.js';
 import { replacementOf, type Remark } from './renames.js';
 import type { Install, Move, Version } from './types.js';
@@ -39,10 +39,17 @@ export function missesFlags({ surface, installs }: Version): boolean {
   return missed.length > 1 && missed.length * 2 > flags.length;
 }
 
+/** Only the two releases together show that a flag may have moved into a library. */
+export function presenceAfter({ after, difference }: Move, { kind, name }: Given): Presence {
+  const presence = presenceIn(after.surface, kind, name);
+  const doubt = difference.unsure.find(({ symbol }) => symbol.id === `${kind}:${name}`);
+  return presence.status === 'absent' && doubt ? { status: 'unknown', why: doubt.why } : presence;
+}
+
 function droppedSwitches(move: Move, install: Install): Remark[] {
   return givenBy(install).flatMap((given): Remark[] => {
     const was = presenceIn(move.before.surface, given.kind, given.name);
-    const is = presenceIn(move.after.surface, given.kind, given.name);
+    const is = presenceAfter(move, given);
     if (was.status !== 'present' || is.status === 'present') return [];
     const remark = deadSwitch(move, install, given, was.symbol);
     if (is.status === 'absent') return [remark];

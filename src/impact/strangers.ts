@@ -10,7 +10,7 @@ import { deadKey } from './keys.js';
 import { isKey, owns } from './ownership.js';
 import { isRead, keyReader } from './reading.js';
 import type { Remark } from './renames.js';
-import { deadSwitch, givenBy } from './settings.js';
+import { deadSwitch, givenBy, presenceAfter } from './settings.js';
 import type { Move, Version } from './types.js';
 import { named, placeInValues, releaseName, upstreamOf } from './wording.js';
 
@@ -93,10 +93,12 @@ export function droppedRemarks(
   staysBehind: boolean,
 ): Remark[] {
   const remarks = stranger.dead(move, symbol, staysBehind);
-  if (stranger.doubt === undefined)
+  const { kind, name } = stranger;
+  const doubt = kind === 'annotation' ? stranger.doubt : doubtOf(presenceAfter(move, { kind, name }));
+  if (doubt === undefined)
     return remarks.map((remark) => ({ ...remark, message: `${remark.message} It was dropped ${when}.` }));
   const message =
-    `${move.before.ref} had ${named(stranger)}, and ${releaseName(move.after)} is not seen to, but ${stranger.doubt}. ` +
+    `${move.before.ref} had ${named(stranger)}, and ${releaseName(move.after)} is not seen to, but ${doubt}. ` +
     'Check its release notes.';
   return remarks.map((remark) => ({ ...remark, severity: 'warning', message, rename: undefined }));
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { presenceIn, sortOf } from './presence.js';
+import { presenceIn, sortOf, sweptDomain } from './presence.js';
 import { renames } from './renames.js';
-import type { Surface, SurfaceDifference, SurfaceSymbol } from './types.js';
+import type { Gap, Surface, SurfaceDifference, SurfaceSymbol } from './types.js';
 
 export function surfaceDifference(before: Surface, after: Surface): SurfaceDifference {
   const [older, newer] = [byId(before), byId(after)];
@@ -10,9 +10,8 @@ export function surfaceDifference(before: Surface, after: Surface): SurfaceDiffe
     const now = newer.get(symbol.id);
     return now && !isDeepStrictEqual(meaningOf(symbol), meaningOf(now)) ? [{ before: symbol, after: now }] : [];
   });
-  // A family or a gap that the older release had as well is not where a symbol of that release has gone.
-  const symbols = after.symbols.filter(({ id, name }) => !name.includes('*') || !older.has(id));
-  const gaps = after.gaps.filter(({ name }) => !before.gaps.some((gap) => gap.name === name));
+  const symbols = after.symbols.filter((symbol) => sweptDomain(symbol) === undefined || !older.has(symbol.id));
+  const gaps = hidingPlaces(before, after);
   const removed: SurfaceSymbol[] = [];
   const unsure: SurfaceDifference['unsure'] = [];
   for (const symbol of before.symbols.filter(({ id }) => !newer.has(id))) {
@@ -21,6 +20,19 @@ export function surfaceDifference(before: Surface, after: Surface): SurfaceDiffe
     else unsure.push({ symbol, why: presence.status === 'unknown' ? presence.why : `${presence.symbol.id} may be it` });
   }
   return { added, removed, changed, renamed: renames(removed, added, after.symbols), unsure, gaps: after.gaps };
+}
+
+/**
+ * Where a symbol of the older release may be now. A whole module may always have read a key as well. A function or a
+ * constant that the older release missed too is no such place, nor is a library that added flags beside the old one.
+ */
+function hidingPlaces(before: Surface, after: Surface): Gap[] {
+  const isModule = (name: string): boolean => name.includes('@');
+  const adders = (after.flagAdders ?? []).filter((name) => !before.flagAdders?.includes(name));
+  return [
+    ...after.gaps.filter(({ name }) => isModule(name) || !before.gaps.some((gap) => gap.name === name)),
+    ...adders.map((name): Gap => ({ name, why: 'it is newly called, and may add the flag', kinds: ['flag'] })),
+  ];
 }
 
 export function isSurfaceChanged({ added, removed, changed, unsure }: SurfaceDifference): boolean {

@@ -12,17 +12,20 @@ import {
   type Frame,
   type Lowered,
   type Point,
+  type Program,
   type Routine,
   type Value,
   type ValueOf,
 } from '../go/index.js';
 import { FLAG_CALLBACK, FLAG_DEFINER, KINGPIN_PACKAGE, SETTING_TAGS } from '../models/library.js';
 import { siteOf, type Scan, type Sighting, type Task } from './scan.js';
+import type { SurfaceSymbol } from './types.js';
 
 type Found = Omit<Sighting, 'site'> & { openIn?: Routine };
 
 const DEFINES_FLAGS =
   /\.(?:\w*VarP?F?|Flag|(?:Bool)?FuncP?|(?:String|Bool|U?[iI]nt|Float|Duration|IP|Count)\w*)\((?:[^()]|\([^()]*\))*,|\.\w+Flag\{/;
+const ADDS_FLAGS = /\b(?:Add|Bind|Init|Install|Register)\w*Flag\w*\(/;
 const ZEROS: Partial<Record<ValueType, string>> = { string: '', bool: 'false', int: '0', float: '0', duration: '0s' };
 
 /** The flags that the source defines, by a call, a literal or a tag, and the variables that go with them. */
@@ -31,6 +34,21 @@ export function flagTasks(scan: Scan): Task[] {
     ...scan.code(DEFINES_FLAGS, /[fF]lag|kingpin/).map((lowered) => () => definedIn(scan, lowered)),
     () => tagged(scan),
   ];
+}
+
+/** The functions of other modules that are asked to add flags of their own. */
+export function flagAddersIn(scan: Scan): string[] {
+  const calls = scan.code(ADDS_FLAGS).flatMap((lowered) => lowered.calls);
+  return calls.flatMap(({ callee }) => {
+    const type = ADDS_FLAGS.test(`${nameOf(callee)}(`) ? pointee(scan.engine.typing.of(callee)) : undefined;
+    return type && 'path' in type ? [`${type.path}.${nameOf(callee)}`] : [];
+  });
+}
+
+/** A flag set that normalises names takes `--log_level` for `--log-level`. */
+export function normalisedFlags({ files }: Program, symbols: readonly SurfaceSymbol[]): string[] {
+  if (!files.some(({ text }) => text.includes('NormalizeFunc') || text.includes('NormalizationFunc'))) return [];
+  return symbols.flatMap(({ kind, name }) => (kind === 'flag' ? [name.replaceAll('-', '_')] : []));
 }
 
 function definedIn(scan: Scan, { calls, composites }: Lowered): Sighting[] {

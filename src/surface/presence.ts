@@ -15,6 +15,8 @@ export function presenceIn(surface: Surface, sort: Sort, name: string): Presence
     named.find(({ writtenOnly }) => !writtenOnly) ??
     symbols.find((family) => covers(family, name) && !isWholeDomain(family, symbols)) ??
     named[0];
+  if (symbol && sweptDomain(symbol) !== undefined && isUnderOtherDomain(name, symbols))
+    return { status: 'unknown', why: `the source still goes through ${symbol.name}` };
   if (symbol) return { status: 'present', symbol };
   const gap = surface.gaps.find((each) => mayHide(each, sort));
   if (gap) return { status: 'unknown', why: `${gap.name} was not read: ${gap.why}` };
@@ -43,10 +45,21 @@ function isNamed({ name, shorthand, negatable }: SurfaceSymbol, wanted: string):
   return wanted === name || wanted === shorthand || (negatable === true && wanted === `no-${name}`);
 }
 
+/** The domain of a family that is all the keys of one. */
+export function sweptDomain({ name }: SurfaceSymbol): string | undefined {
+  return /^([^/*]+\.[^/*]+)\/?\*$/.exec(name)?.[1];
+}
+
 /** A controller that goes through all the keys of its own domain, to check or to copy them, does not act on each. */
-function isWholeDomain({ name }: SurfaceSymbol, symbols: readonly SurfaceSymbol[]): boolean {
-  const domain = /^([^/*]+)\/?\*$/.exec(name)?.[1];
+function isWholeDomain(family: SurfaceSymbol, symbols: readonly SurfaceSymbol[]): boolean {
+  const domain = sweptDomain(family);
   return symbols.some((each) => !each.name.includes('*') && splitKey(each.name)[0] === domain);
+}
+
+/** One that has moved its keys may go through their old domain only to warn of them. */
+function isUnderOtherDomain(key: string, symbols: readonly SurfaceSymbol[]): boolean {
+  const [domain, suffix] = splitKey(key);
+  return symbols.some(({ name }) => name.endsWith(`/${suffix}`) && splitKey(name)[0] !== domain && !key.includes('*'));
 }
 
 /** The word that a read which the analysis missed could be spelled with. */
@@ -54,14 +67,19 @@ function strayFor({ strays, symbols }: Surface, sort: Sort, name: string): strin
   const spelled = (...words: string[]): string | undefined => words.find((word) => strays.includes(word));
   const stem = name.replace(/\*$/, '');
   if (sort === 'field') return undefined;
-  if (sort !== 'key' || !stem.includes('/'))
-    return spelled(stem, ...(sort === 'flag' ? [stem.replace(/^no-/, '')] : []));
+  const names = symbols.filter((symbol) => sortOf(symbol) === sort).map((symbol) => symbol.name);
+  const whole = [stem, ...(sort === 'flag' ? [stem.replace(/^no-/, '')] : [])].filter((word) => !names.includes(word));
+  const inParts = Array.from(stem.matchAll(/[-_.]/g), ({ index }) => index)
+    .filter((at) => at > stem.indexOf('/'))
+    .map((at) => spelled(stem.slice(0, at + 1)) && spelled(stem.slice(at + 1)));
+  const found = spelled(...whole) ?? inParts.find((word) => word !== undefined);
+  if (found !== undefined || sort !== 'key' || !stem.includes('/')) return found;
   const [domain, suffix] = splitKey(stem);
-  const keys = symbols.filter((symbol) => sortOf(symbol) === 'key').map((symbol) => splitKey(symbol.name));
-  const isDomainInUse = keys.some(([each]) => each === domain);
-  const strayDomain = isDomainInUse ? undefined : spelled(domain, `${domain}/`);
-  const isSuffixInUse = keys.some(([, each]) => each === suffix);
-  const straySuffix = isSuffixInUse ? undefined : spelled(suffix, `/${suffix}`);
-  const isPrefixBuilt = isDomainInUse ? spelled(domain, `${domain}/`) : strayDomain;
-  return spelled(stem) ?? (isPrefixBuilt && straySuffix) ?? (isSuffixInUse ? strayDomain : undefined);
+  const isDomainInUse = names.some((each) => splitKey(each)[0] === domain);
+  const isSuffixInUse = names.some((each) => splitKey(each)[1] === suffix);
+  const strayDomain = spelled(domain, `${domain}/`);
+  if (isSuffixInUse && !isDomainInUse) return strayDomain;
+  // A suffix with its slash waits for a domain, which another module may hold.
+  if (strayDomain === undefined) return isSuffixInUse ? undefined : spelled(`/${suffix}`);
+  return spelled(suffix, `/${suffix}`);
 }

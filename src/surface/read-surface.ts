@@ -5,7 +5,7 @@ import { ModuleNeeded, type PackedTrees } from '../go/index.js';
 import type { Host } from '../host/host.js';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
 import { configTasks } from './config-files.js';
-import { flagTasks } from './flags.js';
+import { flagAddersIn, flagTasks, normalisedFlags } from './flags.js';
 import { gatesInDefault, gateTasks } from './gates.js';
 import { keyTasks } from './keys.js';
 import { libraryFlags, ownModules } from './modules.js';
@@ -52,10 +52,10 @@ export async function readSurface(
   const symbols = withPrefixes(
     merged([...sightings, ...sightings.flatMap(gatesInDefault)].filter(({ name }) => /\w/.test(name))),
   );
-  const explained = new Set(symbols.map(({ name }) => name));
-  const strays = [...wordsIn(program), ...libraryFlags(program)].filter((word) => !explained.has(word));
+  const strays = unique([...wordsIn(program), ...libraryFlags(program), ...normalisedFlags(program, symbols)]);
+  const flagAdders = await run(() => flagAddersIn(scan));
   return {
-    surface: { symbols, gaps: scan.gaps, strays: unique(strays), follows: ownModules(program), lacks },
+    surface: { symbols, gaps: scan.gaps, strays, flagAdders, follows: ownModules(program), lacks },
     trees: parsed.isWorthStoring ? parsed.packed() : undefined,
   };
 }

@@ -26,6 +26,7 @@ export async function surfaceOf(host: Host, source: SourceFiles): Promise<Surfac
       .sort((a, b) => (a.id < b.id ? -1 : 1)),
     gaps: parts.flatMap(({ gaps }) => gaps),
     strays: parts.flatMap(({ strays }) => strays),
+    flagAdders: parts.flatMap(({ flagAdders = [] }) => flagAdders),
   };
 }
 

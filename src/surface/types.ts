@@ -38,8 +38,10 @@ export interface Surface {
   symbols: SurfaceSymbol[];
   /** The surface is incomplete if there are any. */
   gaps: Gap[];
-  /** Words that the code spells out, and that are no part of any symbol: a read may hide behind one. */
+  /** Words that the code spells out: a read that was missed may hide behind one. */
   strays: string[];
+  /** The functions of other modules that add flags, which are not among the symbols. */
+  flagAdders?: string[];
 }
 
 export interface SurfaceDifference {

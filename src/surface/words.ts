@@ -1,10 +1,16 @@
 import type { Program } from '../go/index.js';
 
 const TOKEN = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'/g;
+const LONGEST_NAMING = 300;
 const WORD = /^[\w./%-]{1,200}$/;
 /** Inside a template, a tag or a selector. */
 const KEY = /[a-z\d][a-z\d-]*(?:\.[a-z\d-]+)+\/[\w.-]*\w/g;
-const DECLARED = /^\s*(?:const |var )?(\w+)(?: +[\w.]+)? +=[^=]/;
+/** A flag in a struct tag, a variable that a text expands, and a key without a domain in a selector. */
+const NAMED = /(?<=^`\w+:"[^"]*--)\w[\w.-]*|(?<=\$\{?)[A-Z]\w+|(?<=^["`](?:\S*,)?)\w[\w.-]*(?=!?=\S*$)/g;
+/** What stands before a key in a field path or a JSON pointer. */
+const PATH_TO_KEY = /(?<![\w./])[\w./]{0,60}metadata[./](?:annotations|labels)[./]/g;
+/** Up to the text. One that is handed to a function is in use, whatever becomes of the result. */
+const DECLARED = /^\s*(?:const |var )?(\w+)(?: +[\w.]+)? +=[^=(][^(]*$/;
 
 /**
  * The words and keys that the code spells out, found without parsing it. Whatever the analysis misses is among them.
@@ -31,9 +37,10 @@ export function wordsIn(program: Program): Set<string> {
 
 function wordsOf(token: string): string[] {
   if (!token.startsWith('"') && !token.startsWith('`')) return [];
-  const text = token.slice(1, -1);
-  if (WORD.test(text)) return [text.replace(/%[sv]/g, '')];
-  return text.includes('/') ? (text.match(KEY) ?? []) : [];
+  const text = token.slice(1, -1).replace(/\\+\./g, '.').replaceAll('~1', '/').replace(PATH_TO_KEY, '');
+  if (WORD.test(text)) return [text.replace(/%[sv]|^--(?=\w)/g, '')];
+  const named = token.length <= LONGEST_NAMING && /--|[$=]/.test(token) ? (token.match(NAMED) ?? []) : [];
+  return [...named, ...(text.includes('/') ? (text.match(KEY) ?? []) : [])];
 }
 
 /** Whether a name stands in the code, comments aside, more than the once that declares it. */

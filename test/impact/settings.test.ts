@@ -1,4 +1,5 @@
 import { missesFlags, settingRemarks } from '../../src/impact/settings.js';
+import { surfaceDifference } from '../../src/surface/difference.js';
 import { brief, install, move, symbol, version } from './support.js';
 
 const remarks = (before, after, given = {}, earlier = given) =>
@@ -14,6 +15,13 @@ test.each([
   expect(brief(remarks([id], [], given))).toEqual([expected]);
   expect(remarks([id], [])).toEqual([]);
   expect(remarks([id], [id], given)).toEqual([]);
+});
+
+test('a flag that may have moved into a library only warns', () => {
+  const { before, after } = move(['flag:legacy'], [], { installs: [install({ args: ['--legacy'] })] });
+  after.surface.flagAdders = ['example.org/outside.AddFlags'];
+  const difference = surfaceDifference(before.surface, after.surface);
+  expect(brief(settingRemarks({ before, after, difference }))).toEqual(['warning setting-dropped values.yaml:1']);
 });
 
 test('a flag that may hide in what was not read only warns', () => {

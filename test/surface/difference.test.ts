@@ -3,6 +3,8 @@ import { bumped, ids, surface } from './surfaces.js';
 
 const reading = (body, rest = '') =>
   `func sync(svc *api.Service) { use(svc.Annotations["x.io/kept"]); ${body} }\n${rest}`;
+const main = (body, rest = '') => `func main() { flag.Bool("a", true, ""); ${body} }\n${rest}`;
+const OLD_FLAG = 'flag.Bool("old", true, "")';
 const OLD = 'use(svc.Annotations["x.io/old"])';
 
 test.each([
@@ -23,6 +25,34 @@ test.each([
 test.each([
   ['the source hands it to a library', reading(`«${OLD}|outside.Watch("x.io/old")»`)],
   ['its suffix goes to a library', reading(`«${OLD}|outside.Watch("x.io", "old")»`)],
+  ['its suffix is also a flag', reading(`«${OLD}|outside.Watch("x.io", "old")»`, main(OLD_FLAG))],
+  [
+    'another domain has its suffix too',
+    reading(`use(svc.Annotations["y.io/old"]); «${OLD}|outside.Watch("x.io", "old")»`),
+  ],
+  ['another module holds its domain', reading(`«${OLD}|outside.Watch(fmt.Sprintf("%s/old", outside.Group))»`)],
+  [
+    'it is cut inside its name',
+    reading('«use(svc.Annotations["x.io/lb-old"])|outside.Watch(lb + "old")»', 'const lb = "x.io/lb-"'),
+  ],
+  ['a variable that nothing uses registers it', reading(`«${OLD}|»`, '«|var watch = outside.Watch("x.io/old")»')],
+  ['a JSONPath names it', reading(`«${OLD}|outside.Get(\`{.metadata.annotations.x\\.io/old}\`)»`)],
+  ['a JSON pointer names it', reading(`«${OLD}|outside.Get("/metadata/annotations/x.io~1old")»`)],
+  ['a selector names it', reading('«use(svc.Labels["tier"])|outside.Select("app=till,tier=web")»')],
+  ['a family covers it, as before', reading(`«${OLD};|» use(svc.Annotations["x.io/o"+svc.Name])`)],
+  ['the flag is sought among the arguments', main(`«${OLD_FLAG}|use(os.Args[1] == "--old")»`)],
+  [
+    'the tag of an unknown library has the flag',
+    main(`«${OLD_FLAG}|»`, '«|type O struct { X bool `cli:"-o,--old"` }»'),
+  ],
+  ['the flag has the name of a label', main(`«${OLD_FLAG}|outside.Define("old")»`, reading('use(svc.Labels["old"])'))],
+  ['a library is newly asked to add flags', main(`«${OLD_FLAG}|outside.AddFlags(flag.CommandLine)»`)],
+  ["a library's options are newly bound", main(`«${OLD_FLAG}|var o outside.Options; o.BindFlags(flag.CommandLine)»`)],
+  [
+    'names are normalised',
+    main('pflag.Bool("log«_|-»old", true, ""); pflag.CommandLine.SetNormalizeFunc(outside.Words)'),
+  ],
+  ['a text expands the variable', main('«use(os.Getenv("OLD"))|use(os.ExpandEnv("${OLD}"))»')],
   ['a template reads it', reading(`«${OLD}|use(\`{{ index .Annotations "x.io/old" }}\`)»`)],
   ['a new family covers it', reading(`«${OLD}|use(svc.Annotations["x.io/o"+svc.Name])»`)],
   ['it is now read as a label', reading(`«${OLD}|use(svc.Labels["x.io/old"])»`)],
@@ -40,15 +70,18 @@ test.each([
   expect(unsure).not.toEqual([]);
 });
 
-test('a new version of a module of its own that cannot be fetched removes nothing, and is named', async () => {
-  const { removed, unsure, gaps } = await bumped(reading(`«${OLD}|»`), {
-    'go.mod': 'module example.com/c\nrequire example.com/core v1.«0|1».0\n',
-    'run.go': 'package main\nimport "example.com/core/controllers"\nfunc run() { controllers.Start() }',
-  });
-  expect(removed).toEqual([]);
-  expect(unsure[0].why).toContain('example.com/core@v1.1.0');
-  expect(gaps).toMatchObject([{ name: 'example.com/core@v1.1.0' }]);
-});
+test.each(['0', '1'])(
+  'a module of its own that cannot be fetched at v1.%s.0 removes nothing, and is named',
+  async (minor) => {
+    const { removed, unsure, gaps } = await bumped(reading(`«${OLD}|»`), {
+      'go.mod': `module example.com/c\nrequire example.com/core v1.«0|${minor}».0\n`,
+      'run.go': 'package main\nimport "example.com/core/controllers"\nfunc run() { controllers.Start() }',
+    });
+    expect(removed).toEqual([]);
+    expect(unsure[0].why).toContain(`example.com/core@v1.${minor}.0`);
+    expect(gaps).toMatchObject([{ name: `example.com/core@v1.${minor}.0` }]);
+  },
+);
 
 test('a new prefix renames each key', async () => {
   const { renamed } = await bumped(`const prefix = "dns.«alpha.|»x.io/"
@@ -83,4 +116,14 @@ test('a member of a family and a negated flag are present', async () => {
     'present',
     'absent',
   ]);
+});
+
+test('a flag is removed beside a library that added its own before, and a help text that recalls it', async () => {
+  const { removed } = await bumped(main(`outside.AddFlags(flag.CommandLine); «${OLD_FLAG}|use("--old is gone")»`));
+  expect(ids(removed)).toEqual(['flag:old']);
+});
+
+test('to go through a domain that the keys have left is not to read them', async () => {
+  const found = await surface(reading('for k := range svc.Annotations { use(strings.HasPrefix(k, "alpha.x.io/")) }'));
+  expect(presenceIn(found, 'key', 'alpha.x.io/kept').status).toBe('unknown');
 });
