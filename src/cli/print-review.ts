@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { Outcome } from '../gate/report.js';
 import { unifiedDiff } from '../report/diff.js';
 import { reviewHeadline, reviewMarkdown } from '../report/review-markdown.js';
@@ -11,11 +12,15 @@ import type { ExitCode, Terminal } from './terminal.js';
 export function printReview(terminal: Terminal, outcome: Outcome, command: string, all = false): ExitCode {
   const { report, edits } = outcome;
   const { format, colour } = terminal;
-  const patch = edits.length > 0 ? unifiedDiff(edits) : undefined;
+  // One file that `git apply` cannot match would make it refuse all the others.
+  const unfit = edits.filter(({ original }) => original && !isUtf8(original));
+  const patch = unifiedDiff(edits.filter((edit) => !unfit.includes(edit))) || undefined;
   if (format === 'json' || format === 'sarif') return printReport(terminal, { ...report, patch });
   if (format === 'patch') {
+    for (const { path } of unfit)
+      terminal.host.progress(`${path} is not UTF-8, so no patch fits it. Make its renames by hand.`);
     if (patch) terminal.print(patch.replace(/\n$/, ''));
-    else
+    else if (unfit.length === 0)
       terminal.host.progress(
         report.conclusion === 'error' ? (report.findings[0]?.message ?? '') : 'There is nothing to rename.',
       );

@@ -14,7 +14,7 @@ export interface KeyUse extends Required<Place> {
   value?: string;
   /** The object whose own metadata has it. */
   object?: HeldObject;
-  /** The keys of its mapping, or of its file. */
+  /** The keys of its mapping, or of its document. */
   beside: readonly string[];
   /** The chart whose render has it. The place is then that chart's pin. */
   renderedBy?: string;
@@ -45,6 +45,7 @@ const PLAIN_DOMAIN = String.raw`(?<![\w.\x60\\-]|\/\/)(?:[a-z\d-]{1,63}\.){1,8}[
 const ESCAPED_DOMAIN = String.raw`(?<![\w-]|\\\.)(?:[a-z\d-]{1,63}\\{1,2}\.){1,8}[a-z]{2,63}`;
 const KEY_IN_TEXT = new RegExp(`(?:${PLAIN_DOMAIN}|${ESCAPED_DOMAIN})${NAME}`, 'g');
 const COMMENT = /(?:^|\s)(?:#|\/\/\s).*/;
+const IMAGE = /^[\s-]*"?(?:image|repository)"?:/;
 const DEFINITION = /^kind: *["']?CustomResourceDefinition/m;
 
 export async function holdingsOf(tree: Tree, exclude: readonly string[] = []): Promise<Holdings> {
@@ -95,15 +96,17 @@ function inFile(file: string, whole: string): Holdings {
       inValue(value, (path) => ({ file, line: lineAt(keyOffset(root, path)) })),
     ),
   );
-  const named = text
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) =>
-      /^[\s-]*"?(?:image|repository)"?:/.test(line)
-        ? []
-        : keysInLine(line).map(({ key }) => ({ key, line: index + 1 })),
+  let number = 0;
+  const named = text.split(/^(?=---)/m).flatMap((document) => {
+    const lines = document.split(/\r\n?|\n/);
+    const found = lines.flatMap((line, index) =>
+      IMAGE.test(line) ? [] : keysInLine(line).map(({ key }) => ({ key, line: number + index + 1 })),
     );
-  const beside = named.map(({ key }) => key);
-  const uses = [...parsed.uses, ...named.map((use) => ({ ...use, file, beside }))];
+    number += lines.length - 1;
+    const beside = found.map(({ key }) => key);
+    return found.map((use) => ({ ...use, file, beside }));
+  });
+  const uses = [...parsed.uses, ...named];
   return { ...parsed, uses: uniqueBy(uses, ({ key, line }) => `${line} ${key}`) };
 }
 

@@ -94,11 +94,18 @@ export function deadKey(move: Move, use: KeyUse, symbol: SurfaceSymbol, staysBeh
   const { name, prefix } = replacement;
   if (beside.includes(name)) return { ...dead(`${name} stands beside it, so it can go.`), severity: 'notice' };
   if (staysBehind) return dead(`Add ${name} beside it, since an older release is still pinned too.`);
+  // Two keys that become one would be a duplicate, and only a person knows which value is meant.
+  const rival = beside.find((other) => other !== key && isRenamedTo(move, other, replacement));
+  if (rival) return dead(`Put one ${name} in the place of it and of ${rival}.`);
   const setting =
     prefix &&
     named({ kind: prefix.setting.startsWith('env:') ? 'env' : 'flag', name: prefix.setting.replace(/^\w+:/, '') });
   const verdict = dead(`Rename it to ${name}${setting ? `, or keep the old prefix with ${setting}` : ''}.`);
   return renderedBy ? verdict : { ...verdict, rename: { from: key, to: name } };
+}
+
+function isRenamedTo({ difference }: Move, key: string, { id, kind }: SurfaceSymbol): boolean {
+  return difference.renamed.some(({ from, to }) => from === `${kind}:${key}` && to === id);
 }
 
 /** Whoever writes the new name of a key means it to be read. */

@@ -66,7 +66,7 @@ function renamed(line: string, { from, to }: { from: string; to: string }): stri
   return [...spellings, from].reduce((text, spelling) => {
     const dot = /\\*\./.exec(spelling)?.[0] ?? '.';
     const respelt = to.replaceAll('.', dot).replace('/', spelling.includes('~1') ? '~1' : '/');
-    const start = dot === '.' ? String.raw`(?<!\w|\w[.-])` : String.raw`(?<![\w-]|\\\.)`;
+    const start = dot === '.' ? String.raw`(?<!\w|\w[.-]|:\/\/)` : String.raw`(?<![\w-]|\\\.)`;
     const whole = new RegExp(String.raw`${start}${spelling.replace(/[^\w-]/g, '\\$&')}(?![\w-]|\.\w)`, 'g');
     return text.replace(whole, () => respelt);
   }, line);

@@ -118,3 +118,24 @@ test('a rename keeps escapes and line ends, and leaves longer names alone', asyn
   expect(findings.map(({ suggestion }) => suggestion)).toEqual(expected);
   expect(edits).toMatchObject([{ path: 'a.yaml', after: expected.join('\r\n') }]);
 });
+
+test('two keys that become one are not patched into a duplicate', async () => {
+  const beta = OLD.replace('alpha', 'beta');
+  const found = await remarks(move([WAS, `annotation:${beta}`], [IS]), { [OLD]: 'x', [beta]: 'y' });
+  expect(found.map(({ severity, rename }) => [severity, rename])).toEqual([
+    ['error', undefined],
+    ['error', undefined],
+  ]);
+});
+
+test('the new key in another document of a template does not stand beside the old one', async () => {
+  const held = await holdings({ 'a.tpl': `${service({ [NEW]: 'x' })}---\n${service({ [OLD]: 'x' })}` });
+  const found = keyRemarks(move([WAS], [IS]), held, { readerOf: () => undefined, staysBehind: false });
+  expect(brief(found)).toEqual(['error key-dropped a.tpl:13']);
+});
+
+test('a rename leaves an address alone', async () => {
+  const asked = [{ file: 'a.yaml', line: 1, rename: { from: OLD, to: NEW } }];
+  const { edits } = await withRenames(memoryTree({ 'a.yaml': `${OLD}: https://${OLD}` }), asked);
+  expect(edits[0].after).toBe(`${NEW}: https://${OLD}`);
+});

@@ -154,6 +154,15 @@ describe('review', () => {
     expect(await report(directory)).toMatchObject({ exit: 0, said: [] });
   });
 
+  test('a file that no patch fits is named, and the others are mended', async () => {
+    const text = `\uFEFF${service({ [OLD]: 'open' })}`;
+    const directory = bump('1.1.0', '2.0.0', { 'a.yaml': text, 'b.yaml': Buffer.from(text, 'utf16le') });
+    const { stdout, stderr } = await run(directory, 'review', '--format', 'patch');
+    execFileSync('git', ['apply'], { cwd: directory, input: stdout, stdio: 'pipe' });
+    expect(readFileSync(join(directory, 'a.yaml'), 'utf8')).toBe(text.replace(OLD, NEW));
+    expect(stderr).toContain('b.yaml is not UTF-8');
+  });
+
   test('a bump with nothing to say is one line, and so is no bump', async () => {
     expect(await run(bump('1.0.0', '1.1.0'), 'review')).toMatchObject({
       exit: 0,
