@@ -111,12 +111,15 @@ test.each([
     'a release with no name in another Terraform file',
     { 'a.tf': helmRelease('chart = "tollgate"\nversion = "1.0.0"'), 'b.tf': helmRelease('chart = var.chart') },
   ],
-  [
-    'a folder of manifests in another repository',
-    { 'a.yaml': [application(), application({ repoURL: UPSTREAM, path: 'extras/tollgate' }, 'extras')] },
-  ],
 ])('%s takes nothing from the pin beside it', async (_, files) => {
   expect((await onlyPin(files)).version).toBe('1.0.0');
+});
+
+test('a folder in another repository that is named for the chart is a notice, and the pin beside it stands', async () => {
+  const extras = application({ repoURL: UPSTREAM, path: 'extras/tollgate' }, 'extras');
+  const { pins, findings } = await scan({ 'a.yaml': [application(), extras] });
+  expect(pins).toMatchObject([{ version: '1.0.0' }]);
+  expect(findings).toMatchObject([{ code: 'unreadable-pin', severity: 'notice' }]);
 });
 
 test("a generator's broken file is a finding where the template names the chart", async () => {
