@@ -27,8 +27,21 @@ export async function openArchive(host: Host, name: string, published: Published
     if (!content) host.progress(`Fetching the ${label}`);
     return (content ??= await published.download());
   };
-  const digest = published.digest ?? digestOf(await download());
-  const directory = await cachedDirectory(host, ['chart', digest], async (into) => {
+  let digest = published.digest ?? digestOf(await download());
+  const directory = await storeArchive(host, label, digest, download).catch(async (error: unknown) => {
+    if (!published.digestMayBeStale || !(error instanceof CannotRun) || error.code !== 'checksum-mismatch') throw error;
+    host.progress(`The index lists another digest for the ${label}. Like Helm, pinledger goes by the archive`);
+    digest = digestOf(await download());
+    return storeArchive(host, label, digest, download);
+  });
+  const [metadata] = parseYaml(await readFile(join(directory, METADATA), 'utf8'), METADATA);
+  const version = published.version ?? metadata?.textOf(['version']) ?? '';
+  return { name, version, appVersion: metadata?.textOf(['appVersion']), digest, archive: join(directory, ARCHIVE) };
+}
+
+/** The cache holds an archive only under its true digest, so that one repository cannot answer for another. */
+function storeArchive(host: Host, label: string, digest: string, download: () => Promise<Buffer>): Promise<string> {
+  return cachedDirectory(host, ['chart', digest], async (into) => {
     const archive = await download();
     checkDigest(`The ${label}`, digestOf(archive), digest);
     await checkUnpackedSize(label, archive);
@@ -37,9 +50,6 @@ export async function openArchive(host: Host, name: string, published: Published
     const metadata = await helm(host, ['show', 'chart', ARCHIVE], into, { code: 'fetch-failed', explain });
     await writeFile(join(into, METADATA), metadata);
   });
-  const [metadata] = parseYaml(await readFile(join(directory, METADATA), 'utf8'), METADATA);
-  const version = published.version ?? metadata?.textOf(['version']) ?? '';
-  return { name, version, appVersion: metadata?.textOf(['appVersion']), digest, archive: join(directory, ARCHIVE) };
 }
 
 /** Older Helm has no limit of its own. */

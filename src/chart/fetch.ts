@@ -7,7 +7,7 @@ import { ociRepository } from './oci-repository.js';
 import { packageChart } from './package.js';
 import type { Chart, ChartName, ChartRequest, Repository } from './types.js';
 
-/** The chart that a pin installs today, with its digest verified. */
+/** The chart that a pin installs today. */
 export async function fetchChart(host: Host, request: ChartRequest): Promise<Chart> {
   if (request.local) {
     const archive = await packageChart(host, request.chart, await request.local(), fetchChart);

@@ -1,5 +1,5 @@
 import { CannotRun } from '../core/cannot-run.js';
-import { listAt, stringAt } from '../core/values.js';
+import { listAt, stringAt, unique } from '../core/values.js';
 import type { Host } from '../host/host.js';
 import { isLoopback, webUrl, withoutLogins } from '../host/urls.js';
 import { digestOf, MAX_ARCHIVE_BYTES } from './archive.js';
@@ -21,9 +21,11 @@ const REFERENCE = /^oci:\/\/([^/@?#\\]+)\/((?:[a-z0-9][\w.-]*\/)*[a-z0-9][\w.-]*
 const TAG = /^\w[\w.+-]{0,127}$/;
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
 const MANIFEST_TYPES = 'application/vnd.oci.image.manifest.v1+json, application/vnd.oci.image.index.v1+json';
+const OCI_MANIFEST = /^application\/vnd\.oci\.image\.(manifest|index)\.v1\+json$/;
 const CHART_LAYER = /^application\/(vnd\.cncf\.helm\.chart\.content\.v1\.)?tar\+gzip$/;
 const MAX_DOCUMENT_BYTES = 16 * 2 ** 20;
 const MAX_TAG_PAGES = 500;
+const MAX_INDEXED_MANIFESTS = 64;
 
 /** A chart in an OCI registry. */
 export function ociRepository(host: Host, name: ChartName): Repository {
@@ -52,20 +54,42 @@ async function find(session: Session, { version, digest, tagFilter }: ChartReque
   if (!manifest) throw notPublished(session.name, digest ?? version, await listVersions(session));
   checkDigest(`The manifest of ${session.name.chart}`, digestOf(manifest), digest);
 
-  const layers = listAt(parseJson(manifest.toString()), 'layers');
-  const layer =
-    stringAt(
-      layers.find((each) => CHART_LAYER.test(stringAt(each, 'mediaType') ?? '')),
-      'digest',
-    ) ?? '';
-  if (!DIGEST.test(layer)) {
-    const message = `${session.name.chart} at ${digest ?? version} is not a Helm chart. Check the pin.`;
-    throw new CannotRun('chart-not-found', message);
+  const [layer, ...others] = await chartLayersOf(session, manifest);
+  if (layer === undefined || others.length > 0) {
+    const problem = layer
+      ? "is an index of several charts. Pin the digest of one chart's manifest."
+      : 'is not a Helm chart. Check the pin.';
+    throw new CannotRun('chart-not-found', `${session.name.chart} at ${digest ?? version} ${problem}`);
   }
   const blob = new URL(`blobs/${layer}`, session.base);
   const download = async (): Promise<Buffer> =>
     bodyOf(await session.get(blob, { maxBytes: MAX_ARCHIVE_BYTES }), session.confined);
   return { version: undefined, digest: layer, download };
+}
+
+/** The digests of the charts under a manifest. A tag may name an index that holds the chart beside its images. */
+async function chartLayersOf(session: Session, top: Buffer): Promise<string[]> {
+  const documents = [parseJson(top.toString())];
+  for (const document of documents) {
+    for (const digest of digestsIn(document, 'manifests', OCI_MANIFEST)) {
+      if (documents.length > MAX_INDEXED_MANIFESTS) {
+        const message = `The index of ${session.name.chart} has over ${MAX_INDEXED_MANIFESTS} manifests. Pin the digest of the chart's own.`;
+        throw new CannotRun('limit-exceeded', message);
+      }
+      const manifest = await manifestOf(session, digest);
+      if (manifest) checkDigest(`A manifest of ${session.name.chart}`, digestOf(manifest), digest);
+      // A mirror may hold only some of the platforms that an index lists.
+      documents.push(manifest && parseJson(manifest.toString()));
+    }
+  }
+  return unique(documents.flatMap((document) => digestsIn(document, 'layers', CHART_LAYER).slice(0, 1)));
+}
+
+function digestsIn(document: unknown, list: string, mediaType: RegExp): string[] {
+  return listAt(document, list)
+    .filter((each) => mediaType.test(stringAt(each, 'mediaType') ?? ''))
+    .map((each) => stringAt(each, 'digest') ?? '')
+    .filter((digest) => DIGEST.test(digest));
 }
 
 async function resolve(session: Session, constraint: string, tagFilter = ''): Promise<string> {

@@ -35,6 +35,8 @@ export interface Published {
   version: string | undefined;
   /** An index need not give one. */
   digest: string | undefined;
+  /** Helm does not hold an archive to the digest in an index, so publishers let it go stale. */
+  digestMayBeStale?: boolean;
   download(): Promise<Buffer>;
 }
 

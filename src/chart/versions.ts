@@ -1,11 +1,13 @@
 import SemVer from 'semver/classes/semver.js';
 import satisfiesRange from 'semver/functions/satisfies.js';
 
-// Helm's constraints are npm's but for commas, `!=`, a few more spellings, short versions and pre-releases.
+// Helm's constraints are npm's but for commas, `!=`, a few spellings, short versions, pre-releases and zeros.
 
 const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(-[\w.-]+)?(?:\+[\w.-]+)?$/;
 const TERM = /^(!=|>=|=>|<=|=<|~>|[=<>~^]?)v?([\dxX*]+(?:\.[\dxX*]+){0,2})(-[\w.-]+)?(?:\+[\w.-]+)?$/;
 const SPELLINGS: Readonly<Record<string, string>> = { '=>': '>=', '=<': '<=', '~>': '~' };
+/** What Helm reads a bare `*` as, after the operators for which it does not mean any version. */
+const BARE_WILDCARDS: Readonly<Record<string, string>> = { '^': '0.0.0', '>': '0.0.0', '!=': '0.0.0', '<=': '0.0' };
 const MAX_CONSTRAINT_LENGTH = 512;
 
 /** Whether Helm would take `version` for a pin that says `constraint`. An empty one takes any release. */
@@ -43,12 +45,15 @@ function meetsAll(version: SemVer, terms: readonly string[]): boolean {
   return admitted && parts.length > 0 && parts.every((part) => part !== null && meets(version, part));
 }
 
-function meets(version: SemVer, [, operator = '', numbers = '', prerelease = '']: RegExpExecArray): boolean {
-  const plain = numbers.replace(/\b0+(?=\d)/g, '');
+function meets(version: SemVer, [, written = '', numbers = '', prerelease = '']: RegExpExecArray): boolean {
+  const spelt = SPELLINGS[written] ?? written;
+  const unpadded = numbers.replace(/\b0+(?=\d)/g, '');
+  const plain = (/^\D/.test(unpadded) ? BARE_WILDCARDS[spelt] : undefined) ?? unpadded;
+  const operator = spelt === '~' && plain === '0.0.0' ? '>=' : spelt;
   // npm takes a pre-release only after all three numbers.
   const bound = /^\d+\.\d+\.\d+$/.test(plain) ? plain + prerelease : plain;
   const holds = (sign: string): boolean => satisfiesRange(version, sign + bound, { includePrerelease: true });
-  return operator === '!=' ? !holds('') : holds(SPELLINGS[operator] ?? operator);
+  return operator === '!=' ? !holds('') : holds(operator);
 }
 
 function parseVersion(text: string): SemVer | undefined {

@@ -5,6 +5,7 @@ import type { Environment, Host } from '../host/host.js';
 import { firstSet } from '../host/settings.js';
 import { basicAuthorization, withoutLogins } from '../host/urls.js';
 import type { ModuleVersion } from './files.js';
+import { goSettings } from './go-env.js';
 
 const DEFAULT_PROXIES = 'https://proxy.golang.org,direct';
 /** Go's own limit. */
@@ -13,10 +14,11 @@ const ABSENT = new Set([404, 410]);
 
 /** The module's zip. As in Go, the list moves on after `,` only if the module is absent, and after `|` on any fault. */
 export async function downloadModule(host: Host, module: ModuleVersion): Promise<Buffer> {
-  if (isPrivate(module.path, host.env)) throw unavailable(module, ['GOPRIVATE or GONOPROXY keeps it from proxies']);
+  const settings = await goSettings(host.env);
+  if (isPrivate(module.path, settings)) throw unavailable(module, ['GOPRIVATE or GONOPROXY keeps it from proxies']);
   const reasons: string[] = [];
   let transient = false;
-  const list = firstSet(host.env, 'GOPROXY') ?? DEFAULT_PROXIES;
+  const list = firstSet(settings, 'GOPROXY') ?? DEFAULT_PROXIES;
   for (const [, proxy = '', separator] of list.replace(/\s/g, '').matchAll(/([^,|]+)([,|]?)/g)) {
     if (proxy === 'off' || proxy === 'direct') {
       reasons.push(proxy === 'off' ? 'GOPROXY says `off`' : 'pinledger does not fetch `direct` from version control');

@@ -46,6 +46,29 @@ test('an index without digests still gives one, of what was downloaded', async (
   expect(await fetchApp(repository, '1.0.0')).toMatchObject({ digest, appVersion: undefined });
 });
 
+test("a stale digest in the index gives way to the archive's own, and does not enter the cache", async () => {
+  const [stale, sound] = [await chartRepository(), await chartRepository()];
+  const listed = sound.publish(app('1.0.0'));
+  const digest = stale.publish(app('1.0.0', 'v6.6.6'), { digest: listed.replace('sha256:', '') });
+  const host = testHost();
+  expect(await fetchApp(stale, '1.0.0', host)).toMatchObject({ digest, appVersion: 'v6.6.6' });
+  expect(paths(stale)).toEqual(['/index.yaml', '/app-1.0.0.tgz']);
+  expect(await fetchApp(sound, '1.0.0', host)).toMatchObject({ digest: listed, appVersion: 'v1.0.0' });
+});
+
+test.each(['~0.0.0', '~>0.0.0', '~0.0', '~*', '^*', '^x.1', '^0', '>*', '>=*', '<*', '<=*', '!=*'])(
+  'the range %s gives what the real helm pulls',
+  async (range) => {
+    const repository = await chartRepository(['0.0.0', '0.0.3', '0.4.0', '2.1.0'].map((each) => app(each)));
+    const host = testHost();
+    const args = ['show', 'chart', 'app', '--repo', repository.url, '--version', range];
+    const { stdout, stderr } = await host.run(await host.tool('helm'), args, { env: { HOME: scratch() } });
+    const pulled = /^version: (.+)/m.exec(stdout.toString())?.[1] ?? (stderr.includes('not found') && 'chart-not-found');
+    const ours = await fetchApp(repository, range, host).catch((error) => error);
+    expect(ours.version ?? ours.code).toBe(pulled);
+  },
+);
+
 test("a relative URL keeps the repository's folder and query", async () => {
   const repository = await chartRepository([app('1.0.0')]);
   for (const [path, content] of [...repository.files]) repository.files.set(`/stable${path}?grant=1`, content);
@@ -71,12 +94,6 @@ describe('what cannot be had', () => {
 
   test.each(['file://../app', '@stable', ''])('the repository %j says what to configure', async (url) => {
     await expect(fetchApp({ url }, '1.0.0')).rejects.toThrow('give a `repository`');
-  });
-
-  test('an archive that differs from its digest is refused', async () => {
-    const repository = await chartRepository([app('1.0.0')]);
-    repository.files.set('/app-1.0.0.tgz', packChart(app('1.0.0', 'v6.6.6')));
-    await expect(fetchApp(repository, '1.0.0')).rejects.toMatchObject({ code: 'checksum-mismatch' });
   });
 
   test.each([

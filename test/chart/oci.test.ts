@@ -94,6 +94,48 @@ test('an image is not taken for a chart', async () => {
   await expect(pull(registry, { version: '1.0.0' })).rejects.toThrow('is not a Helm chart');
 });
 
+describe('a tag that names an image index', () => {
+  const [MANIFEST, INDEX] = ['manifest', 'index'].map((kind) => `application/vnd.oci.image.${kind}.v1+json`);
+  const image = JSON.stringify({
+    layers: [{ mediaType: 'application/vnd.oci.image.layer.v1.tar+gzip', digest: `sha256:${sha256('image')}` }],
+  });
+  const digestOf = (manifest) => `sha256:${sha256(manifest)}`;
+  const indexOf = (members, mediaType = MANIFEST) =>
+    JSON.stringify({ mediaType: INDEX, manifests: members.map((each) => ({ mediaType, digest: digestOf(each) })) });
+
+  /** `compose` makes the index for the tag 3.0.0 from the manifests of two charts. */
+  async function indexed(compose) {
+    const registry = await hostedRegistry(['1.0.0', '2.0.0']);
+    const { manifests } = registry;
+    const [one, two] = [manifests.get('1.0.0'), manifests.get('2.0.0')];
+    for (const each of [image, indexOf([one])]) manifests.set(digestOf(each), each);
+    manifests.set('3.0.0', compose(one, two));
+    return registry;
+  }
+
+  test.each([
+    ['beside an image', (chart) => indexOf([image, chart])],
+    ['beside an image that a mirror left out', (chart) => indexOf(['absent', chart])],
+    ['in an index of its own', (chart) => indexOf([indexOf([chart])], INDEX)],
+  ])('gives the chart %s', async (_, compose) => {
+    expect((await pull(await indexed(compose), { version: '3.0.0' })).appVersion).toBe('app-1.0.0');
+  });
+
+  test.each([
+    ['is not a Helm chart', () => indexOf([image])],
+    ['several charts', (one, two) => indexOf([one, two])],
+    ['over 64 manifests', () => indexOf(Array(65).fill(image))],
+  ])('may be refused: %s', async (message, compose) => {
+    await expect(pull(await indexed(compose), { version: '3.0.0' })).rejects.toThrow(message);
+  });
+
+  test('holds each manifest to its digest', async () => {
+    const registry = await indexed(() => indexOf([image]));
+    registry.manifests.set(digestOf(image), registry.manifests.get('2.0.0'));
+    await expect(pull(registry, { version: '3.0.0' })).rejects.toMatchObject({ code: 'checksum-mismatch' });
+  });
+});
+
 test('an index may point into a registry', async () => {
   const registry = await hostedRegistry(['1.0.0']);
   const index = await chartRepository();

@@ -76,13 +76,25 @@ describe('other modules', () => {
   const mod = (more = '') =>
     `module m\nrequire (\n\texample.org/lib v1.0.0 // indirect\n\texample.org/unused v1.0.0\n)\n${more}`;
 
+  const nested = { 'lib/go.mod': 'module example.org/lib', 'lib/keys/k.go': keys };
+
   test.each([
     ['vendor/', { 'go.mod': mod(), 'vendor/example.org/lib/keys/k.go': keys }],
     [
       'a directory that replaces it',
       { 'go.mod': mod('replace example.org/lib => ./third_party/lib'), 'third_party/lib/keys/k.go': keys },
     ],
-    ['a nested module', { 'go.mod': mod(), 'lib/go.mod': 'module example.org/lib', 'lib/keys/k.go': keys }],
+    ['a nested module that replaces it', { 'go.mod': mod('replace example.org/lib v1.0.0 => ./lib/'), ...nested }],
+    ['a module of its workspace', { 'go.mod': mod(), 'go.work': 'go 1.23\nuse (\n\t.\n\t./lib\n)', ...nested }],
+    [
+      'a directory that another module of its workspace replaces it with',
+      {
+        'go.mod': mod(),
+        'go.work': 'use .\nuse ./tool',
+        'tool/go.mod': 'module tool\nreplace example.org/lib => ../lib',
+        ...nested,
+      },
+    ],
   ])('a key is read from %s', async (_, files) => {
     expect(await idsOf(sourceOf({ 'main.go': main, ...files }), '.:decide')).toEqual(['annotation:lib/mode']);
   });
@@ -99,6 +111,32 @@ describe('other modules', () => {
     });
     expect(await idsOf(source, '.:decide', testHost({ env: { GOPROXY: proxy.url } }))).toEqual(['annotation:lib/mode']);
     expect(asked).toEqual(['/example.org/fork/@v/v1.1.0.zip']);
+  });
+
+  test.each([
+    ['nothing replaces it', {}, 'v1.0.0'],
+    ['it lies below the main module by name too', { 'go.mod': mod().replace('module m', 'module example.org') }, 'v1.0.0'],
+    ['only another version is replaced', { 'go.mod': mod('replace example.org/lib v0.9.0 => ./lib') }, 'v1.0.0'],
+    ['the workspace leaves it out', { 'go.work': 'use .' }, 'v1.0.0'],
+    ['the workspace leaves out the importer', { 'go.work': 'use ./lib' }, 'v1.0.0'],
+    [
+      'the workspace replaces it otherwise',
+      { 'go.mod': mod('replace example.org/lib => ./lib'), 'go.work': 'use .\nreplace example.org/lib => example.org/lib v1.2.0' },
+      'v1.2.0',
+    ],
+    [
+      'another module of the workspace asks for a later one',
+      { 'go.work': 'use .\nuse ./tool', 'tool/go.mod': 'module tool\nrequire example.org/lib v1.10.0' },
+      'v1.10.0',
+    ],
+  ])('a nested module is read at its published version where %s', async (_, files, version) => {
+    const proxy = await serve(({ url }, response) => {
+      const [, asked] = /@v\/(.+)\.zip/.exec(url);
+      response.end(zipSync({ [`example.org/lib@${asked}/keys/k.go`]: Buffer.from(keys.replace('mode', asked)) }));
+    });
+    const source = sourceOf({ 'main.go': main, 'go.mod': mod(), ...nested, ...files });
+    const host = testHost({ env: { GOPROXY: proxy.url } });
+    expect(await idsOf(source, '.:decide', host)).toEqual([`annotation:lib/${version}`]);
   });
 
   test('a needed module that cannot be fetched stops the derivation', async () => {

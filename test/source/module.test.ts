@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { zipSync } from 'fflate';
 import { openModule } from '../../src/source/module.js';
 import { serve } from '../support/loopback.js';
@@ -22,7 +23,7 @@ function zipOf(contents, prefix = 'example.com/Big/api@v1.0.0/') {
 const proxy = (zip = zipOf(files)) =>
   serve(({ url }, response) => (url === `/${zipPath}` ? response.end(zip) : response.writeHead(404).end()));
 const answering = (status) => serve((_, response) => response.writeHead(status).end());
-const hostWith = (GOPROXY, env = {}) => testHost({ env: { GOPROXY, GOPRIVATE: '', GONOPROXY: '', ...env } });
+const hostWith = (GOPROXY, env = {}) => testHost({ env: { GOPROXY, GOPRIVATE: '', GONOPROXY: '', GOENV: 'off', ...env } });
 
 test('a module is fetched once, checked, and read from its root', async () => {
   const { url, requests } = await proxy();
@@ -67,6 +68,32 @@ test("a private module's name is not told to a proxy", async () => {
   await expect(openModule(hostWith(url, { GOPRIVATE: 'other.test,*.com/Big' }), api)).rejects.toThrow('GOPRIVATE');
   expect(requests).toEqual([]);
   expect((await openModule(hostWith(url, { GOPRIVATE: '*.com', GONOPROXY: 'none' }), api)).paths).toContain('go.mod');
+});
+
+describe.each([
+  ['the home folder', () => ({ GOENV: '', XDG_CONFIG_HOME: '' })],
+  ['XDG_CONFIG_HOME', () => ({ GOENV: '', XDG_CONFIG_HOME: scratch() })],
+  ['GOENV', () => ({ GOENV: `${scratch()}/env` })],
+])('what `go env -w` saved under %s', (_, place) => {
+  function saving(setting) {
+    const env = { HOME: scratch(), ...place() };
+    execFileSync('go', ['env', '-w', setting], { env: { PATH: process.env.PATH, ...env } });
+    return env;
+  }
+
+  test('keeps a private module from the proxy, unless GOENV is off', async () => {
+    const { url, requests } = await proxy();
+    const env = saving('GOPRIVATE=example.com/Big');
+    await expect(openModule(hostWith(url, env), api)).rejects.toThrow('GOPRIVATE');
+    expect(requests).toEqual([]);
+    expect((await openModule(hostWith(url, { ...env, GOENV: 'off' }), api)).paths).toContain('go.mod');
+  });
+
+  test('names the proxy, unless the environment does', async () => {
+    const env = saving(`GOPROXY=${(await proxy()).url}`);
+    expect((await openModule(hostWith('', env), api)).paths).toContain('go.mod');
+    await expect(openModule(hostWith('off', env), api)).rejects.toThrow('GOPROXY says `off`');
+  });
 });
 
 test.each([

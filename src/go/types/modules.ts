@@ -1,15 +1,35 @@
 import { posix } from 'node:path';
+import compareVersions from 'semver/functions/compare.js';
+import validVersion from 'semver/functions/valid.js';
 import type { ModuleVersion, SourceFiles } from '../../source/files.js';
 
 type Sum = [path: string, version: string, sum: string];
+
+/** Without a version, `path` is a directory of this source. */
+interface Replacement {
+  path: string;
+  version?: string;
+}
 
 interface GoMod {
   directory: string;
   path: string;
   requires: Map<string, string>;
+  /** By `path` or `path version`. */
+  replaces: Map<string, Replacement>;
+  /** In a go.work: the directories of its modules. */
+  uses: string[];
+}
+
+/** What `go build` goes by in one module. */
+interface Build {
+  /** The module, or all that share its workspace. */
+  mains: GoMod[];
+  /** The files whose `replace` lines count, strongest first. */
+  replacers: GoMod[];
+  /** The highest version that any of the mains asks for. */
+  requires: Map<string, string>;
   sums?: Sum[];
-  /** By `path` or `path version`. A replacement without a version is a directory. */
-  replaces: Map<string, { path: string; version?: string }>;
 }
 
 /** Where an imported package is: a directory of this source, or of another module. */
@@ -21,7 +41,8 @@ interface PackagePlace {
 /** Maps import paths to directories and back, by the go.mod, go.work and go.sum files of one source. */
 export class Modules {
   private readonly mods: GoMod[];
-  private readonly workspace: GoMod | undefined;
+  private readonly workspaces: GoMod[];
+  private readonly builds = new Map<GoMod, Build>();
   private readonly paths: ReadonlySet<string>;
 
   constructor(
@@ -29,11 +50,13 @@ export class Modules {
     private readonly hasPackage: (directory: string) => boolean,
   ) {
     this.paths = new Set(source.paths.filter((path) => /(?:^|\/)go\.(?:mod|sum|work)$/.test(path)));
-    this.mods = [...this.paths]
-      .filter((path) => path.endsWith('go.mod') && !/(?:^|\/)(?:vendor|testdata)\//.test(path))
-      .map((path) => readGoMod(source, path))
-      .sort((a, b) => b.directory.length - a.directory.length || b.path.length - a.path.length);
-    this.workspace = this.paths.has('go.work') ? readGoMod(source, 'go.work') : undefined;
+    const innermostFirst = (name: string): GoMod[] =>
+      [...this.paths]
+        .filter((path) => path.endsWith(name) && !/(?:^|\/)(?:vendor|testdata)\//.test(path))
+        .map((path) => readGoMod(source, path))
+        .sort((a, b) => b.directory.length - a.directory.length || b.path.length - a.path.length);
+    this.mods = innermostFirst('go.mod');
+    this.workspaces = innermostFirst('go.work');
   }
 
   importPath(directory: string): string {
@@ -60,48 +83,65 @@ export class Modules {
   /** Undefined for the standard library, and for a package that no go.mod accounts for. */
   locateElsewhere(importPath: string, from: string): (PackagePlace & { module: ModuleVersion }) | undefined {
     const mod = this.owner(from);
-    return mod && this.required(importPath, mod);
+    return mod && this.required(importPath, this.buildOf(mod));
   }
 
   private owner(directory: string): GoMod | undefined {
-    const inside = this.mods.find((mod) => within(directory, mod.directory) !== undefined);
-    return inside ?? this.mods.find((mod) => mod.directory === '.');
+    return nearest(this.mods, directory);
+  }
+
+  private buildOf(mod: GoMod): Build {
+    const known = this.builds.get(mod);
+    if (known) return known;
+    const found = nearest(this.workspaces, mod.directory);
+    const workspace = found?.uses.includes(mod.directory) ? found : undefined;
+    const mains = [mod, ...this.mods.filter((other) => other !== mod && workspace?.uses.includes(other.directory))];
+    const requires = new Map<string, string>();
+    for (const [path, version] of mains.flatMap((each) => [...each.requires])) {
+      if (isNewer(version, requires.get(path))) requires.set(path, version);
+    }
+    const build = { mains, replacers: workspace ? [workspace, ...mains] : mains, requires };
+    this.builds.set(mod, build);
+    return build;
   }
 
   private localDirectories(importPath: string, importer: GoMod | undefined): string[] {
     const parts = importPath.split('/');
     // Before modules, a repository's import path was written nowhere in it.
     if (!importer) return parts.map((_, index) => parts.slice(index).join('/')).slice(1);
-    const replaced = [this.workspace, importer].flatMap((mod) =>
-      [...(mod?.replaces ?? [])]
-        .filter(([, to]) => to.version === undefined)
-        .map(([from, to]) => ({
-          path: from.split(' ')[0] ?? from,
-          directory: posix.join(mod?.directory ?? '', to.path),
-        })),
-    );
-    return [...replaced, ...this.mods]
+    const build = this.buildOf(importer);
+    const named = build.replacers.flatMap(({ replaces }) => [...replaces.keys()].map((key) => key.replace(/ .*/, '')));
+    const replaced = named.flatMap((path) => {
+      const to = within(importPath, path) === undefined ? undefined : replacementOf(build, path);
+      return to && to.version === undefined ? [{ path, directory: to.path }] : [];
+    });
+    const places = [...replaced, ...this.mods];
+    // Lying in the same repository is not enough: a module that is only required is built at the version asked for.
+    const isFetched = (mod: GoMod | undefined): boolean =>
+      mod !== undefined &&
+      !build.mains.includes(mod) &&
+      build.requires.has(mod.path) &&
+      !replaced.some(({ directory }) => directory === mod.directory);
+    return places
       .sort((a, b) => b.path.length - a.path.length)
       .flatMap(({ path, directory }) => {
         const rest = within(importPath, path);
-        return rest === undefined ? [] : [posix.join(directory, rest).replace(/\/$/, '')];
-      });
+        return rest === undefined ? [] : [inside(directory, rest)];
+      })
+      .filter((directory) => !isFetched(this.owner(directory)));
   }
 
-  private required(importPath: string, mod: GoMod): ReturnType<Modules['locateElsewhere']> {
-    const sums = (mod.sums ??= this.sums(mod));
+  private required(importPath: string, build: Build): ReturnType<Modules['locateElsewhere']> {
+    const { requires } = build;
+    const sums = (build.sums ??= build.mains.flatMap((mod) => this.sums(mod)));
     // Before Go 1.17, go.mod left out indirect requirements. go.sum lists them, newest last.
-    const listed = [...sums, ...mod.requires].filter(([path]) => within(importPath, path) !== undefined);
+    const listed = [...sums, ...requires].filter(([path]) => within(importPath, path) !== undefined);
     const versions = new Map(listed.map(([path, version]) => [path, version]));
     const owners = [...versions.keys()];
-    const [wanted] = owners.sort((a, b) => +mod.requires.has(b) - +mod.requires.has(a) || b.length - a.length);
+    const [wanted] = owners.sort((a, b) => +requires.has(b) - +requires.has(a) || b.length - a.length);
     if (wanted === undefined) return undefined;
     const asked = { path: wanted, version: versions.get(wanted) };
-    const replacements = [this.workspace, mod].flatMap((each) => [
-      each?.replaces.get(`${wanted} ${asked.version ?? ''}`),
-      each?.replaces.get(wanted),
-    ]);
-    const { path, version } = replacements.find(Boolean) ?? asked;
+    const { path, version } = replacementOf(build, wanted, asked.version) ?? asked;
     if (version === undefined) return undefined;
     const sum = sums.find((row) => row[0] === path && row[1] === version)?.[2];
     return { directory: within(importPath, wanted) ?? '.', module: { path, version, sum } };
@@ -118,6 +158,23 @@ export class Modules {
   }
 }
 
+function nearest(mods: readonly GoMod[], directory: string): GoMod | undefined {
+  const enclosing = mods.find((mod) => within(directory, mod.directory) !== undefined);
+  return enclosing ?? mods.find((mod) => mod.directory === '.');
+}
+
+function replacementOf(build: Build, path: string, version = build.requires.get(path)): Replacement | undefined {
+  return build.replacers.map(({ replaces }) => replaces.get(`${path} ${version ?? ''}`) ?? replaces.get(path)).find(Boolean);
+}
+
+function isNewer(version: string, than: string | undefined): boolean {
+  return than === undefined || Boolean(validVersion(version) && validVersion(than) && compareVersions(version, than) > 0);
+}
+
+function inside(directory: string, path: string): string {
+  return posix.join(directory, path).replace(/\/$/, '');
+}
+
 /** The part of `path` below `root`. */
 function within(path: string, root: string): string | undefined {
   if (path === root) return '.';
@@ -125,14 +182,17 @@ function within(path: string, root: string): string | undefined {
 }
 
 function readGoMod(source: SourceFiles, file: string): GoMod {
-  const mod: GoMod = { directory: posix.dirname(file), path: '', requires: new Map(), replaces: new Map() };
+  const directory = posix.dirname(file);
+  const mod: GoMod = { directory, path: '', requires: new Map(), replaces: new Map(), uses: [] };
   for (const [verb, ...words] of directives(source.read(file).toString())) {
     const [path = '', version = ''] = words;
     if (verb === 'module') mod.path = path;
     if (verb === 'require') mod.requires.set(path, version);
+    if (verb === 'use') mod.uses.push(inside(directory, path));
     if (verb === 'replace') {
       const arrow = words.indexOf('=>');
-      mod.replaces.set(words.slice(0, arrow).join(' '), { path: words[arrow + 1] ?? '', version: words[arrow + 2] });
+      const [to = '', at] = words.slice(arrow + 1);
+      mod.replaces.set(words.slice(0, arrow).join(' '), { path: at ? to : inside(directory, to), version: at });
     }
   }
   return mod;
