@@ -77,7 +77,7 @@ export const configSchema = z.strictObject({
     .string()
     .regex(/^v?\d+\.\d+(\.\d+)?$/, 'write a version such as 1.17')
     .optional()
-    .describe("The cluster's Kyverno version"),
+    .describe("The cluster's Kyverno version, which is installed and run"),
   exclude: z.array(path).default([]).describe('Files, folders or globs that install nothing, such as test fixtures'),
   warn: z.array(z.enum(testCodes)).default([]).describe('Policy test findings that only warn'),
   review: z

@@ -14,14 +14,14 @@ const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
 const CONDA_TIMEOUT_MS = 900_000;
 const MAX_ARCHIVE_BYTES = 512 * 2 ** 20;
 
-/** Puts the pinned version at `prefix`/bin. Runs that ask at the same time share one installation. */
-export async function installTool(host: Host, name: PinnedTool, prefix: string): Promise<void> {
+/** Puts that version at `prefix`/bin. Runs that ask at the same time share one installation. */
+export async function installTool(host: Host, name: PinnedTool, version: string, prefix: string): Promise<void> {
   try {
     await mkdir(dirname(prefix), { recursive: true });
     await withLock(prefix, async () => {
       if (hasTool(prefix, name)) return;
       await withDraft(prefix, async (draft) => {
-        if (!(await installWithConda(host, name, draft))) await installFromMakers(host, name, draft);
+        if (!(await installWithConda(host, name, version, draft))) await installFromMakers(host, name, version, draft);
         if (hasTool(prefix, name)) return;
         await rm(prefix, { recursive: true, force: true });
         await rename(draft, prefix);
@@ -29,14 +29,15 @@ export async function installTool(host: Host, name: PinnedTool, prefix: string):
     });
   } catch (cause) {
     if (cause instanceof CannotRun && cause.code === 'checksum-mismatch') throw cause;
-    const remedy = `Put ${name} ${releases[name].version} on PATH, or run \`pinledger doctor --install\`.`;
+    const retry = version === releases[name].version ? ', or run `pinledger doctor --install`' : '';
+    const remedy = `Put ${name} ${version} on PATH${retry}.`;
     const message = `${name} could not be installed: ${messageOf(cause).replace(/\.?$/, '.')} ${remedy}`;
     throw new CannotRun('tool-missing', message, { cause, transient: cause instanceof CannotRun && cause.transient });
   }
 }
 
-async function installWithConda(host: Host, name: PinnedTool, prefix: string): Promise<boolean> {
-  const { version, condaPackage } = releases[name];
+async function installWithConda(host: Host, name: PinnedTool, version: string, prefix: string): Promise<boolean> {
+  const { condaPackage } = releases[name];
   const client = CONDA_CLIENTS.map((each) => findProgram(each, searchPath(host.env))).find(Boolean);
   if (!client) return false;
   host.progress(`Installing ${name} ${version} from conda-forge`);
@@ -50,10 +51,9 @@ async function installWithConda(host: Host, name: PinnedTool, prefix: string): P
   return false;
 }
 
-async function installFromMakers(host: Host, name: PinnedTool, prefix: string): Promise<void> {
-  const release = releases[name];
-  const urls = release.download(release.version, thisPlatform());
-  host.progress(`Installing ${name} ${release.version} from ${urls.archive}`);
+async function installFromMakers(host: Host, name: PinnedTool, version: string, prefix: string): Promise<void> {
+  const urls = releases[name].download(version, thisPlatform());
+  host.progress(`Installing ${name} ${version} from ${urls.archive}`);
   const listing = (await download(host, urls.checksums)).toString();
   const rows = listing.split('\n').map((row) => row.trim().split(/ [ *]?/));
   const expected = rows.find(([, file]) => file === posix.basename(urls.archive))?.[0];

@@ -11,6 +11,7 @@ import { askWhyUnloadable, GO_SETTINGS, MAX_PROCESSES } from './engine.js';
 import { lastWords, unrecognised } from './kyverno-output.js';
 import { formatManifests, objectsIn, writeCopy } from './manifests.js';
 import { hasRules, type Policy } from './policy.js';
+import { whyRetired } from './retired-kinds.js';
 
 type Manifest = Readonly<Record<string, unknown>>;
 
@@ -101,7 +102,7 @@ async function applyBatch(host: Host, setup: Setup, objects: readonly Manifest[]
     const { name, file } = setup.policy;
     const remedy = reason.includes('failed to map gvk')
       ? 'Its CLI runs a CEL policy only on the built-in kinds, so for a custom kind only a ClusterPolicy can be verified.'
-      : 'Correct what it names.';
+      : (whyRetired(reason)?.message ?? 'Correct what it names.');
     throw new CannotRun('invalid-policy', `Kyverno cannot apply ${name}. ${remedy}\n${reason}`, { file });
   }
   const byName = groupBy(reports.flatMap(resultsIn), (row) => stringAt(row, 'resources', 0, 'name'));

@@ -5,6 +5,7 @@ import { askWhyUnloadable } from './engine.js';
 import { unrecognised, type Block } from './kyverno-output.js';
 import type { Policy } from './policy.js';
 import type { Answers } from './questions.js';
+import { whyRetired } from './retired-kinds.js';
 import type { Suite } from './suites.js';
 import { quote } from './verdict.js';
 
@@ -55,6 +56,14 @@ export function crashedOn({ file, line }: Suite, reason: string, version: string
 
 /** The finding for a suite on which Kyverno gave up. */
 export function stoppedBy(suite: Suite, reason: string): Finding {
+  const retired = whyRetired(reason);
+  if (retired) {
+    const policy = suite.policies.find(({ kind }) => kind === retired.kind);
+    const place = policy
+      ? { file: policy.file, line: policy.document.lineOf(['kind']) }
+      : { file: suite.file, line: suite.lineOf(['exceptions']) };
+    return { code: 'invalid-policy', severity: 'error', message: retired.message + quote(reason), ...place };
+  }
   if (/failed to load policies|failed to compile/.test(reason)) {
     const suspects = suite.policies.filter(({ file, name }) => reason.includes(file) || reason.includes(` ${name} `));
     const [culprit, ...others] = suspects.length > 0 ? suspects : suite.policies;

@@ -63,7 +63,7 @@ export async function runPolicyTests(tree: Tree, host: Host, options: TestOption
   return withSettings({ findings: distinct, rows, evaluated, kyverno }, options);
 }
 
-export function withSettings(run: TestRun, { kyvernoVersion, warn = [] }: TestSettings): TestRun {
+function withSettings(run: TestRun, { kyvernoVersion, warn = [] }: TestSettings): TestRun {
   const mismatch = run.kyverno === undefined ? [] : compareWithCluster(run.kyverno, kyvernoVersion);
   const lowered = (finding: Finding): Finding =>
     warn.includes(finding.code) ? { ...finding, severity: 'warning' } : finding;

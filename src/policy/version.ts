@@ -39,6 +39,6 @@ export function compareWithCluster(version: string, cluster: string | undefined)
   if (cluster === undefined || releaseOf(version) === releaseOf(cluster)) return [];
   const message =
     `The policy tests ran on Kyverno ${version}, and the cluster has ${cluster}, which may judge otherwise. ` +
-    `Put the Kyverno CLI ${cluster} on PATH.`;
+    `That release is not installed here: put the Kyverno CLI ${cluster} on PATH.`;
   return [{ code: 'kyverno-version', severity: 'warning', message }];
 }

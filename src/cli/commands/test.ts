@@ -4,9 +4,10 @@ import { CONFIG_FILE } from '../../config/path.js';
 import type { Finding } from '../../core/finding.js';
 import { count } from '../../core/words.js';
 import { reportOf } from '../../gate/report.js';
+import { withClusterKyverno } from '../../policy/cluster-release.js';
 import { renderJunit } from '../../policy/junit.js';
 import { locateTests, withSlashes } from '../../policy/locate.js';
-import { runPolicyTests, withSettings, type Row, type TestRun, type TestSettings } from '../../policy/run-tests.js';
+import { runPolicyTests, type Row, type TestRun, type TestSettings } from '../../policy/run-tests.js';
 import { DEFAULT_TEST_FILE } from '../../policy/suites.js';
 import { renderFindings } from '../../report/text.js';
 import { directoryTree } from '../../tree/directory-tree.js';
@@ -25,11 +26,9 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
   const runs: TestRun[] = [];
   for (const [root, paths] of await locateTests(cwd, folders, fileName)) {
     const tree = directoryTree(root);
-    const running = runPolicyTests(tree, terminal.host, { paths, fileName, selector });
-    const settings = settingsOf(tree);
-    // Neither fails until both have ended, so that no process is left behind.
-    await Promise.allSettled([running, settings]);
-    const run = withSettings(await running, await settings);
+    const settings = await settingsOf(tree);
+    const host = withClusterKyverno(terminal.host, settings.kyvernoVersion);
+    const run = await runPolicyTests(tree, host, { paths, fileName, selector, ...settings });
     runs.push(withPaths(run, (file) => withSlashes(relative(cwd, join(root, file)))));
   }
 
@@ -50,7 +49,7 @@ export default async function test(terminal: Terminal, [folders]: [string[]], op
   return exitCodes[report.conclusion];
 }
 
-/** Loading the schema would be a large part of a small run, so it is done only if need be, and while Kyverno works. */
+/** Loading the schema would be a large part of a small run, so it is done only if need be. */
 async function settingsOf(tree: Tree): Promise<TestSettings> {
   if (!(await tree.read(CONFIG_FILE))) return {};
   const { loadConfig } = await import('../../config/load.js');

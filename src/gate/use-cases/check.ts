@@ -5,6 +5,7 @@ import type { Host } from '../../host/host.js';
 import { ledgerPath, readLedger, type LedgerFile } from '../../ledger/file.js';
 import type { Ledger } from '../../ledger/schema.js';
 import type { Locate } from '../../ledger/verdicts.js';
+import { withClusterKyverno } from '../../policy/cluster-release.js';
 import type { Tree } from '../../tree/tree.js';
 import { judgeLedger } from '../verdicts/judge-ledger.js';
 import { combine, type LedgerOutcome } from '../ledger-outcome.js';
@@ -23,9 +24,10 @@ export interface CheckOptions {
 }
 
 /** The gate. The outcome's edits are what `sync` would write. */
-export function check(tree: Tree, host: Host, { offline = false }: CheckOptions = {}): Promise<Outcome> {
+export function check(tree: Tree, given: Host, { offline = false }: CheckOptions = {}): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await requireConfig(tree);
+    const host = withClusterKyverno(given, config.kyverno, { offline });
     const scan = await scanRepository(tree, config);
     const outcomes: LedgerOutcome[] = [];
     for (const pinned of scan.pinned) {

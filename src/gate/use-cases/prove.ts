@@ -8,6 +8,7 @@ import type { Ledger } from '../../ledger/schema.js';
 import { parseId, pathOfSymbol } from '../../ledger/symbols.js';
 import { allOf } from '../../ledger/varying.js';
 import type { Locate } from '../../ledger/verdicts.js';
+import { withClusterKyverno } from '../../policy/cluster-release.js';
 import { proveInputs } from '../../policy/prove.js';
 import type { Tree } from '../../tree/tree.js';
 import { evidenceOf, readSymbols } from '../verdicts/evidence.js';
@@ -17,9 +18,10 @@ import { orCouldNotRun, reportOf, type Outcome, type Proof } from '../report.js'
 import { locateIn } from '../summary.js';
 
 /** Shows, for each `read` symbol, which test rows fail once the policy stops reading it. */
-export function prove(tree: Tree, host: Host): Promise<Outcome> {
+export function prove(tree: Tree, given: Host): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const { config, ledgers } = await openLedgers(tree);
+    const host = withClusterKyverno(given, config.kyverno);
     const findings: Finding[] = [];
     const proofs: Proof[] = [];
     for (const { watch, file } of ledgers) {

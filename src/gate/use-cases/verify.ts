@@ -8,6 +8,7 @@ import type { Finding } from '../../core/finding.js';
 import { mapToTheEnd } from '../../core/side-by-side.js';
 import type { Host } from '../../host/host.js';
 import { readLedger } from '../../ledger/file.js';
+import { withClusterKyverno } from '../../policy/cluster-release.js';
 import type { FileEdit, Tree } from '../../tree/tree.js';
 import { controllersFor, type Grounds } from '../facts/controllers.js';
 import { findPinned, type Pinned } from '../facts/pinned.js';
@@ -32,9 +33,10 @@ export interface VerifyOptions {
 }
 
 /** Looks for objects on which a policy and the controller disagree. The outcome's edits are tests. */
-export function verify(tree: Tree, host: Host, options: VerifyOptions = {}): Promise<Outcome> {
+export function verify(tree: Tree, given: Host, options: VerifyOptions = {}): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const config = await requireConfig(tree);
+    const host = withClusterKyverno(given, config.kyverno);
     const ledgers = config.ledgers.filter(({ mirrors }) => mirrors.length > 0);
     if (options.propose || ledgers.length === 0) return proposing(tree, host, config, options);
     for (const { mirrors, decisions } of ledgers)
