@@ -34,10 +34,11 @@ export async function indexRepository(host: Host, name: ChartName, base: URL): P
 
   async function get(url: URL, headers: Headers, maxBytes: number): Promise<HttpResponse> {
     const own = url.origin === base.origin ? login : await host.credentialFor(url.href);
-    return host.http(url.href, {
-      headers: { ...headers, ...(own && { authorization: basicAuthorization(own) }) },
-      maxBytes,
-    });
+    const authorization = own && { authorization: basicAuthorization(own) };
+    const response = await host.http(url.href, { headers: { ...headers, ...authorization }, maxBytes });
+    if (response.status !== 403 || !own?.isOptional) return response;
+    const anonymous = await host.http(url.href, { headers, maxBytes });
+    return anonymous.status < 400 ? anonymous : response;
   }
 
   const url = locate('index.yaml');

@@ -190,7 +190,7 @@ export const commands: CommandSpec[] = [
   },
   {
     usage: 'doctor',
-    summary: 'Say which tools are missing, and how to get them',
+    summary: 'Check the tools and any registered App, and say how to mend them',
     options: [{ flags: '--install', description: 'install the missing ones for this user' }],
     examples: ['pinledger doctor', 'pinledger doctor --install'],
     load: () => import('./commands/doctor.js'),

@@ -15,6 +15,8 @@ export interface Report {
   findings: Finding[];
   /** With `error`: an outage or a time-out, so the same input may work later. */
   transient?: boolean;
+  /** On GitHub: what `/pinledger approve` takes to let this change loosen the gate. */
+  approvalCode?: string;
   /** What was examined, so that a pass can say why it is one. */
   ledgers?: LedgerSummary[];
   /** What differs between the ledger's reviewed state and what is pinned. */

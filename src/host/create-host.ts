@@ -20,9 +20,9 @@ export function createHost(options: HostOptions): Host {
       tools.set(name, path);
       return path;
     },
-    async credentialFor(text) {
+    async credentialFor(text, client = 'http') {
       const url = new URL(text);
-      return (await options.credentials?.(url)) ?? (confined ? undefined : credentialOf(env, url));
+      return (await options.credentials?.(url, client)) ?? (confined ? undefined : credentialOf(env, url));
     },
     async addressesFor(url) {
       return confined ? (await import('./addresses.js')).publicAddresses(url, env, options.resolve) : undefined;

@@ -19,6 +19,8 @@ const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/;
 const CONFINED_VARIABLES = /^(PATH|TMPDIR|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|GIT_SSL_CA(INFO|PATH))$/i;
 const SILENT = /Operation too slow/;
+const NO_REDIRECTS: Setting = ['http.followRedirects', 'false'];
+const NO_ACCESS = /repository '.*' not found|authentication failed|could not read username/i;
 const REDIRECTED = /returned error: 30\d/;
 /** How git stumbles over a page that is meant for a browser. */
 const MAYBE_A_PAGE =
@@ -75,6 +77,7 @@ function remedyFor(stderr: string): string {
   if (stderr.includes(SIGN_IN_PAGE))
     return 'Sign in to the proxy or network in front of it, give git a login, or correct the URL.';
   if (SILENT.test(stderr)) return 'It was silent. Try again, or raise PINLEDGER_TIMEOUT.';
+  if (stderr.includes('IP allow list')) return "Ask its owner to add this machine's address to their IP allow list.";
   if (REDIRECTED.test(stderr)) return 'It redirects elsewhere: give the URL that it has now.';
   return 'Check the URL, the network and your access to it.';
 }
@@ -89,14 +92,9 @@ async function runOverHttp(host: Host, args: readonly string[], remote: URL, opt
   const checkedArgs = args.map((arg) => (arg === options.url ? checked : arg));
   const addresses = await host.addressesFor(remote);
   const ownLogin = loginIn(remote);
-  const login = ownLogin ?? (await host.credentialFor(checked));
-  const settings = [
-    ...givingUpOnSilence(host),
-    ...pinning(remote, addresses),
-    ...(login ? loggingIn(remote, login) : []),
-  ];
-  // git would carry the login's header across a redirect.
-  if (host.confined || login) settings.push(['http.followRedirects', 'false']);
+  const login = ownLogin ?? (await host.credentialFor(checked, 'git'));
+  const route = [...givingUpOnSilence(host), ...pinning(remote, addresses)];
+  const withoutLogin = host.confined ? [...route, NO_REDIRECTS] : route;
 
   const attempt = async (given: readonly Setting[]): Promise<RunResult> => {
     const result = await spawnGit(host, checkedArgs, options, given);
@@ -108,10 +106,20 @@ async function runOverHttp(host: Host, args: readonly string[], remote: URL, opt
     const isPage = isOdd && (await answersWithPage(host, checked, options, given));
     return isPage ? { ...result, exitCode: 128, stderr: `fatal: ${SIGN_IN_PAGE}` } : result;
   };
-  const result = await attempt(settings);
-  const mayFollow = login && !host.confined && REDIRECTED.test(result.stderr);
-  if (mayFollow) return attempt(givingUpOnSilence(host));
-  return login ? { ...result, stderr: withoutSecret(result.stderr, login) } : result;
+  if (!login) return attempt(withoutLogin);
+  // git would carry the login's header across a redirect.
+  const result = await attempt([...route, ...loggingIn(remote, login), NO_REDIRECTS]);
+  if (!host.confined && REDIRECTED.test(result.stderr)) return attempt(withoutLogin);
+  if (login.isOptional && mayDoBetterWithout(host, result)) {
+    const second = await attempt(withoutLogin);
+    if (second.exitCode === 0 || isPassing(second)) return second;
+  }
+  return { ...result, stderr: withoutSecret(result.stderr, login) };
+}
+
+/** An IP allow list refuses a token even for a public repository. And a user's git may have a login that opens more. */
+function mayDoBetterWithout({ confined }: Host, { exitCode, stderr }: RunResult): boolean {
+  return exitCode !== 0 && (stderr.includes('returned error: 403') || (!confined && NO_ACCESS.test(stderr)));
 }
 
 /** Asks through git, whose proxies, logins and rewritten URLs then apply, and reads the headers of the last answer. */

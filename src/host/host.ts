@@ -26,7 +26,11 @@ export type Http = (url: string, request?: HttpRequest) => Promise<HttpResponse>
 export interface Credential {
   username: string;
   password: string;
+  /** Nobody chose it for this address, so where it is refused the request is made without it. */
+  isOptional?: boolean;
 }
+
+export type Client = 'git' | 'http';
 
 /** A host name's IP addresses. */
 export type Resolver = (hostname: string) => Promise<string[]>;
@@ -44,7 +48,7 @@ export interface Host {
   /** The path of a program, installed for the user first if need be. */
   tool(name: Tool): Promise<string>;
   /** The login for exactly this URL's host, if the caller has one to share. */
-  credentialFor(url: string): Promise<Credential | undefined>;
+  credentialFor(url: string, client?: Client): Promise<Credential | undefined>;
   /** Where a connection to this URL must go; undefined for anywhere. Refuses what a confined host may not reach. */
   addressesFor(url: URL): Promise<string[] | undefined>;
   /** Undefined where the operating system offers none. */
@@ -66,7 +70,7 @@ export interface HostOptions {
   cacheDir?: string;
   confined?: boolean;
   /** Logins by host, such as an installation's token for its GitHub. A confined host has no others. */
-  credentials?: (url: URL) => Credential | undefined | Promise<Credential | undefined>;
+  credentials?: (url: URL, client: Client) => Credential | undefined | Promise<Credential | undefined>;
   /** Stands in for DNS in the address rules. */
   resolve?: Resolver;
   progress?: (message: string) => void;

@@ -7,6 +7,8 @@ import type { Environment, HttpRequest, HttpResponse } from './host.js';
 import { proxyAgentFor } from './proxy.js';
 import { shownUrl } from './urls.js';
 
+export type Request = Omit<HttpRequest, 'method'> & { method?: string };
+
 interface Route {
   /** Connect only to these, so that a name cannot resolve to something else after it was checked. */
   addresses: readonly string[] | undefined;
@@ -19,7 +21,7 @@ const DEFAULT_MAX_BYTES = 128 * 2 ** 20;
 const GROWTH = 8;
 
 /** One request and its answer. */
-export async function exchange(url: URL, request: HttpRequest, route: Route): Promise<HttpResponse> {
+export async function exchange(url: URL, request: Request, route: Route): Promise<HttpResponse> {
   const { method = 'GET', headers = {}, body, maxBytes = DEFAULT_MAX_BYTES } = request;
   const href = url.origin + url.pathname + url.search;
   const send = url.protocol === 'https:' ? (await import('node:https')).request : plainRequest;

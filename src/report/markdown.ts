@@ -129,7 +129,7 @@ function steps({ report, edits }: Outcome, view: View): string {
   const syncIsImplied = controls !== 'terminal' && undecided.length + review.length > 0;
   const all = [
     view.isBehind === true && '**Update the branch** by a merge or a rebase, because its base has a newer ledger.',
-    errorsFor(report, 'weakened').length > 0 && '**Undo the loosening,** or have someone with write access make it.',
+    errorsFor(report, 'weakened').length > 0 && approveStep(report, controls),
     disagree.length > 0 && paragraphs('**Make the policy agree with the controller:**', findingList(disagree, linkTo)),
     errorsFor(report, 'sync').length > 0 && !syncIsImplied && syncStep(edits.length > 0 ? controls : 'terminal'),
     report.conclusion === 'fail' && undecided.length > 0 && decideStep(undecided, controls),
@@ -138,6 +138,15 @@ function steps({ report, edits }: Outcome, view: View): string {
   ].filter((step) => step !== false);
   const numbered = all.length > 1 ? all.map((step, index) => item(`${index + 1}.`, step)) : all;
   return all.length > 0 ? paragraphs('#### What to do', ...numbered) : '';
+}
+
+function approveStep({ approvalCode }: Report, controls: Controls): string {
+  if (!approvalCode) return '**Undo the loosening.**';
+  return paragraphs(
+    '**Undo the loosening, or approve it.** Someone with write access reads the change to the configuration, and comments:',
+    fenced(`/pinledger approve ${approvalCode}`),
+    controls === 'terminal' && 'Then re-run this job. Its token needs `pull-requests: read` to see the comment.',
+  );
 }
 
 function syncStep(controls: Controls): string {

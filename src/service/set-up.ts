@@ -38,7 +38,7 @@ export async function setUp({ env, cwd, print, stopped }: Options): Promise<Envi
 
   async function finish(query: URLSearchParams): Promise<Reply> {
     try {
-      const credentials = await saving(file, () => redeemCode(settings.github.api, query.get('code') ?? ''));
+      const credentials = await saving(file, () => redeemCode(settings.github.api, query.get('code') ?? '', env));
       print(`Saved the App's credentials in ${file}. Install it at ${credentials.installUrl}`);
       done(asSettings(credentials));
       return { status: 302, body: '', headers: { location: credentials.installUrl } };

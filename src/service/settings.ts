@@ -95,7 +95,8 @@ export function needsRegistration(env: Environment): boolean {
 export function readBasicSettings(env: Environment): BasicSettings {
   const { HOST, PORT, WEBHOOK_PATH, GHE_HOST, GHE_PROTOCOL } = checked(basicSchema, env);
   const web = GHE_HOST ? `${GHE_PROTOCOL}://${GHE_HOST}` : 'https://github.com';
-  const api = GHE_HOST ? `${web}/api/v3` : 'https://api.github.com';
+  // GitHub's own clouds have the API on a host of its own, and an Enterprise Server under a path.
+  const api = /(\/github|\.ghe)\.com$/i.test(web) ? web.replace('://', '://api.') : `${web}/api/v3`;
   return { host: HOST, port: PORT, webhookPath: WEBHOOK_PATH, github: { web, api } };
 }
 

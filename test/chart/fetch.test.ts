@@ -19,6 +19,16 @@ test("a range gives the highest match, with the archive's own appVersion", async
   expect(await latestVersion(testHost(), { repository: `${repository.url}/`, chart: 'app' })).toBe('2.0.0');
 });
 
+test('a token that an IP allow list refuses is left out, but not a login that someone gave', async () => {
+  const { files } = await chartRepository([app('1.0.0')]);
+  const guarded = await serve(({ url, headers }, response) =>
+    headers.authorization ? response.writeHead(403).end() : response.end(files.get(url)),
+  );
+  const host = (isOptional) => testHost({ credentials: () => ({ username: 'app', password: 'token', isOptional }) });
+  expect((await fetchApp(guarded, '1.0.0', host(true))).version).toBe('1.0.0');
+  await expect(fetchApp(guarded, '1.0.0', host(false))).rejects.toThrow('403');
+});
+
 test('a cached index is revalidated, so that a republished chart is seen', async () => {
   const repository = await chartRepository([app('1.0.0')]);
   const lookups = [];

@@ -1,4 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { repoOn } from '../../src/github/api/repo.js';
 import { needsRegistration, readSettings, withEnvFile } from '../../src/service/settings.js';
 import { scratch } from '../support/scratch.js';
 
@@ -19,8 +20,15 @@ test('needs only the credentials', () => {
   });
 });
 
-test('finds the API of GitHub Enterprise Server', () => {
-  expect(read({ GHE_HOST: 'github.example.com' }).app.baseUrl).toBe('https://github.example.com/api/v3');
+test.each([
+  ['github.example.com', 'https://github.example.com/api/v3'],
+  ['acme.ghe.com', 'https://api.acme.ghe.com'],
+  ['github.com', 'https://api.github.com'],
+  ['notghe.com', 'https://notghe.com/api/v3'],
+  ['acme.ghe.com.example.com', 'https://acme.ghe.com.example.com/api/v3'],
+])('finds the API of %s, and its repositories from that', (GHE_HOST, api) => {
+  expect(read({ GHE_HOST }).app.baseUrl).toBe(api);
+  expect(repoOn(api, { id: 1, owner: 'a', name: 'b' }).url).toBe(`https://${GHE_HOST}/a/b`);
 });
 
 test.each([

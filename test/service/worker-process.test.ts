@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { entryFor } from '../../src/service/work.js';
 import { WorkerProcess } from '../../src/service/worker/process.js';
 import { startFakeGitHub } from '../support/fake-github/index.js';
+import { proxyTo } from '../support/proxy.js';
 import { scratch } from '../support/scratch.js';
 
 const survey = { type: 'run', entry: entryFor({ version: 1, kind: 'survey', installation: 0 }, 'test') };
@@ -31,6 +32,13 @@ test('works again after it was stopped in the middle of a task', async () => {
   expect(await worker.run(survey)).toMatchObject({
     followUps: [{ work: { kind: 'survey-installation', installation: 3 } }],
   });
+});
+
+test("reaches GitHub through the service's proxy", async () => {
+  const { env, requests } = await proxyTo(github);
+  start({ baseUrl: 'http://github.corp.test/api/v3', jobEnv: env });
+  expect(await worker.run(survey)).toMatchObject({ followUps: [{ work: { installation: 3 } }] });
+  expect(requests).toHaveLength(1);
 });
 
 test('a process that dies is a failure', async () => {

@@ -12,6 +12,7 @@ on:
 permissions:
   contents: read
   checks: write
+  pull-requests: read # to see `/pinledger approve`
 
 concurrency:
   group: pinledger-${{ github.ref }}

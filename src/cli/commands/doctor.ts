@@ -1,4 +1,7 @@
+import type { Probe } from '../../github/doctor/probe.js';
 import { diagnose, type Diagnosis, type ToolState } from '../../host/diagnosis.js';
+import { printable } from '../../report/text.js';
+import { diagnoseApp } from '../../service/diagnosis.js';
 import { printJson, type ExitCode, type Terminal } from '../terminal.js';
 
 type Row = [status: 'ok' | 'note' | 'FAIL', subject: string, detail: string];
@@ -9,10 +12,11 @@ const NO_ISOLATION =
 
 export default async function doctor(terminal: Terminal, _args: [], options: { install?: boolean }): Promise<ExitCode> {
   const diagnosis = await diagnose(terminal.host, { install: options.install ?? false });
-  const rows = rowsOf(diagnosis);
-  if (terminal.format === 'json') printJson(terminal, diagnosis);
+  const app = await diagnoseApp(terminal.host.env, terminal.cwd);
+  const rows = [...rowsOf(diagnosis), ...(app ?? []).map(appRow)];
+  if (terminal.format === 'json') printJson(terminal, { ...diagnosis, app });
   else
-    for (const [status, subject, detail] of rows) terminal.print(`${status.padEnd(5)} ${subject.padEnd(10)} ${detail}`);
+    for (const [status, subject, detail] of rows) terminal.print(`${status.padEnd(5)} ${subject.padEnd(11)} ${detail}`);
   return rows.some(([status]) => status === 'FAIL') ? 1 : 0;
 }
 
@@ -29,4 +33,8 @@ function toolRow({ name, required, path, version = 'unknown version', problem }:
   if (!problem) return ['ok', name, found ?? ''];
   const detail = found ? `${found}: ${problem}` : problem;
   return required ? ['FAIL', name, detail] : ['note', name, `${detail} Only policies kept as a kustomization need it.`];
+}
+
+function appRow({ status, subject, detail }: Probe): Row {
+  return [status === 'fault' ? 'FAIL' : status, subject, printable(detail)];
 }

@@ -25,7 +25,7 @@ export async function weakenings(base: Tree, head: Tree): Promise<Finding[]> {
   return loosened.map(({ what, file, line }) => ({
     code: 'gate-weakened',
     severity: 'error',
-    message: `This pull request ${what}. That passes only where its author has write access.`,
+    message: `This pull request ${what}.`,
     file,
     line,
   }));

@@ -17,7 +17,9 @@ import { assess, type Assessed } from '../jobs/assess.js';
 import { checkLedgers, lookAheadOfLedgers } from '../jobs/judge.js';
 import { viewOf, withBranchLines } from '../jobs/on-branch.js';
 import { reviewNewest } from '../jobs/review.js';
-import { gitLogin, hasWriteAccess, linksAt } from '../api/repo.js';
+import { gitLogin, linksAt } from '../api/repo.js';
+import { consentOfQueue, consentOn, type AskConsent } from '../jobs/consent.js';
+import { hostForFork, trustingHost } from './hosts.js';
 import { annotationCommand } from './workflow-commands.js';
 import { readWorkflow, type Workflow } from './workflow.js';
 
@@ -26,13 +28,11 @@ const MISNAMED = CONFIG_FILE.replace(/yml$/, 'yaml');
 /** The gate and the review as a step of a workflow. `print` writes to the job's log, where the runner looks for commands. */
 export async function runAction(environment: Environment, print: (line: string) => void): Promise<Report> {
   const workflow = await readWorkflow(environment);
-  const { repo, token, head, isFork } = workflow;
+  const { repo, token, head } = workflow;
   const env = { ...environment, GITHUB_TOKEN: undefined };
   const clone = cloneOf(repo, createHost({ env, credentials: () => gitLogin(token) }));
-  // A fork's files must not reach the runner's disk, network or logins.
-  const host = createHost({ env, confined: isFork });
 
-  const { assessed, view } = await examine(workflow, clone, host).catch(unexamined);
+  const { assessed, view } = await examine(workflow, clone, env).catch(unexamined);
   const report = combined(assessed);
   const verdict = verdictOn(assessed, { ...view, controls: 'terminal' }, assessed.standing);
   if (!(await tryToPost(workflow, verdict, print)))
@@ -43,7 +43,7 @@ export async function runAction(environment: Environment, print: (line: string) 
   const summary = paragraphs(
     headingOf(assessed, verdict.output.title),
     verdict.output.summary,
-    looksAhead && (await outlook(await clone.treeAt(head), host)),
+    looksAhead && (await outlook(await clone.treeAt(head), trustingHost(workflow, env))),
   );
   if (environment.GITHUB_STEP_SUMMARY) await appendFile(environment.GITHUB_STEP_SUMMARY, `${summary}\n`);
   return report;
@@ -54,14 +54,17 @@ interface Examined {
   view?: Omit<View, 'controls'>;
 }
 
-async function examine({ repo, head, base, author }: Workflow, clone: Clone, host: Host): Promise<Examined> {
-  if (base === undefined)
-    return { assessed: await assessAlone(await clone.treeAt(head), host), view: { linkTo: linksAt(repo, head) } };
+async function examine(workflow: Workflow, clone: Clone, env: Environment): Promise<Examined> {
+  const { repo, head, base, pull, isFork } = workflow;
+  if (base === undefined) {
+    const assessed = await assessAlone(await clone.treeAt(head), trustingHost(workflow, env));
+    return { assessed, view: { linkTo: linksAt(repo, head) } };
+  }
   const comparison = await clone.compare(base, head);
-  // A merge group has no author, and a token that may not ask about one leaves the loosening an error.
-  const mayLoosen = async (): Promise<boolean> =>
-    author === undefined || hasWriteAccess(repo, author).catch(() => false);
-  const assessed = await assess(comparison, { host, mayLoosen, open: () => Promise.resolve() });
+  const host = isFork ? await hostForFork(workflow, env, comparison.base) : trustingHost(workflow, env);
+  // A token that may not ask who consents leaves the loosening an error.
+  const consent: AskConsent = pull ? (code) => consentOn(repo, pull, code).catch(() => undefined) : consentOfQueue;
+  const assessed = await assess(comparison, { host, consent, open: () => Promise.resolve() });
   if (assessed.standing === 'neutral') assessed.gate = (await assessAlone(comparison.merged, host)).gate;
   const gate = assessed.gate && (await withBranchLines(assessed.gate, comparison));
   return { assessed: { ...assessed, gate }, view: viewOf(repo, comparison, gate) };

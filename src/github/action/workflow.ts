@@ -8,7 +8,9 @@ import { repoOn, type Repo } from '../api/repo.js';
 
 const side = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ id: z.number() }).nullable() });
 const eventSchema = z.object({
-  pull_request: z.object({ user: z.object({ login: z.string() }), head: side, base: side }).optional(),
+  pull_request: z
+    .object({ number: z.number(), user: z.object({ login: z.string() }), head: side, base: side })
+    .optional(),
   merge_group: z.object({ head_sha: z.string(), base_sha: z.string() }).optional(),
 });
 
@@ -21,8 +23,7 @@ export interface Workflow {
   head: string;
   /** Absent where the commit is judged by itself. */
   base?: Base;
-  /** Of a pull request. */
-  author?: string;
+  pull?: { number: number; author: string };
   isFork: boolean;
 }
 
@@ -33,12 +34,12 @@ export async function readWorkflow(env: Environment): Promise<Workflow> {
   const baseUrl = env.GITHUB_API_URL ?? PUBLIC_API;
   const { pull_request: pull, merge_group: group } = await readEvent(required(env, 'GITHUB_EVENT_PATH'));
   return {
-    repo: repoOn(baseUrl, { id, owner, name }, tokenClient(baseUrl, token)),
+    repo: repoOn(baseUrl, { id, owner, name }, tokenClient(baseUrl, token, env)),
     token,
     isScheduled: env.GITHUB_EVENT_NAME === 'schedule' || env.GITHUB_EVENT_NAME === 'workflow_dispatch',
     head: pull?.head.sha ?? group?.head_sha ?? required(env, 'GITHUB_SHA'),
     base: pull ? { branch: pull.base.ref } : group?.base_sha,
-    author: pull?.user.login,
+    pull: pull && { number: pull.number, author: pull.user.login },
     isFork: pull !== undefined && pull.head.repo?.id !== id,
   };
 }

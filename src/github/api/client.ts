@@ -1,28 +1,36 @@
 import { Octokit } from '@octokit/rest';
 import { packageVersion } from '../../core/package.js';
 import { listAt, stringAt, valueAt } from '../../core/values.js';
+import type { Environment } from '../../host/host.js';
 import { RateLimited, refusalOf, statusOf } from './errors.js';
+import { fetchThrough } from './transport.js';
 
 export const PUBLIC_API = 'https://api.github.com';
 
-const REQUEST_TIMEOUT_MS = 60_000;
 /** What GitHub asks for when a secondary limit names no time. */
 const DEFAULT_WAIT_MS = 60_000;
 
 /** Failures are thrown, and whoever catches one logs it. */
 const ignore = (): void => undefined;
 
-export const clientOptions = {
-  log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
-  request: {
-    fetch: (url: string, init: RequestInit): Promise<Response> =>
-      fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) }),
-  },
-};
+type ClientOptions = NonNullable<ConstructorParameters<typeof Octokit>[0]>;
+
+/** `env` has the proxy settings. */
+export function clientOptions(baseUrl: string, env: Environment): Pick<ClientOptions, 'baseUrl' | 'log' | 'request'> {
+  return {
+    baseUrl,
+    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    request: { fetch: fetchThrough(env) },
+  };
+}
 
 /** A client that never repeats a request, since a write that seems to have failed may have landed, and never sleeps. */
-export function tokenClient(baseUrl: string, token: string): Octokit {
-  const client = new Octokit({ ...clientOptions, baseUrl, auth: token, userAgent: `pinledger/${packageVersion()}` });
+export function tokenClient(baseUrl: string, token: string, env: Environment): Octokit {
+  const client = new Octokit({
+    ...clientOptions(baseUrl, env),
+    auth: token,
+    userAgent: `pinledger/${packageVersion()}`,
+  });
   surfaceRateLimits(client);
   return client;
 }

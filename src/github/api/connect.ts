@@ -1,6 +1,7 @@
 import { createHmac, createPrivateKey } from 'node:crypto';
 import type { Octokit } from '@octokit/rest';
 import { ProbotOctokit } from 'probot';
+import type { Environment } from '../../host/host.js';
 import { clientOptions, PUBLIC_API, surfaceRateLimits, tokenClient } from './client.js';
 import { statusOf } from './errors.js';
 
@@ -34,10 +35,13 @@ export interface GitHubApp {
 /** A job keeps the token that it started with, so one this close to its end is not handed out. */
 const TOKEN_MARGIN_MS = 30 * 60_000;
 
-export function connectApp({ appId, privateKey, baseUrl = PUBLIC_API, onRemaining }: AppSettings): GitHubApp {
+/** `env` has the proxy settings. */
+export function connectApp(
+  { appId, privateKey, baseUrl = PUBLIC_API, onRemaining }: AppSettings,
+  env: Environment = {},
+): GitHubApp {
   const client = new ProbotOctokit({
-    ...clientOptions,
-    baseUrl,
+    ...clientOptions(baseUrl, env),
     auth: { appId, privateKey },
     retry: { enabled: false },
     throttle: { enabled: false },
@@ -49,7 +53,7 @@ export function connectApp({ appId, privateKey, baseUrl = PUBLIC_API, onRemainin
 
   async function signIn(id: number): Promise<Installation> {
     const { data } = await client.rest.apps.createInstallationAccessToken({ installation_id: id });
-    const installation = { client: tokenClient(baseUrl, data.token), token: data.token };
+    const installation = { client: tokenClient(baseUrl, data.token, env), token: data.token };
     installation.client.hook.after('request', ({ headers }) => {
       const remaining = headers['x-ratelimit-remaining'];
       if (remaining !== undefined) onRemaining?.(id, Number(remaining));

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Octokit } from '@octokit/rest';
 import { packageFile } from '../../core/package.js';
+import type { Environment } from '../../host/host.js';
 import { parseYaml } from '../../yaml/document.js';
 import { clientOptions } from './client.js';
 
@@ -22,16 +23,24 @@ export interface Credentials {
   installUrl: string;
 }
 
+export interface Manifest {
+  default_permissions: Record<string, string>;
+  default_events: string[];
+}
+
+export function readManifest(): Manifest {
+  return parseYaml(readFileSync(packageFile('app.yml'), 'utf8'), 'app.yml')[0]?.value as Manifest;
+}
+
 /** The form by which a browser asks GitHub to create an App from app.yml. */
 export function manifestForm(registration: Registration): { action: string; manifest: string } {
   const { github, organization, webhookUrl, returnUrl, state } = registration;
-  const [declared] = parseYaml(readFileSync(packageFile('app.yml'), 'utf8'), 'app.yml');
   const owner = organization ? `/organizations/${encodeURIComponent(organization)}` : '';
   return {
     action: `${github}${owner}/settings/apps/new?state=${encodeURIComponent(state)}`,
     manifest: JSON.stringify({
       url: new URL(webhookUrl).origin,
-      ...(declared?.value as object),
+      ...readManifest(),
       hook_attributes: { url: webhookUrl },
       redirect_url: returnUrl,
     }),
@@ -39,8 +48,8 @@ export function manifestForm(registration: Registration): { action: string; mani
 }
 
 /** A code works once, within an hour. */
-export async function redeemCode(api: string, code: string): Promise<Credentials> {
-  const { data } = await new Octokit({ ...clientOptions, baseUrl: api }).rest.apps.createFromManifest({ code });
+export async function redeemCode(api: string, code: string, env: Environment): Promise<Credentials> {
+  const { data } = await new Octokit(clientOptions(api, env)).rest.apps.createFromManifest({ code });
   return {
     appId: data.id,
     privateKey: data.pem,

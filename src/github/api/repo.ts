@@ -27,7 +27,7 @@ export function repoOn(baseUrl: string, { id, owner, name }: Repository, client:
 }
 
 export function gitLogin(token: string): Credential {
-  return { username: 'x-access-token', password: token };
+  return { username: 'x-access-token', password: token, isOptional: true };
 }
 
 /** Asked of the permission API, because `author_association` describes a relationship and not access. */

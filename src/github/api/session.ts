@@ -52,11 +52,15 @@ export async function openSession(
   const host = hostWith(context.cacheDir(installation), () => true);
 
   async function hostForFork(base: Tree): Promise<Host> {
-    const config = await unlessCannotRun(loadConfig(base));
-    const named = [...(config?.ledgers.map(({ source }) => source) ?? []), ...Object.values(config?.sources ?? {})];
-    const sources = new Set(named.map((source) => source && webUrl(source)?.href));
+    const sources = await sourcesNamedIn(base);
     return hostWith(join(repositoryCache(host.cacheDir, repo.id), 'forks'), (url) => sources.has(url.href));
   }
 
   return { ...repo, app, host, hostForFork, clone: cloneOf(repo, host) };
+}
+
+export async function sourcesNamedIn(tree: Tree): Promise<Set<string>> {
+  const config = await unlessCannotRun(loadConfig(tree));
+  const named = [...(config?.ledgers.map(({ source }) => source) ?? []), ...Object.values(config?.sources ?? {})];
+  return new Set(named.flatMap((source) => webUrl(source ?? '')?.href ?? []));
 }

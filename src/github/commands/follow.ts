@@ -6,9 +6,10 @@ import { sha256 } from '../../host/cache.js';
 import { renderExplanations, renderProof, renderVerification } from '../../report/markdown-answers.js';
 import { asManyAsFit, item, paragraphs, text } from '../../report/markdown-text.js';
 import { amend, changesBranch, refusal, type Answer } from './amend.js';
+import { answerApproval } from './approve.js';
 import type { Job, JobOf } from '../jobs/job.js';
 import { requireMerged, unlessOutage } from '../jobs/judge.js';
-import { helpText, parseCommands, type Command, type Parsed } from './parse-commands.js';
+import { approvalIn, helpText, parseCommands, type Command, type Parsed } from './parse-commands.js';
 import { comparePull, hostFor, readPull, type Pull } from '../api/pull.js';
 import type { Session } from '../api/session.js';
 import { openThread, replyOnce, type Thread } from './thread.js';
@@ -34,7 +35,7 @@ export async function followComment(job: JobOf<'comment'>, session: Session): Pr
     await thread.react(answers.some(({ isRefusal }) => isRefusal) ? 'confused' : '+1');
   }
 
-  if (refused || !parsed.commands.some(({ name }) => name === 'check')) return [];
+  if (refused || !parsed.commands.some(({ name }) => name === 'check' || name === 'approve')) return [];
   const { version, installation, delivery, repository } = job;
   const check = { kind: 'check-pull', pull: pull.number, head: pull.head, rerun: thread.name } as const;
   return [{ version, installation, delivery, repository, ...check }];
@@ -53,6 +54,8 @@ async function answersTo(
   session: Session,
 ): Promise<Answer[]> {
   const answers: Answer[] = [];
+  const code = approvalIn(commands);
+  if (code) answers.push(await answerApproval(session, pull, thread.author, code));
   if (commands.some(changesBranch)) {
     answers.push(await amend(session, pull, { name: thread.name, by: thread.author, at: thread.postedAt, commands }));
   }

@@ -5,6 +5,7 @@ import { commandLines } from './command-lines.js';
 export type Command =
   | { name: 'check' | 'fix' | 'sync' | 'prove' | 'verify' | 'help' }
   | { name: 'accept'; decision?: string }
+  | { name: 'approve'; code: string }
   | { name: 'explain'; id: string }
   | { name: 'read'; id: string; evidence?: string }
   | { name: 'unread' | 'plumbing'; id: string; reason: string }
@@ -25,6 +26,7 @@ const USAGE: Record<Command['name'], [parameters: string, does: string]> = {
   plumbing: [' <id> <reason>', 'Records why an input decides nothing'],
   excuse: [' <id> <value> <reason>', 'Records why the policy reads an input but can do without one of its values'],
   accept: [' [decision]', 'Records that changed logic or values were reviewed'],
+  approve: [' <code>', 'Lets the pull request loosen the gate. The report gives the code'],
   explain: [' <id>', 'Shows where the controller reads an input'],
   prove: ['', 'Shows whether a test fails when the policy stops reading an input'],
   verify: ['', 'Shows the objects on which a policy and the controller disagree'],
@@ -33,7 +35,7 @@ const USAGE: Record<Command['name'], [parameters: string, does: string]> = {
 
 const MAX_COMMANDS = 100;
 const MAX_LINE_CHARACTERS = 2000;
-const PLACEHOLDER = /^(<(id|value|reason|evidence)>|\[(evidence|decision)\])$/;
+const PLACEHOLDER = /^(<(id|value|reason|evidence|code)>|\[(evidence|decision)\])$/;
 
 export function helpText(): string {
   const rows = Object.entries(USAGE).map(([name, [parameters, does]]) => [
@@ -43,7 +45,7 @@ export function helpText(): string {
   const rules =
     'Put each on a line of its own. Any part of an id that fits only one input will do. ' +
     'To give several a status, join them with commas, or write a pattern such as `field:*`, which takes only what is undecided.';
-  return `${table(['Command', 'What it does'], rows)}\n\n${rules} Those that commit need write access.`;
+  return `${table(['Command', 'What it does'], rows)}\n\n${rules} Those that commit or approve need write access.`;
 }
 
 export function parseCommands(body: string): Parsed {
@@ -55,6 +57,11 @@ export function parseCommands(body: string): Parsed {
     commands: results.filter((result) => typeof result !== 'string'),
     mistakes: results.filter((result) => typeof result === 'string'),
   };
+}
+
+/** The code that a comment approves. */
+export function approvalIn(commands: readonly Command[]): string | undefined {
+  return commands.findLast((command) => command.name === 'approve')?.code;
 }
 
 function parseLine(line: string): Command | string {
@@ -87,6 +94,8 @@ function build(name: Command['name'], first: string, rest: string): Command | un
     }
     case 'explain':
       return first && !rest ? { name, id: first } : undefined;
+    case 'approve':
+      return first && !rest ? { name, code: first } : undefined;
     case 'accept':
       return rest ? undefined : { name, decision: first || undefined };
     default:

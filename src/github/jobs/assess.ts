@@ -10,12 +10,13 @@ import type { Comparison } from '../api/clone.js';
 import { RateLimited } from '../api/errors.js';
 import { configTree } from '../api/repo.js';
 import type { Session } from '../api/session.js';
+import type { AskConsent } from './consent.js';
 import { isWatched, judge, unlessOutage } from './judge.js';
 import { reviewChange, termsOf } from './review.js';
 
 interface Means {
   host: Host;
-  mayLoosen: () => Promise<boolean>;
+  consent: AskConsent;
   /** Called before long work. */
   open: JobCheck['open'];
 }
@@ -26,12 +27,12 @@ export interface Assessed extends Assessment {
 }
 
 /** The gate, where something that it watches has changed. Then the review, where a pin has moved. */
-export async function assess(comparison: Comparison, { host, mayLoosen, open }: Means): Promise<Assessed> {
+export async function assess(comparison: Comparison, { host, consent, open }: Means): Promise<Assessed> {
   const standing =
     (await isConfigured(comparison.base)) || (await isConfigured(comparison.merged)) ? 'success' : 'neutral';
   const isGated = standing === 'success' && (await isWatched(comparison));
   if (isGated) await open();
-  const gate = isGated ? await judge(comparison, host, mayLoosen) : undefined;
+  const gate = isGated ? await judge(comparison, host, consent) : undefined;
   if (gate?.report.conclusion === 'error') return { gate, standing };
 
   const terms = await termsOf(comparison);

@@ -1,5 +1,6 @@
 import { findJobCheck, verdictOn, type JobCheck } from '../api/check-run.js';
 import { assessInApp, sparingUnconfigured } from './assess.js';
+import { consentOfQueue } from './consent.js';
 import type { JobOf } from './job.js';
 
 import { linksAt } from '../api/repo.js';
@@ -11,8 +12,7 @@ export async function checkMergeGroup(job: JobOf<'check-merge-group'>, session: 
   if (check.isDone) return;
   const verdict = await sparingUnconfigured(session, { refs: [job.head, job.base], proposal: job, check }, async () => {
     const comparison = await session.clone.compare(job.base, job.head);
-    // Each pull request has answered for what it loosens, and only a writer can queue one.
-    const means = { host: session.host, mayLoosen: () => Promise.resolve(true), open: check.open };
+    const means = { host: session.host, consent: consentOfQueue, open: check.open };
     const assessed = await assessInApp(session, comparison, means);
     return verdictOn(assessed, { controls: 'terminal', linkTo: linksAt(session, job.head) }, assessed.standing);
   });

@@ -10,6 +10,7 @@ import type { Comparison } from '../api/clone.js';
 import { commitToPull, isBehind, lacksRulings } from '../commands/commit.js';
 import { draftOn } from '../commands/draft.js';
 import { unless } from '../api/errors.js';
+import { consentOn, type AskConsent } from './consent.js';
 import type { JobOf } from './job.js';
 import { assessInApp, sparingUnconfigured, type Assessed } from './assess.js';
 import { digestOf } from '../api/marks.js';
@@ -64,12 +65,12 @@ async function examine(session: Session, pull: Pull, check: JobCheck): Promise<V
   const verdict = await sparingUnconfigured(session, subject, async () => {
     const comparison = await comparePull(session, pull);
     const host = await hostFor(session, pull, comparison);
-    const mayLoosen = (): Promise<boolean> => hasWriteAccess(session, pull.author);
+    const consent: AskConsent = (code) => consentOn(session, pull, code);
     return present(
       session,
       pull,
       comparison,
-      await assessInApp(session, comparison, { host, mayLoosen, open: check.open }),
+      await assessInApp(session, comparison, { host, consent, open: check.open }),
     );
   });
   const comment = mayHaveCommented && isIdle(verdict) ? await findStatusComment(session, pull) : undefined;

@@ -4,7 +4,7 @@ import { driftNotice } from '../../report/markdown-scheduled.js';
 import { editedBytes } from '../../tree/edited-bytes.js';
 import type { FileEdit } from '../../tree/tree.js';
 import { requestsIn, trailerFor } from '../commands/commit.js';
-import { unless } from '../api/errors.js';
+import { refusalOf, unless } from '../api/errors.js';
 import { digestOf, marked, markOn } from '../api/marks.js';
 import type { Repo } from '../api/repo.js';
 
@@ -14,6 +14,7 @@ export interface DefaultBranch {
 }
 
 const BRANCH = 'pinledger/refresh';
+const NEEDS_WORKFLOWS = /`?workflows`? (permission|scope)|not accessible by integration/i;
 
 type ListedPull = RestEndpointMethodTypes['pulls']['list']['response']['data'][number];
 type BranchCommit =
@@ -28,20 +29,31 @@ export async function keepDriftPull(repo: Repo, login: string, base: DefaultBran
 
   const commits = await commitsOnBranch(repo, base);
   if (open && isTakenOver(open, commits, login)) return;
-  if (open && outcome.edits.length === 0) {
-    const body = marked('drift', 'settled', 'The ledger no longer needs this change.');
-    await client.rest.pulls.update({ ...at, pull_number: open.number, state: 'closed', body });
-    return;
-  }
+  if (open && outcome.edits.length === 0) return withdraw(repo, open, 'The ledger no longer needs this change.');
   const digest = digestOf(outcome.edits);
   if (!open && wasDeclined(pulls[0], digest, login)) return;
 
   const { title, body: text } = driftNotice(outcome.report);
-  await pushOnce(repo, base, commits, { title, edits: outcome.edits, request: `drift-${digest}` });
+  const kept = await pushOnce(
+    repo,
+    base,
+    { commits, open },
+    { title, edits: outcome.edits, request: `drift-${digest}` },
+  );
   const body = marked('drift', digest, text);
-  if (!open) await client.rest.pulls.create({ ...at, head: BRANCH, base: base.name, title, body });
-  else if (markOn(open, 'drift', login) !== digest)
-    await client.rest.pulls.update({ ...at, pull_number: open.number, body });
+  if (!kept) await client.rest.pulls.create({ ...at, head: BRANCH, base: base.name, title, body });
+  else if (markOn(kept, 'drift', login) !== digest)
+    await client.rest.pulls.update({ ...at, pull_number: kept.number, body });
+}
+
+/** Closes it under a mark that does not read as declined. */
+async function withdraw({ client, at }: Repo, { number }: ListedPull, why: string): Promise<void> {
+  await client.rest.pulls.update({
+    ...at,
+    pull_number: number,
+    state: 'closed',
+    body: marked('drift', 'settled', why),
+  });
 }
 
 /** Undefined where there is no such branch. */
@@ -58,18 +70,33 @@ function wasDeclined(latest: ListedPull | undefined, digest: string, login: stri
   return latest !== undefined && !latest.merged_at && markOn(latest, 'drift', login) === digest;
 }
 
-/** Makes the branch one commit on top of the base, unless it has that commit already. */
+/** Makes the branch one commit on top of the base, unless it has that commit already. Returns the pull request left open. */
 async function pushOnce(
   repo: Repo,
   base: DefaultBranch,
-  commits: readonly BranchCommit[] | undefined,
+  { commits, open }: { commits?: readonly BranchCommit[]; open?: ListedPull },
   { title, edits, request }: { title: string; edits: FileEdit[]; request: string },
-): Promise<void> {
-  if (commits?.some(({ commit }) => requestsIn(commit.message).includes(request))) return;
+): Promise<ListedPull | undefined> {
+  if (commits?.some(({ commit }) => requestsIn(commit.message).includes(request))) return open;
   const { client, at } = repo;
   const sha = await commitOn(repo, base.commit, edits, `${title}\n\n${trailerFor(request)}`);
-  if (commits) await client.rest.git.updateRef({ ...at, ref: `heads/${BRANCH}`, sha, force: true });
-  else await client.rest.git.createRef({ ...at, ref: `refs/heads/${BRANCH}`, sha });
+  if (commits && (await moveBranch(repo, sha))) return open;
+  // A new branch off the base's tip changes no workflow, which spares the App the right to edit them.
+  if (open) await withdraw(repo, open, 'A new pull request replaces this one, whose branch could not be moved.');
+  if (commits) await client.rest.git.deleteRef({ ...at, ref: `heads/${BRANCH}` });
+  await client.rest.git.createRef({ ...at, ref: `refs/heads/${BRANCH}`, sha });
+  return undefined;
+}
+
+/** False where GitHub takes the move for an edit of a workflow, because the base has changed one. */
+async function moveBranch({ client, at }: Repo, sha: string): Promise<boolean> {
+  try {
+    await client.rest.git.updateRef({ ...at, ref: `heads/${BRANCH}`, sha, force: true });
+    return true;
+  } catch (error) {
+    if (NEEDS_WORKFLOWS.test(refusalOf(error))) return false;
+    throw error;
+  }
 }
 
 /** Made off any branch, so that the branch moves once: were it reset first, GitHub would close the pull request. */

@@ -1,16 +1,16 @@
 import { loadConfig } from '../../config/load.js';
 import { CannotRun, unlessCannotRun } from '../../core/cannot-run.js';
-import type { Finding } from '../../core/finding.js';
 import { listed } from '../../core/words.js';
 import { check } from '../../gate/use-cases/check.js';
 import { lookAhead } from '../../gate/use-cases/look-ahead.js';
-import { orCouldNotRun, reportOf, type Outcome } from '../../gate/report.js';
+import { orCouldNotRun, reportOf, type Outcome, type Report } from '../../gate/report.js';
 import { touchesWatched } from '../../gate/facts/watched.js';
 import { weakenings } from '../../gate/verdicts/weakened.js';
 import { CONFIG_FILE } from '../../config/path.js';
 import type { Host } from '../../host/host.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Comparison } from '../api/clone.js';
+import { approvalCode, type AskConsent } from './consent.js';
 
 export async function isWatched(comparison: Comparison): Promise<boolean> {
   const { base, merged, changedPaths, conflicts } = comparison;
@@ -27,19 +27,28 @@ export function requireMerged({ merged, conflicts }: Comparison): Tree {
 }
 
 /** The gate on what would be merged, by its own configuration, with what it loosens against the base put first. */
-export function judge(comparison: Comparison, host: Host, mayLoosen: () => Promise<boolean>): Promise<Outcome> {
+export function judge(comparison: Comparison, host: Host, consent: AskConsent): Promise<Outcome> {
   return orCouldNotRun(async () => {
     const merged = requireMerged(comparison);
-    const loosened = await weakenings(comparison.base, merged);
-    const isAllowed = loosened.length > 0 && (await mayLoosen());
-    const first = loosened.map((finding): Finding => (isAllowed ? { ...finding, severity: 'warning' } : finding));
-    const isSwitchedOff = loosened.length > 0 && !(await merged.list()).includes(CONFIG_FILE);
-    if (isSwitchedOff) return { report: reportOf(first), edits: [] };
+    const { findings: first, ...approval } = await loosenings(comparison, consent);
+    const isSwitchedOff = first.length > 0 && !(await merged.list()).includes(CONFIG_FILE);
+    if (isSwitchedOff) return { report: { ...reportOf(first), ...approval }, edits: [] };
 
     const { report, edits } = await checkLedgers(merged, host);
     const conclusion = report.conclusion === 'pass' ? reportOf(first).conclusion : report.conclusion;
-    return { report: { ...report, conclusion, findings: [...first, ...report.findings] }, edits };
+    return { report: { ...report, ...approval, conclusion, findings: [...first, ...report.findings] }, edits };
   });
+}
+
+/** Errors with the code that approves them, or warnings where there is consent. */
+async function loosenings(comparison: Comparison, ask: AskConsent): Promise<Pick<Report, 'findings' | 'approvalCode'>> {
+  const findings = await weakenings(comparison.base, comparison.merged);
+  if (findings.length === 0) return { findings };
+  const code = await approvalCode(comparison, findings);
+  const consent = await ask(code);
+  if (!consent) return { findings, approvalCode: code };
+  const by = consent.approver ? ` Approved by ${consent.approver}.` : '';
+  return { findings: findings.map((each) => ({ ...each, severity: 'warning', message: each.message + by })) };
 }
 
 /** A configuration that is only for the review has no gate to fail. */

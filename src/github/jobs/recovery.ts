@@ -44,7 +44,7 @@ async function attemptsSince(app: GitHubApp, since: number): Promise<Attempt[]> 
 }
 
 /** Probot answers 202 when it tires of waiting for the queue, which says nothing of what was stored. */
-function succeeded({ status_code: status }: Attempt): boolean {
+export function succeeded({ status_code: status }: Attempt): boolean {
   return status === 200;
 }
 

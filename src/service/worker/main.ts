@@ -10,10 +10,13 @@ function send(message: FromWorker): void {
 
 function openWorkplace({ app, cacheDir, cacheBytes, logLevel, jobEnv }: WorkerSettings): Workplace {
   return {
-    app: connectApp({
-      ...app,
-      onRemaining: (installation, remaining) => send({ type: 'rate-limit', installation, remaining }),
-    }),
+    app: connectApp(
+      {
+        ...app,
+        onRemaining: (installation, remaining) => send({ type: 'rate-limit', installation, remaining }),
+      },
+      jobEnv,
+    ),
     onCacheLookup: (kind, hit) => send({ type: 'cache-lookup', kind, hit }),
     env: jobEnv,
     caches: new Caches(cacheDir),

@@ -5,7 +5,7 @@ import { scratch } from '../../support/scratch.js';
 
 /** Runs `pinledger action` as a workflow on the stand-in would. */
 export function actionIn(world) {
-  async function action(repository, name, event, { readOnly = false } = {}) {
+  async function action(repository, name, event, { readOnly = false, env = {} } = {}) {
     const directory = scratch({ 'event.json': JSON.stringify(event), 'summary.md': '' });
     const result = await pinledger(directory, ['action'], {
       GITHUB_API_URL: world.github.baseUrl,
@@ -18,6 +18,7 @@ export function actionIn(world) {
       GITHUB_STEP_SUMMARY: join(directory, 'summary.md'),
       PINLEDGER_ALLOW_HOSTS: world.context.env.PINLEDGER_ALLOW_HOSTS,
       GOPROXY: 'off',
+      ...env,
     });
     return { ...result, summary: readFileSync(join(directory, 'summary.md'), 'utf8') };
   }

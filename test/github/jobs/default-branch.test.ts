@@ -96,6 +96,36 @@ test("a refresh that was declined stays closed, and a person's commits on one ar
   expect(repository.branches.get(BRANCH)).toBe(theirs);
 });
 
+describe('where GitHub will not move the refresh branch', () => {
+  async function behind(changes) {
+    publishOnly('1.0.1', '1.1.0');
+    const repository = world.catalog(world.pin('1.0.1'));
+    await schedule(repository);
+    repository.push('main', { ...world.pin('1.1.0'), ...changes });
+    world.github.pending.length = 0;
+    return repository;
+  }
+
+  test('past a changed workflow, a new pull request replaces the old one', async () => {
+    const repository = await behind({ '.github/workflows/ci.yml': 'on: push' });
+    fire(repository);
+    loseEachAnswerOnce(world.github);
+    await world.settle(12);
+    expect(repository.pulls).toMatchObject([
+      { state: 'closed', body: expect.stringContaining('replaces this one') },
+      { state: 'open', head: repository.branches.get(BRANCH) },
+    ]);
+    expect(repository.read(BRANCH, LEDGER)).toContain(CDN_ORIGIN);
+  });
+
+  test('for a rule of the repository, the pull request stays', async () => {
+    const repository = await behind();
+    repository.protectedBranches.add(BRANCH);
+    await expect(schedule(repository)).rejects.toThrow('Cannot force-push');
+    expect(repository.pulls).toMatchObject([{ state: 'open' }]);
+  });
+});
+
 test('one issue says what the newest chart will ask for, respects being closed, and closes itself', async () => {
   publishOnly('1.1.0');
   const repository = world.catalog();

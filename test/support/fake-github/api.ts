@@ -14,8 +14,13 @@ const routes = Object.entries({ ...appRoutes, ...checkRoutes, ...contentRoutes, 
 /** Answers one API request, or throws a Refusal. Headers for the answer are added to `headers`. */
 export function answer(github, { method, url, credential, body }, headers) {
   if (url.pathname === '/api/graphql') {
-    const grant = grantOf(github, credential, method);
+    const grant = grantOf(github, credential, body.query.startsWith('query') ? 'GET' : method);
     return execute(body, {
+      node: ({ id }) =>
+        github.repositories
+          .filter(({ installation }) => installation === grant.installation)
+          .map((repository) => repository.commentNode(id))
+          .find(Boolean),
       createCommitOnBranch: ({ input }) =>
         createCommitOnBranch(repositoryFor(github, grant, input.branch.repositoryNameWithOwner), input),
     });

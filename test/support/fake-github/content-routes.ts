@@ -40,7 +40,18 @@ export const contentRoutes = {
     const branch = params.ref.replace(/^heads\//, '');
     const lost = repository.store.commitsBetween(body.sha, found(repository.branches.get(branch)));
     if (lost.length > 0 && !body.force) throw new Refusal(422, 'Update is not a fast forward');
+    if (repository.protectedBranches.has(branch)) throw new Refusal(422, 'Cannot force-push to this branch');
+    // The App has no `workflows` permission.
+    const moved = ['diff', '--name-only', repository.branches.get(branch), body.sha, '--', '.github/workflows'];
+    if (repository.store.git(moved)) throw new Refusal(403, 'Resource not accessible by integration');
     return moveAsBot(repository, branch, body.sha);
+  },
+  'DELETE /repos/{owner}/{repo}/git/refs/{ref}': ({ repository, params }) => {
+    const branch = params.ref.replace(/^heads\//, '');
+    if (!repository.branches.delete(branch)) throw new Violation('Reference does not exist');
+    repository.store.git(['update-ref', '-d', `refs/heads/${branch}`]);
+    for (const pull of repository.pulls) if (pull.branch === branch) pull.state = 'closed';
+    return {};
   },
 };
 

@@ -1,14 +1,17 @@
 import { createHmac, generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { load } from 'js-yaml';
 import { answer, grantOf, repositoryFor } from './api.js';
 import { Refusal, Violation } from './refusal.js';
 import { FakeRepository, timestamp } from './repository.js';
 
 export { BOT } from './repository.js';
 
+const manifest = load(readFileSync(new URL('../../../app.yml', import.meta.url), 'utf8'));
 const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
 
 const FAULTS = {
@@ -44,6 +47,10 @@ class FakeGitHub {
   pending = [];
   deliveries = [];
   webhookUrl = undefined;
+  /** The App as it is registered, its webhook (none where that is not active), and what differs in each installation. */
+  registration = { permissions: { ...manifest.default_permissions }, events: [...manifest.default_events] };
+  hook = undefined;
+  installed = {};
   /** Given `METHOD /path`, may name a key of FAULTS, or `lost-answer`: the request takes effect and is answered 502. */
   fault = () => undefined;
   #lastId = 1000;
@@ -103,7 +110,12 @@ class FakeGitHub {
     };
     const response = await fetch(url, { method: 'POST', headers, body }).catch(() => undefined);
     await response?.body?.cancel();
-    this.deliveries.push({ ...delivery, status_code: response?.status ?? 0, delivered_at: timestamp() });
+    this.deliveries.push({
+      ...delivery,
+      status_code: response?.status ?? 0,
+      status: response?.statusText ?? 'failed to connect',
+      delivered_at: timestamp(),
+    });
     return response?.status ?? 0;
   }
 
@@ -113,7 +125,7 @@ class FakeGitHub {
     const credential = request.headers.authorization?.split(' ')[1] ?? '';
     const headers = { 'content-type': 'application/json', 'x-ratelimit-remaining': '4999' };
     try {
-      if (!url.pathname.startsWith('/api/')) return this.#storeAt(url, credential).serve(request, body, response);
+      if (!url.pathname.startsWith('/api/')) return this.#serveGit(url, credential, request, body, response);
       this.requests.push(line);
       const fault = this.fault(line);
       if (fault in FAULTS) throw FAULTS[fault]();
@@ -128,9 +140,18 @@ class FakeGitHub {
     }
   }
 
-  #storeAt(url, basic) {
+  #serveGit(url, basic, request, body, response) {
     const [, token] = Buffer.from(basic, 'base64').toString().split(':');
     const [, owner, name = ''] = url.pathname.split('/');
-    return repositoryFor(this, grantOf(this, token), `${owner}/${name.replace(/\.git$/, '')}`).store;
+    const fullName = `${owner}/${name.replace(/\.git$/, '')}`;
+    const named = this.repositories.find((each) => each.json().full_name === fullName);
+    if (named?.refuses === (token ? 'token' : 'anonymous')) {
+      const [status, words] = token
+        ? [403, 'The repository owner has an IP allow list enabled']
+        : [429, 'Authenticate'];
+      return response.writeHead(status, { 'content-type': 'text/plain' }).end(words);
+    }
+    const { store } = named?.isPublic ? named : repositoryFor(this, grantOf(this, token), fullName);
+    return store.serve(request, body, response);
   }
 }

@@ -12,6 +12,10 @@ export class FakeRepository {
   protectedBranches = new Set();
   writers = new Set(['maintainer']);
   hasIssues = true;
+  /** Whether git can read it with any token, or with none. */
+  isPublic = false;
+  /** For git: `anonymous` throttles those without a token, and `token` is an IP allow list. */
+  refuses = undefined;
   pulls = [];
   issues = [];
   checkRuns = [];
@@ -133,7 +137,22 @@ export class FakeRepository {
   }
 
   #newComment(number, body, author) {
-    return { id: this.github.nextId(), number, body, user: account(author), created_at: timestamp(), reacted: [] };
+    const id = this.github.nextId();
+    return { id, node_id: `C_${id}`, number, body, user: account(author), created_at: timestamp(), reacted: [] };
+  }
+
+  editComment(comment, body) {
+    Object.assign(comment, { body, lastEditedAt: timestamp() });
+  }
+
+  commentNode(id) {
+    const comment = [...this.comments, ...this.reviewComments].find(({ node_id }) => node_id === id);
+    return (
+      comment && {
+        ...comment,
+        __typename: this.comments.includes(comment) ? 'IssueComment' : 'PullRequestReviewComment',
+      }
+    );
   }
 
   pressButton(run, sender = 'maintainer') {
