@@ -1,6 +1,7 @@
 // The service under load and faults, on loopback: the built `pinledger serve` against the tests' stand-in for GitHub.
 // Usage: CLONES=<folder> node bench/service.js [acknowledge|crash|fairness|verdict|memory]... [sqlite|redis]
 import { register } from 'node:module';
+import { runHooks } from './service/test-hooks.js';
 
 register('./service/load-test-support.js', import.meta.url);
 const { World } = await import('./service/world.js');
@@ -29,3 +30,4 @@ for (const figure of chosen(FIGURES)) {
     }
   }
 }
+await runHooks('afterAll');

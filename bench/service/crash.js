@@ -1,19 +1,24 @@
 // 1,000 webhooks from four installations, through 20 kill -9s and a GitHub that fails one request in twenty:
 //    40 bumps, which run the whole gate and get annotations and a comment
+//    40 bumps in repositories without a configuration, whose review finds a renamed annotation
 //    20 commands that commit to such a bump (the checks of the new heads come on top)
 //    20 pushes that supersede such a bump's head
 //    60 changes to a catalog that touch nothing watched
-//   360 pull requests in repositories without a configuration, which only redelivery can recover
+//   320 other pull requests in repositories without a configuration, which only redelivery can recover
 //   400 `/pinledger help` comments
 //   100 duplicates of the above, late
 // Webhooks that are sent while the service is down fail, as GitHub's would.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NEW, TILL, till, useBumps } from '../../test/github/bumps.js';
 import { audit } from '../../test/service/support/audit.js';
 import { eventually } from '../../test/service/support/eventually.js';
+import { runHooks } from './test-hooks.js';
 import { times } from './world.js';
 
 const KILLS = 20;
 const COMMITS = 20;
+const REVIEWS = 40;
+const OFFLINE = { GOPROXY: 'off' };
 const FAULTS = [
   ['error', 0.025],
   ['lost-answer', 0.02],
@@ -24,13 +29,20 @@ const FAULTS = [
 export default async function crash(world) {
   const { github } = world;
   const random = seeded(1);
+  const turnpike = useBumps({ github, context: { env: {} } });
+  await runHooks('beforeAll');
   const tenants = times(4, (index) => ({
+    unwatched: github.createRepository({
+      files: { ...turnpike.pin('1.0.0'), [TILL]: till() },
+      installation: index + 1,
+    }),
+    renaming: turnpike.pin('2.0.0'),
     catalog: world.catalog(index + 1),
     plain: github.createRepository({ files: { 'README.md': '' }, installation: index + 1 }),
   }));
   const deeds = tenants.flatMap((tenant) => deedsOf(world, tenant, random)).sort((a, b) => a.at - b.at);
 
-  await world.start();
+  await world.start(OFFLINE);
   github.webhookUrl = world.service.webhookUrl;
   const faults = injectFaults(github, seeded(2));
   let interrupted = 0;
@@ -48,20 +60,23 @@ export default async function crash(world) {
   const found = Object.fromEntries(['lost', 'unfinished', 'doubled', 'givenUp'].map((kind) => [kind, faultsOf(kind)]));
   const problems = [...Object.values(found).flat(), ...github.violations];
   const total = (name) => github.repositories.reduce((sum, repository) => sum + repository[name].length, 0);
+  const reviews = tenants
+    .flatMap(({ unwatched }) => unwatched.checkRuns)
+    .filter(({ annotations }) => annotations.some(({ message }) => message.includes(NEW))).length;
   return {
-    holds: problems.length === 0 && total('botCommits') === COMMITS,
+    holds: problems.length === 0 && reviews === REVIEWS && total('botCommits') === COMMITS,
     says: [
       `${found.lost.length} lost, ${found.unfinished.length} unfinished, ${found.doubled.length} posted twice, ` +
         `${found.givenUp.length} given up; ${deeds.length} deliveries, ${KILLS} kills (${interrupted} with jobs in hand), ` +
         `${faults.count} faults, ${github.deliveries.filter(({ redelivery }) => redelivery).length} redeliveries; ` +
-        `${total('checkRuns')} check runs, ${total('botCommits')} commits`,
+        `${total('checkRuns')} check runs, ${reviews} reviews with their finding, ${total('botCommits')} commits`,
       ...problems.slice(0, 10),
     ].join('\n     '),
   };
 }
 
 /** One installation's 250 webhooks, each as something to do at a point between 0 and 1. */
-function deedsOf(world, { catalog, plain }, random) {
+function deedsOf(world, { catalog, plain, unwatched, renaming }, random) {
   const { github } = world;
   const after = ({ at }) => at + (1 - at) * random();
   const opened = (repository, changes) =>
@@ -77,11 +92,15 @@ function deedsOf(world, { catalog, plain }, random) {
   );
   const others = opened(
     plain,
-    times(90, () => ({ 'README.md': 'changed' })),
+    times(80, () => ({ 'README.md': 'changed' })),
   );
   const all = [
     ...bumps,
     ...others,
+    ...opened(
+      unwatched,
+      times(10, () => renaming),
+    ),
     ...opened(
       catalog,
       times(15, () => ({ 'notes.md': 'unwatched' })),
@@ -113,7 +132,7 @@ async function liveAndDie(world, deeds, random) {
   await act(deeds.splice(0, 25));
   await caughtUp(world, 10);
   await act(deeds.splice(0, 5 + random() * 15));
-  await Promise.all([service.stop('SIGKILL').then(() => world.start()), act(deeds)]);
+  await Promise.all([service.stop('SIGKILL').then(() => world.start(OFFLINE)), act(deeds)]);
   return service.matching({ msg: 'job started' }).length > service.matching({ msg: 'job ended' }).length;
 }
 
