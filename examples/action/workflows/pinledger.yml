@@ -24,3 +24,5 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: OWNER/pinledger@main
+        with:
+          cache: true # Remove this if a chart or its source is more private than this repository.

@@ -1,6 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { buildClientSchema, graphqlSync } from 'graphql';
 import { Refusal, Violation } from './refusal.js';
 
@@ -9,8 +7,8 @@ let schema;
 /** Read at first use, since most tests make no GraphQL request and the schema is large. */
 function gitHubSchema() {
   // The package exports only an entry that builds the schema on import.
-  const folder = join(createRequire(import.meta.url).resolve('@octokit/openapi/package.json'), '../../graphql-schema');
-  return (schema ??= buildClientSchema(JSON.parse(readFileSync(join(folder, 'schema.json'), 'utf8'))));
+  const file = new URL('../../../node_modules/@octokit/graphql-schema/schema.json', import.meta.url);
+  return (schema ??= buildClientSchema(JSON.parse(readFileSync(file, 'utf8'))));
 }
 
 /** Runs a request against GitHub's published schema. A resolver refuses by throwing an error that has a `type`. */
