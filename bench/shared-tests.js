@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { dump, load } from 'js-yaml';
 
 const program = process.argv[2] ?? fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
-const example = fileURLToPath(new URL('../examples/aws-load-balancer-controller', import.meta.url));
+const example = fileURLToPath(new URL('../test/support/fixtures/aws-cluster-policy', import.meta.url));
 const [POLICIES, LEDGERS] = [500, 30];
 
 const cwd = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));

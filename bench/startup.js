@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 const program = fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
-const cwd = fileURLToPath(new URL('../examples/aws-load-balancer-controller', import.meta.url));
+const cwd = fileURLToPath(new URL('../test/support/fixtures/aws-cluster-policy', import.meta.url));
 const RUNS = 21;
 
 function medianMs(args) {

@@ -1,4 +1,4 @@
-// `pinledger verify` on the AWS example with warm caches, against plain Kyverno. Then five faults that it must catch.
+// `pinledger verify` on the AWS example as a ClusterPolicy with warm caches, against plain Kyverno. Then five faults that it must catch.
 // Usage: CLONES=<folder> node bench/verify.js [speed|faults]. Needs helm and kyverno on PATH, and bash for CPU time.
 import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -12,7 +12,7 @@ import { fileURLToPath } from 'node:url';
 import { cloneOf, git } from './reviews/charts.js';
 
 const program = fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
-const example = fileURLToPath(new URL('../examples/aws-load-balancer-controller', import.meta.url));
+const example = fileURLToPath(new URL('../test/support/fixtures/aws-cluster-policy', import.meta.url));
 const [CHART, POLICY, RUNS] = ['aws-load-balancer-controller', 'policies/load-balancer-subnets.yaml', 5];
 const source = cloneOf(`kubernetes-sigs/${CHART}`);
 const scratch = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { decide } from '../../dist/gate/use-cases/decide.js';
 import { sync } from '../../dist/gate/use-cases/sync.js';
 import { createHost } from '../../dist/host/create-host.js';
@@ -85,7 +86,8 @@ export class World {
 }
 
 async function greenCatalog(upstream, cacheDir) {
-  const files = catalogFiles(upstream);
+  const clusterPolicy = fileURLToPath(new URL('../../test/support/fixtures/tollgate-cluster-policy', import.meta.url));
+  const files = { ...catalogFiles(upstream), ...catalogFiles(upstream, clusterPolicy) };
   const apply = ({ report, edits }) => {
     if (report.conclusion === 'error') throw new Error(report.findings[0].message);
     for (const { path, after } of edits) files[path] = after;

@@ -39,13 +39,10 @@ function pin(version) {
   edit('apps/tollgate.yaml', /targetRevision: .*/, `targetRevision: ${version}`);
 }
 
-function readExposureAs(expression) {
-  console.log(`\n  ${expression}`);
-  const inFull = expression.replace(
-    /exposure|cdn-origin/g,
-    'request.object.metadata.annotations."tollgate.example/$&"',
-  );
-  edit('policies/public-needs-owner.yaml', /key: .*/, `key: ${JSON.stringify(`{{ ${inFull} }}`)}`);
+function takeAsPublic(condition) {
+  console.log(`\n  ${condition}`);
+  const inFull = condition.replace(/exposure|cdn-origin/g, "object.metadata.?annotations[?'tollgate.example/$&']");
+  edit('policies/public-needs-owner.yaml', /expression: .*/, `expression: ${JSON.stringify(inFull)}`);
 }
 
 try {
@@ -71,7 +68,7 @@ try {
   await pinledger(1, 'check');
 
   say('So we make the policy read the new annotation, and record that. The ledger is content.');
-  readExposureAs("exposure || (cdn-origin && 'public') || 'private'");
+  takeAsPublic("exposure.orValue(cdn-origin.orValue('') != '' ? 'public' : 'private') == 'public'");
   await pinledger(1, 'sync');
   await pinledger(0, 'decide', 'cdn-origin', 'read');
   await pinledger(0, 'accept');
@@ -86,7 +83,7 @@ try {
   say(
     'A CDN origin beats the named exposure, so the policy must ask in that order. From now on, check holds it to that.',
   );
-  readExposureAs("(cdn-origin && 'public') || exposure || 'private'");
+  takeAsPublic("cdn-origin.orValue('') != '' || exposure.orValue('private') == 'public'");
   await pinledger(0, 'check');
 } finally {
   rmSync(directory, { recursive: true, force: true });

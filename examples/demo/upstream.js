@@ -38,8 +38,7 @@ export async function startUpstream(directory) {
 }
 
 /** The platform team's repository by path, pointed at this upstream. It pins 1.0.0 and has no ledger yet. */
-export function catalogFiles({ source, chartRepository }) {
-  const catalog = join(here, 'catalog');
+export function catalogFiles({ source, chartRepository }, catalog = join(here, 'catalog')) {
   const files = readdirSync(catalog, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return Object.fromEntries(
     files.map(({ parentPath, name }) => [

@@ -64,8 +64,8 @@ export async function indexRepository(host: Host, name: ChartName, base: URL): P
       return {
         version,
         digest,
- digestMayBeStale: true,
- download: async () => bodyOf(await get(locate(reference), {}, MAX_ARCHIVE_BYTES), host.confined),
+        digestMayBeStale: true,
+        download: async () => bodyOf(await get(locate(reference), {}, MAX_ARCHIVE_BYTES), host.confined),
       };
     },
   };

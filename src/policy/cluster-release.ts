@@ -12,7 +12,10 @@ export function withClusterKyverno(host: Host, cluster: string | undefined, { of
   if (cluster === undefined || !isAtLeast(cluster, OLDEST)) return host;
   const wanted = cluster.replace(/^v/, '');
   let chosen: Promise<string> | undefined;
-  return { ...host, tool: (name) => (name === 'kyverno' ? (chosen ??= choose(host, wanted, offline)) : host.tool(name)) };
+  return {
+    ...host,
+    tool: (name) => (name === 'kyverno' ? (chosen ??= choose(host, wanted, offline)) : host.tool(name)),
+  };
 }
 
 async function choose(host: Host, wanted: string, offline: boolean): Promise<string> {

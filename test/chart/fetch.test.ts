@@ -73,7 +73,8 @@ test.each(['~0.0.0', '~>0.0.0', '~0.0', '~*', '^*', '^x.1', '^0', '>*', '>=*', '
     const host = testHost();
     const args = ['show', 'chart', 'app', '--repo', repository.url, '--version', range];
     const { stdout, stderr } = await host.run(await host.tool('helm'), args, { env: { HOME: scratch() } });
-    const pulled = /^version: (.+)/m.exec(stdout.toString())?.[1] ?? (stderr.includes('not found') && 'chart-not-found');
+    const pulled =
+      /^version: (.+)/m.exec(stdout.toString())?.[1] ?? (stderr.includes('not found') && 'chart-not-found');
     const ours = await fetchApp(repository, range, host).catch((error) => error);
     expect(ours.version ?? ours.code).toBe(pulled);
   },

@@ -115,13 +115,20 @@ describe('other modules', () => {
 
   test.each([
     ['nothing replaces it', {}, 'v1.0.0'],
-    ['it lies below the main module by name too', { 'go.mod': mod().replace('module m', 'module example.org') }, 'v1.0.0'],
+    [
+      'it lies below the main module by name too',
+      { 'go.mod': mod().replace('module m', 'module example.org') },
+      'v1.0.0',
+    ],
     ['only another version is replaced', { 'go.mod': mod('replace example.org/lib v0.9.0 => ./lib') }, 'v1.0.0'],
     ['the workspace leaves it out', { 'go.work': 'use .' }, 'v1.0.0'],
     ['the workspace leaves out the importer', { 'go.work': 'use ./lib' }, 'v1.0.0'],
     [
       'the workspace replaces it otherwise',
-      { 'go.mod': mod('replace example.org/lib => ./lib'), 'go.work': 'use .\nreplace example.org/lib => example.org/lib v1.2.0' },
+      {
+        'go.mod': mod('replace example.org/lib => ./lib'),
+        'go.work': 'use .\nreplace example.org/lib => example.org/lib v1.2.0',
+      },
       'v1.2.0',
     ],
     [

@@ -1,11 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { catalogFiles } from '../../examples/demo/upstream.js';
 import initCommand from '../../src/cli/commands/init.js';
 import { init } from '../../src/init/init.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
 import { application, tollgate, yaml } from '../pins/support.js';
-import { checkout, CONFIG, DEFAULT_EXPOSURE, EXPOSURE, PIN, POLICY, startTollgate } from '../support/catalog.js';
+import {
+  catalogFiles,
+  checkout,
+  CONFIG,
+  DEFAULT_EXPOSURE,
+  EXPOSURE,
+  PIN,
+  POLICY,
+  startTollgate,
+} from '../support/catalog.js';
 import { chartRepository } from '../support/chart-repository.js';
 import { pinledger } from '../support/cli.js';
 import { gitServer } from '../support/git-server.js';

@@ -42,10 +42,13 @@ async function hostWith(published, { onPath = standIn('1.17.1'), checksumOf = sh
 
 const versionFor = (host, cluster, options) => kyvernoVersionOf(withClusterKyverno(host, cluster, options));
 
-test.each([undefined, '1.17', 'v1.17.1', '1.16'])('for %s the CLI on PATH runs, and nothing is fetched', async (cluster) => {
-  const { host, site } = await hostWith(['1.16.0', '1.17.0']);
-  expect([await versionFor(host, cluster), site.requests]).toEqual(['1.17.1', []]);
-});
+test.each([undefined, '1.17', 'v1.17.1', '1.16'])(
+  'for %s the CLI on PATH runs, and nothing is fetched',
+  async (cluster) => {
+    const { host, site } = await hostWith(['1.16.0', '1.17.0']);
+    expect([await versionFor(host, cluster), site.requests]).toEqual(['1.17.1', []]);
+  },
+);
 
 test.each([
   ['1.18', '1.18.0'],
@@ -82,7 +85,8 @@ describe('in a catalog', () => {
   });
   afterAll(() => upstream.close());
   const catalogOn = (version) => ({ ...green, [CONFIG]: `kyverno: '${version}'\n${green[CONFIG]}${MIRROR}` });
-  const codesOf = ({ report }) => report.findings.filter(({ severity }) => severity !== 'notice').map(({ code }) => code);
+  const codesOf = ({ report }) =>
+    report.findings.filter(({ severity }) => severity !== 'notice').map(({ code }) => code);
 
   test("check runs the cluster's release for tests and mirrors, and so does `pinledger test`", async () => {
     const log = join(scratch(), 'log');

@@ -23,7 +23,8 @@ function zipOf(contents, prefix = 'example.com/Big/api@v1.0.0/') {
 const proxy = (zip = zipOf(files)) =>
   serve(({ url }, response) => (url === `/${zipPath}` ? response.end(zip) : response.writeHead(404).end()));
 const answering = (status) => serve((_, response) => response.writeHead(status).end());
-const hostWith = (GOPROXY, env = {}) => testHost({ env: { GOPROXY, GOPRIVATE: '', GONOPROXY: '', GOENV: 'off', ...env } });
+const hostWith = (GOPROXY, env = {}) =>
+  testHost({ env: { GOPROXY, GOPRIVATE: '', GONOPROXY: '', GOENV: 'off', ...env } });
 
 test('a module is fetched once, checked, and read from its root', async () => {
   const { url, requests } = await proxy();

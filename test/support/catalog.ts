@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { catalogFiles, startUpstream } from '../../examples/demo/upstream.js';
+import { fileURLToPath } from 'node:url';
+import { catalogFiles as filesOf, startUpstream } from '../../examples/demo/upstream.js';
 import { decide } from '../../src/gate/use-cases/decide.js';
 import { sync } from '../../src/gate/use-cases/sync.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
@@ -24,7 +25,13 @@ export function startTollgate() {
   return startUpstream(scratch());
 }
 
-/** The demo's catalog by path, green at 1.0.0. `source` may name another place that serves the same repository. */
+/** The demo's catalog by path, with its policy written as a ClusterPolicy. It has no ledger yet. */
+export function catalogFiles(upstream) {
+  const clusterPolicy = fileURLToPath(new URL('fixtures/tollgate-cluster-policy', import.meta.url));
+  return { ...filesOf(upstream), ...filesOf(upstream, clusterPolicy) };
+}
+
+/** That catalog, green at 1.0.0. `source` may name another place that serves the same repository. */
 export async function greenCatalogFiles(upstream, source = upstream.source) {
   const files = catalogFiles(upstream);
   const apply = ({ report, edits }) => {

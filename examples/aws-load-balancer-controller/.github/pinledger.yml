@@ -5,20 +5,25 @@ ledgers:
     preset: aws-load-balancer-controller
     policies: [policies/*.yaml]
     tests: [policies/tests]
-    minTests: 27
-    prove: true
+    minTests: 23
     values: { clusterName: example }
     assert:
       # That webhook gives classless Services the controller's class, so the policy would see them too early to tell.
       - description: There is no Service mutating webhook
         query: "[?kind=='MutatingWebhookConfiguration'].webhooks[].rules[].resources[] | contains(@, 'services')"
         equals: false
+      # They would beat an Ingress's annotations, and the policy does not look them up.
+      - description: The class parameters set no scheme, group or subnets
+        query: "length([?kind=='IngressClassParams' && (spec.scheme || spec.group || spec.subnets)])"
+        equals: 0
     mirrors:
       service:
-        policy: load-balancer-subnets
-        rule: service
-        values:
-          settings: &settings
+        policy: service-subnets
+        resources:
+          - &settings
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: { name: load-balancer-subnets, namespace: kube-system }
             data: { mode: adopt, private: subnet-0a1, public: subnet-0b1 }
         expect:
           - object: metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-subnets"
@@ -30,11 +35,9 @@ ledgers:
           - when: { service-scheme: internet-facing }
             sets: { 'metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-subnets"': subnet-0b1 }
       ingress:
-        policy: load-balancer-subnets
-        rule: ingress
+        policy: ingress-subnets
         base: { spec: { ingressClassName: alb } }
-        given: { 'field:IngressClassParams.spec.scheme': null }
-        values: { settings: *settings, classParams: { spec: {} } }
+        resources: [*settings]
         expect:
           - { object: "spec.ingressClassName != 'alb'", result: unchanged }
           - { object: metadata.annotations."alb.ingress.kubernetes.io/subnets", result: unchanged }

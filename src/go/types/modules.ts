@@ -164,11 +164,15 @@ function nearest(mods: readonly GoMod[], directory: string): GoMod | undefined {
 }
 
 function replacementOf(build: Build, path: string, version = build.requires.get(path)): Replacement | undefined {
-  return build.replacers.map(({ replaces }) => replaces.get(`${path} ${version ?? ''}`) ?? replaces.get(path)).find(Boolean);
+  return build.replacers
+    .map(({ replaces }) => replaces.get(`${path} ${version ?? ''}`) ?? replaces.get(path))
+    .find(Boolean);
 }
 
 function isNewer(version: string, than: string | undefined): boolean {
-  return than === undefined || Boolean(validVersion(version) && validVersion(than) && compareVersions(version, than) > 0);
+  return (
+    than === undefined || Boolean(validVersion(version) && validVersion(than) && compareVersions(version, than) > 0)
+  );
 }
 
 function inside(directory: string, path: string): string {

@@ -1,7 +1,6 @@
-import { catalogFiles } from '../../../examples/demo/upstream.js';
 import { touchesWatched } from '../../../src/gate/facts/watched.js';
 import { memoryTree } from '../../../src/tree/memory-tree.js';
-import { CONFIG, PIN, pinned, POLICY } from '../../support/catalog.js';
+import { catalogFiles, CONFIG, PIN, pinned, POLICY } from '../../support/catalog.js';
 
 const files = catalogFiles({
   source: 'https://git.example.com/tollgate',

@@ -2,8 +2,8 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { structuredPatch } from 'diff';
 import { load } from 'js-yaml';
-import { catalogFiles } from '../../../examples/demo/upstream.js';
 import {
+  catalogFiles,
   CDN_ORIGIN,
   checkout,
   CONFIG,

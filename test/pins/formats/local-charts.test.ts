@@ -1,10 +1,17 @@
 import { list } from 'tar';
-import { catalogFiles } from '../../../examples/demo/upstream.js';
 import { fetchChart } from '../../../src/chart/fetch.js';
 import { renderChart } from '../../../src/chart/render.js';
 import { touchesWatched } from '../../../src/gate/facts/watched.js';
 import { memoryTree } from '../../../src/tree/memory-tree.js';
-import { CDN_ORIGIN, checkout, DEFAULT_EXPOSURE, EXPOSURE, PIN, startTollgate } from '../../support/catalog.js';
+import {
+  catalogFiles,
+  CDN_ORIGIN,
+  checkout,
+  DEFAULT_EXPOSURE,
+  EXPOSURE,
+  PIN,
+  startTollgate,
+} from '../../support/catalog.js';
 import { chartRepository, packChart } from '../../support/chart-repository.js';
 import { testHost } from '../../support/scratch.js';
 import { application, CHARTS, environments, onlyPin, scan, tollgate, versions, yaml } from '../support.js';

@@ -17,12 +17,12 @@ decisions:
     symbols:
       annotation:service.beta.kubernetes.io/aws-load-balancer-scheme:
         status: read
-        rule: service
+        policy: service-subnets
         object: Service
         values: [internal, internet-facing]
       annotation:service.beta.kubernetes.io/aws-load-balancer-internal:
         status: read
-        rule: service
+        policy: service-subnets
         object: Service
       lookup:ListLoadBalancers:
         status: unread
@@ -30,7 +30,7 @@ decisions:
         values: [internal, internet-facing]
       flag:default-load-balancer-scheme:
         status: read
-        rule: service
+        policy: service-subnets
         default: internal
         value: internal
   ingress-scheme:
@@ -39,17 +39,17 @@ decisions:
       - {ref: v3.5.0, commit: 11eb202c97e4ae2ee45e0658c4cde9a4b59f33d4}
     symbols:
       field:IngressClassParams.spec.scheme:
-        status: read
-        rule: ingress
+        status: unread
+        reason: The chart creates the only class parameters, and an assertion holds that they set no scheme.
         values: [internal, internet-facing]
       annotation:alb.ingress.kubernetes.io/scheme:
         status: read
-        rule: ingress
+        policy: ingress-subnets
         object: Ingress
         values: [internal, internet-facing]
       flag:default-load-balancer-scheme:
         status: read
-        rule: ingress
+        policy: ingress-subnets
         default: internal
         value: internal
   service-owner:
@@ -59,7 +59,7 @@ decisions:
     symbols:
       field:Service.metadata.deletionTimestamp:
         status: read
-        rule: service
+        policy: service-subnets
       gate:ServiceTypeLoadBalancerOnly:
         status: unread
         reason: Off in every cluster. Turning it on is a value-drift finding.
@@ -71,19 +71,19 @@ decisions:
         values: [LoadBalancer]
       field:Service.spec.loadBalancerClass:
         status: read
-        rule: service
+        policy: service-subnets
       flag:load-balancer-class:
         status: read
-        rule: service
+        policy: service-subnets
         default: service.k8s.aws/nlb
         value: service.k8s.aws/nlb
       annotation:service.beta.kubernetes.io/aws-load-balancer-type:
         status: read
-        rule: service
+        policy: service-subnets
         object: Service
         values: [external, nlb-ip]
       annotation:service.beta.kubernetes.io/aws-load-balancer-nlb-target-type:
         status: read
-        rule: service
+        policy: service-subnets
         object: Service
         values: [instance, ip]

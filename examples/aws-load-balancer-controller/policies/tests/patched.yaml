@@ -81,24 +81,6 @@ metadata:
     service.beta.kubernetes.io/aws-load-balancer-subnets: subnet-0b1,subnet-0b2
 spec: { type: LoadBalancer, loadBalancerClass: service.k8s.aws/nlb }
 ---
-apiVersion: v1
-kind: Service
-metadata:
-  name: updated-with-scheme
-  annotations:
-    service.beta.kubernetes.io/aws-load-balancer-scheme: internet-facing
-    service.beta.kubernetes.io/aws-load-balancer-subnets: subnet-0b1,subnet-0b2
-spec: { type: LoadBalancer, loadBalancerClass: service.k8s.aws/nlb }
----
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata:
-  name: params-beat-annotation
-  annotations:
-    alb.ingress.kubernetes.io/scheme: internal
-    alb.ingress.kubernetes.io/subnets: subnet-0b1,subnet-0b2
-spec: { ingressClassName: alb }
----
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:

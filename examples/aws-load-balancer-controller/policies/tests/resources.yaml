@@ -119,28 +119,6 @@ metadata:
     service.beta.kubernetes.io/aws-load-balancer-internal: 0.0.0.0/0
 spec: { type: LoadBalancer, loadBalancerClass: service.k8s.aws/nlb }
 ---
-apiVersion: v1
-kind: Service
-metadata:
-  name: may-exist-in-aws
-spec: { type: LoadBalancer, loadBalancerClass: service.k8s.aws/nlb }
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: updated-with-scheme
-  annotations:
-    service.beta.kubernetes.io/aws-load-balancer-scheme: internet-facing
-spec: { type: LoadBalancer, loadBalancerClass: service.k8s.aws/nlb }
----
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata:
-  name: params-beat-annotation
-  annotations:
-    alb.ingress.kubernetes.io/scheme: internal
-spec: { ingressClassName: alb }
----
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -172,21 +150,9 @@ spec: { ingressClassName: alb }
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
-  name: grouped-by-params
-spec: { ingressClassName: alb }
----
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata:
   name: ingress-with-subnets
   annotations:
     alb.ingress.kubernetes.io/subnets: subnet-0c1
-spec: { ingressClassName: alb }
----
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata:
-  name: subnets-in-params
 spec: { ingressClassName: alb }
 ---
 apiVersion: v1
@@ -195,10 +161,4 @@ metadata:
   name: service-with-subnets
   annotations:
     service.beta.kubernetes.io/aws-load-balancer-subnets: subnet-0c1
-spec: { type: LoadBalancer, loadBalancerClass: service.k8s.aws/nlb }
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: not-in-adopt-mode
 spec: { type: LoadBalancer, loadBalancerClass: service.k8s.aws/nlb }
