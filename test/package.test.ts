@@ -24,10 +24,9 @@ async function packagesLoadedBy(entryPoints, external = []) {
   return [...new Set(names)].sort();
 }
 
-test('undici aside, the dependencies are exactly the packages that the product imports', async () => {
-  const isChecked = (name) => name !== 'undici';
+test('the dependencies are exactly the packages that the product imports', async () => {
   const loaded = await packagesLoadedBy(codeIn('src'));
-  expect(loaded.filter(isChecked)).toEqual(Object.keys(manifest.dependencies).filter(isChecked).sort());
+  expect(loaded).toEqual(Object.keys(manifest.dependencies).sort());
 });
 
 test('every development dependency is named in code, is run by a script, or has the types of a dependency', () => {
