@@ -31,6 +31,7 @@ test.each([
   [{ settings: { exclude: ['clusters/prod'] } }, 'excludes more paths'],
   [{ settings: { schedule: false } }, 'schedule off'],
   [{ settings: { kyverno: undefined } }, 'Kyverno version'],
+  [{ settings: { kyverno: '1.16' } }, 'changes the Kyverno version'],
   [{ settings: { warn: ['unknown-rule'] } }, 'lowers unknown-rule'],
   [{ changes: { decisions: { exposure: 'gateway:Exposure' } } }, 'drops or repoints owner'],
   [{ changes: { decisions: { ...watch.decisions, owner: 'gateway:Other' } } }, 'drops or repoints owner'],
