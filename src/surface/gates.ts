@@ -17,8 +17,9 @@ export function gatesInDefault({ kind, name, default: initial = '', site }: Sigh
 
 function listedIn(scan: Scan, { composites, calls }: Lowered): Sighting[] {
   const { engine } = scan;
-  const inTables = composites.flatMap(({ elements, point, type }) => {
-    const shape = engine.types.shape(type());
+  const inTables = composites.flatMap((table) => {
+    const { elements, point } = table;
+    const shape = engine.types.shape(table.type());
     return elements.flatMap(({ key }) =>
       key && shape.kind === 'map'
         ? gatesAt(scan, point, key.at, (frame) =>

@@ -9,7 +9,7 @@ import { siteOf, type Scan, type Sighting, type Task } from './scan.js';
 interface Naming {
   name: Expr;
   point: Point;
-  defaultIn(frame: Frame, chain: CallChain, name: string): string | undefined;
+  defaultIn: (frame: Frame, chain: CallChain, name: string) => string | undefined;
 }
 
 /** The environment variables that the source reads. */

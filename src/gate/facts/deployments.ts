@@ -19,6 +19,8 @@ import type { Pin } from '../../pins/pin.js';
 /** What the configuration or a preset says of a chart. */
 export type Hints = Partial<Pick<Watch, 'source' | 'tag' | 'container' | 'values' | 'kubeVersion' | 'apiVersions'>> & {
   decisions: { name: string; entry: string; opaque: readonly string[] }[];
+  /** The source is that of a preset for a chart of this name, which may be another project's chart. */
+  isByName?: boolean;
 };
 
 export interface Deployment extends Renderable {
@@ -39,7 +41,8 @@ export function hintsFor(config: Config | undefined, chart: string): Hints {
   const decisions = (watches.every(isForKeys) ? preset : known).flatMap(({ decisions, opaque = [] }) =>
     Object.entries(decisions).map(([name, entry]) => ({ name, entry, opaque })),
   );
-  return { ...known[0], decisions, source: own(config?.sources, chart) ?? known[0]?.source ?? preset[0]?.source };
+  const configured = own(config?.sources, chart) ?? watches[0]?.source;
+  return { ...known[0], decisions, source: configured ?? preset[0]?.source, isByName: configured === undefined };
 }
 
 export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> {

@@ -40,13 +40,13 @@ export async function locate(
   if (refs.some(({ length }) => length === 0)) return { why: 'its image does not name a release' };
   const reasons: string[] = [];
   let outage: CannotRun | undefined;
-  for (const source of hints.source === undefined ? candidatesFor(newest) : [hints.source]) {
+  for (const source of sourcesToTry(newest, hints)) {
     try {
-      const found = await locateIn(hints.source === undefined ? anonymous(host) : host, source, newest, refs);
+      const found = await locateIn(source === hints.source ? host : anonymous(host), source, newest, refs);
       if (!('why' in found)) return found;
       reasons.push(found.why);
     } catch (error) {
-      if (!(error instanceof CannotRun) || hints.source !== undefined) throw error;
+      if (!(error instanceof CannotRun) || source === hints.source) throw error;
       if (error.transient) outage ??= error;
       reasons.push(`${withoutLogins(source)} cannot be read`);
     }
@@ -87,6 +87,12 @@ function refsOf({ chart, containers, values }: Deployment, { tag: template }: Hi
     if (error instanceof CannotRun) return [];
     throw error;
   }
+}
+
+function sourcesToTry(deployment: Deployment, { source, isByName }: Hints): string[] {
+  const declared = source === undefined || isByName ? candidatesFor(deployment) : [];
+  if (source === undefined) return declared;
+  return declared.includes(source) ? [source] : [...declared, source];
 }
 
 function candidatesFor({ chart, contents, containers }: Deployment): string[] {

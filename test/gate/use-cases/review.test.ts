@@ -96,6 +96,7 @@ beforeAll(async () => {
     })),
     { ...tollgate('1.1.0'), name: 'agent' },
     { ...tollgate('2.0.0'), name: 'agent' },
+    ...['1.0.0', '2.0.0'].map((version) => ({ ...tollgate(version), name: 'karpenter' })),
     { name: 'till', version: '1.0.0', files: { 'templates/service.yaml': service({ [OLD]: 'open' }) } },
   ]);
   env = {
@@ -314,4 +315,12 @@ describe('audit', () => {
       said: ['error pin-not-found undefined'],
     });
   });
+});
+
+test("a chart that shares a preset's name is read at the source that it names itself", async () => {
+  const directory = bumped(
+    { ...pin('karpenter', '1.0.0'), 'a.yaml': service({ [OLD]: 'open' }) },
+    pin('karpenter', '2.0.0'),
+  );
+  expect((await report(directory)).bumps).toMatchObject([{ source: SOURCE }]);
 });
