@@ -5,6 +5,12 @@ import { controller, deciding, get, host } from '../derive/controller.js';
 
 /** A name that each guess fits, and a near one that it must not. */
 const EXAMPLES: Record<GuessName, [fits: string, misses: string]> = {
+  tooling: ['hack/gen/main.go', 'pkg/hackney/cab.go'],
+  commandLineTool: ['cli/cmd/inject.go', 'pkg/client/inject.go'],
+  controllerPackage: ['example.org/scaler/pkg/controllers', 'example.org/scaler/pkg/utils'],
+  configType: ['ControllerConfiguration', 'ConfigLoader'],
+  keyConstant: ['LabelHostname', 'DefaultRegisterer'],
+  comparison: ['RequestMatchesSpec', 'RenewalTime'],
   observerPackage: ['example.com/pkg/log', 'example.com/pkg/catalog'],
   clientPackage: ['example.com/aws-sdk/elb', 'example.com/elb'],
   generatedClient: ['example.com/pkg/listers/v1', 'example.com/pkg/listers'],
