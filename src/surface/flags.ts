@@ -5,6 +5,7 @@ import {
   hasSettings,
   isFlag,
   leavesOf,
+  looksLike,
   nameOf,
   pointee,
   textOf,
@@ -134,7 +135,16 @@ function withForms(scan: Scan, found: Found, call: CallStep, frame: Frame): Foun
   const isClause = isKingpin(scan, call);
   const letter = !isClause && short ? call.args[binds ? 2 : 1] : undefined;
   const shorthand = (letter && textOf(scan.engine.value(letter, frame))) || undefined;
-  return { ...found, shorthand, negatable: isClause ? found.negatable : undefined };
+  const initial = isFilledByScheme(scan, call) ? undefined : found.default;
+  return { ...found, default: initial, shorthand, negatable: isClause ? found.negatable : undefined };
+}
+
+/** Generated code fills a component's config from its versioned twin, so what a field of it seems to hold is no default. */
+function isFilledByScheme({ engine }: Scan, { args }: CallStep): boolean {
+  const types = args
+    .flatMap((arg) => (arg.kind === 'select' ? exprsIn(arg) : []))
+    .map((expr) => pointee(engine.typing.of(expr)));
+  return types.some((type) => type.kind === 'named' && looksLike('componentConfig', `${type.path}/`));
 }
 
 function mayDefine({ callee, args }: CallStep): boolean {

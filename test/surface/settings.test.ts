@@ -90,12 +90,13 @@ func (o *Options) Bind(fs *pflag.FlagSet) { fs.BoolVar(&o.Safe, "safe", o.Safe, 
 test('gives no default for a flag that a scheme fills from a versioned config', async () => {
   const files = {
     'internal/apis/config/types.go':
-      'package config\ntype Controller struct { Name string; Safe bool }\nvar none = Controller{Name: "x"}',
+      'package config\ntype Solver struct { Image string }\ntype Controller struct { Name string; Safe bool; Solver Solver }\nvar none = Controller{Name: "x"}',
     'cmd/options.go': `package cmd
 import ("example.com/c/internal/apis/config"; "github.com/spf13/pflag")
-func bind(fs *pflag.FlagSet, c *config.Controller) { fs.BoolVar(&c.Safe, "safe", c.Safe, "") }`,
+func bind(fs *pflag.FlagSet, c *config.Controller) { fs.BoolVar(&c.Safe, "safe", c.Safe, ""); fs.StringVar(&c.Solver.Image, "image", c.Solver.Image, "") }
+func run(fs *pflag.FlagSet) { bind(fs, &config.Controller{}) }`,
   };
-  expect(await listed('', files)).toEqual(['flag:safe']);
+  expect(await listed('', files)).toEqual(['flag:image', 'flag:safe']);
 });
 
 test('finds a config file that is decoded into what its defaults give', async () => {

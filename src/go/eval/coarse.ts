@@ -6,7 +6,7 @@ import { nameOf, type Expr } from '../ir/ir.js';
 import type { Typing } from '../ir/typing.js';
 
 import type { Store } from '../ir/usages.js';
-import { isContext, isError, pointee, type Type, type Types } from '../types/types.js';
+import { isContext, isError, type Type, type Types } from '../types/types.js';
 
 const DEEPEST_TEST = 8;
 const CHEAP_PACKAGES = new Set(['os', 'strconv', 'strings', 'time']);
@@ -45,10 +45,4 @@ export function doesWork(typing: Typing, declaration: Declaration): boolean {
 /** `BoolVar(&o.Safe, "safe", o.Safe, usage)` leaves a variable as it was, until the flag is given. */
 export function keepsItsValue({ step, target }: Store): boolean {
   return step.kind === 'call' && step.args.some((arg) => arg.kind === target.kind && nameOf(arg) === nameOf(target));
-}
-
-/** Generated code fills a component's config from its versioned twin, so the zeros of its literals are no defaults. */
-export function isFilledByScheme(type: Type): boolean {
-  const held = pointee(type);
-  return held.kind === 'named' && looksLike('componentConfig', `${held.path}/`);
 }

@@ -1,5 +1,5 @@
 import { remember } from '../../core/memo.js';
-import { holdsData, isFilledByScheme, keepsItsValue } from '../eval/coarse.js';
+import { holdsData, keepsItsValue } from '../eval/coarse.js';
 import type { Makers } from '../eval/engine.js';
 import type { Machine } from '../eval/machine.js';
 import { isFlag, leavesOf, textOf, type Frame, type Place, type Position, type Value } from '../eval/values.js';
@@ -22,7 +22,8 @@ export class Stores {
 
   ofAny(type: Type, name: string, { constantsFrom = () => true, storesFrom = () => true }: Makers = {}): Value {
     const { usages, graph, isCoarse, types, objects } = this.machine;
-    if (isCoarse && (holdsData(types, objects.fieldType(type, name)) || isFilledByScheme(type))) return graph.never;
+
+    if (isCoarse && holdsData(types, objects.fieldType(type, name))) return graph.never;
     const key = keyOf(type, name);
     const initial = remember(this.known, `initial ${key}`, () => this.initial(type, name, constantsFrom), graph.never);
     const stores = usages
