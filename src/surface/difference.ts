@@ -22,15 +22,11 @@ export function surfaceDifference(before: Surface, after: Surface): SurfaceDiffe
   return { added, removed, changed, renamed: renames(removed, added, after.symbols), unsure, gaps: after.gaps };
 }
 
-/**
- * Where a symbol of the older release may be now. A whole module may always have read a key as well. A function or a
- * constant that the older release missed too is no such place, nor is a library that added flags beside the old one.
- */
+/** Where a symbol of the older release may be now. A library that added flags beside the old one is no such place. */
 function hidingPlaces(before: Surface, after: Surface): Gap[] {
-  const isModule = (name: string): boolean => name.includes('@');
   const adders = (after.flagAdders ?? []).filter((name) => !before.flagAdders?.includes(name));
   return [
-    ...after.gaps.filter(({ name }) => isModule(name) || !before.gaps.some((gap) => gap.name === name)),
+    ...after.gaps,
     ...adders.map((name): Gap => ({ name, why: 'it is newly called, and may add the flag', kinds: ['flag'] })),
   ];
 }

@@ -127,3 +127,10 @@ test('to go through a domain that the keys have left is not to read them', async
   const found = await surface(reading('for k := range svc.Annotations { use(strings.HasPrefix(k, "alpha.x.io/")) }'));
   expect(presenceIn(found, 'key', 'alpha.x.io/kept').status).toBe('unknown');
 });
+
+test('a gap that both releases have removes nothing', async () => {
+  const { removed, unsure } = await bumped(reading(`use(svc.Annotations[outside.Key]); «${OLD}|»`), {
+    'go.mod': 'module example.com/c\nrequire example.org/outside v1.0.0\n',
+  });
+  expect([removed, ids(unsure.map(({ symbol }) => symbol))]).toEqual([[], ['annotation:x.io/old']]);
+});
