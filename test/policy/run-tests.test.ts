@@ -396,7 +396,7 @@ test('testInputs lists what the suites read, in the fields of every Kyverno rele
   const names = ['values', 'user', 'polex', 'target', 'context', 'crd', 'patched', 'made', 'source', 'http', 'entry'];
   const files = Object.fromEntries([...names, 'unused'].map((name) => [`${name}.yaml`, 'a: b']));
   const fields = {
-    policies: ['../shared/policy.yaml'],
+    policies: ['../common/policy.yaml'],
     variables: 'values.yaml',
     userInfo: 'user.yaml',
     exceptions: ['polex.yaml'],
@@ -414,10 +414,10 @@ test('testInputs lists what the suites read, in the fields of every Kyverno rele
   const tree = memoryTree({
     ...suite('t', { fields, rows: [row('owned', 'pass', objects)], files }),
     't/cluster.yaml': 'spec: { crds: [crd.yaml] }',
-    'shared/policy.yaml': yaml(owner),
+    'common/policy.yaml': yaml(owner),
   });
   const own = [...names, 'cluster', 'kyverno-test', 'resources'].map((name) => `t/${name}.yaml`);
-  expect(await testInputs(tree, ['t'])).toEqual(['shared/policy.yaml', ...own.sort()]);
+  expect(await testInputs(tree, ['t'])).toEqual(['common/policy.yaml', ...own.sort()]);
 });
 
 test('callers that share suites run each of them once', async () => {
