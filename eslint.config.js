@@ -58,4 +58,10 @@ export default defineConfig(
     },
   },
   { files: ['test/**/*.ts'], extends: [typescript.configs.recommended], languageOptions: { globals: globals.jest } },
+  {
+    files: ['test/**/*.test.ts'],
+    rules: {
+      'no-restricted-imports': ['error', { name: 'nock', message: 'Import support/nock.js, which cleans up.' }],
+    },
+  },
 );

@@ -1,11 +1,11 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
-import nock from 'nock';
 import { Probot } from 'probot';
 import { CONFIG_FILE } from '../../src/config/path.js';
 import { pinledgerApp } from '../../src/github/app.js';
 import { parseJob, placementOf } from '../../src/github/jobs/job.js';
+import { nock } from '../support/nock.js';
 
 const privateKey = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
   type: 'pkcs1',
@@ -16,7 +16,6 @@ const repository = { id: 5, owner: 'acme', name: 'catalog' };
 const common = { installation: { id: 9 }, repository: { ...named, default_branch: 'main' }, sender: { type: 'User' } };
 
 beforeAll(() => nock.disableNetConnect());
-afterAll(() => nock.restore());
 
 async function jobsFor(name, payload, enqueue) {
   const jobs = [];

@@ -1,5 +1,4 @@
 import { generateKeyPairSync } from 'node:crypto';
-import nock from 'nock';
 import { externalId } from '../../../src/github/api/check-identity.js';
 import { connectApp } from '../../../src/github/api/connect.js';
 import { RateLimited } from '../../../src/github/api/errors.js';
@@ -7,6 +6,7 @@ import { repoOn } from '../../../src/github/api/repo.js';
 import { giveUp, readSchedule, runJob } from '../../../src/github/jobs/run-job.js';
 import { sha256 } from '../../../src/host/cache.js';
 import { scratch } from '../../support/scratch.js';
+import { nock } from '../../support/nock.js';
 
 const privateKey = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
   type: 'pkcs1',
@@ -35,8 +35,6 @@ afterEach(() => {
   nock.cleanAll();
   expect(unused).toEqual([]);
 });
-
-afterAll(() => nock.restore());
 
 function signIn(token = 'ghs_1') {
   const expires_at = new Date(Date.now() + 3_600_000).toISOString();

@@ -1,4 +1,3 @@
-import nock from 'nock';
 import { connectApp } from '../../../src/github/api/connect.js';
 import {
   listInstallations,
@@ -8,6 +7,7 @@ import {
 } from '../../../src/github/jobs/recovery.js';
 import { startFakeGitHub } from '../../support/fake-github/index.js';
 import { scratch } from '../../support/scratch.js';
+import { nock } from '../../support/nock.js';
 
 let github;
 let app;
