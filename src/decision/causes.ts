@@ -19,6 +19,7 @@ export const CAUSES = {
   type: 'a test of a type',
   address: 'whether two pointers point to one place',
   overlap: 'two slices that may share an array',
+  wrap: 'an unsigned number that wraps around',
   panic: 'a panic',
   cycle: 'a value that refers to itself',
   unreachable: 'a path that no run should take',

@@ -16,7 +16,7 @@ import { operate } from './eval/operators.js';
 import { Places } from './eval/places.js';
 import { rangeItem } from './eval/range-items.js';
 import { SliceAliases } from './eval/slice-aliases.js';
-import { instantiated, numberFits } from './eval/type-arguments.js';
+import { instantiated, scalarFits } from './eval/type-arguments.js';
 import { argsOf, isOpaque, type Frame, type Position, type Value } from './eval/values.js';
 import { looksLike, type GuessName, type MadeGuess } from './guesses.js';
 import type { Exit, Expr, ExprOf } from './ir/ir.js';
@@ -312,11 +312,9 @@ export class Evaluator<D extends Domain = Domain> implements Machine, Coverage {
   private assertion(expr: ExprOf<'assert' | 'is'>, frame: Frame): Value {
     const { graph } = this;
     const wanted = instantiated(this.typing, expr.type(), frame);
+    const fitsAsWritten = scalarFits(this.typing, expr.base, frame, wanted);
     return graph.map(this.value(expr.base, frame), (leaf) => {
-      const fits =
-        leaf.kind === 'constant'
-          ? (literalFits(leaf.value, wanted) ?? numberFits(this.typing, expr.base, frame, wanted))
-          : undefined;
+      const fits = fitsAsWritten ?? (leaf.kind === 'constant' ? literalFits(leaf.value, wanted) : undefined);
       if (fits !== undefined && expr.kind === 'is') return graph.constant(fits);
       const actual = this.objects.typeOf(leaf);
       const isKnown = leaf.kind === 'failure' || (!isOpaque(leaf) && actual !== undefined);

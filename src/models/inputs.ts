@@ -165,13 +165,16 @@ export class Inputs {
   /** What a loop has picked from a list on the object is still an element of that list. */
   private likeElement(value: Value): Input | undefined {
     if (value.kind !== 'carried' && !isOp(value, 'item', 'get')) return undefined;
-    const likes = likesOf(this.engine, value).filter((like) => like.kind !== 'struct' || like.names().length > 0);
-    const inputs = likes.map((like) =>
-      like.kind === 'input' || argsOf(like, 'item', 'get')[0]?.kind === 'input' ? this.inputOf(like) : undefined,
-    );
-    const [first] = inputs;
-    const isAlike = inputs.every((each) => each?.root === first?.root && each?.path.join() === first?.path.join());
-    return first?.path.at(-1)?.endsWith(']') && isAlike ? { ...first, via: value } : undefined;
+    let first: Input | undefined;
+    for (const like of likesOf(this.engine, value)) {
+      if (like.kind === 'struct' && like.names().length === 0) continue;
+      const isGiven = like.kind === 'input' || argsOf(like, 'item', 'get')[0]?.kind === 'input';
+      const input = isGiven ? this.inputOf(like) : undefined;
+      first ??= input;
+      if (!input?.path.at(-1)?.endsWith(']') || input.root !== first?.root || input.path.join() !== first.path.join())
+        return undefined;
+    }
+    return first && { ...first, via: value };
   }
 
   /** Numbers the places that objects of a kind come from, such as the old and the new one of an event. */

@@ -43,3 +43,11 @@ test('any edit of the source counts as a change of its logic', async () => {
   const [{ logic }] = await diff(host, large, controller(CODE, { 'other/other.go': 'package other' }), ['.:decide']);
   expect(logic).toMatchObject([{ diff: expect.stringContaining('too large to follow in full') }]);
 });
+
+test('lists that many loops build from each other are gone through once', async () => {
+  const merge =
+    'for _, p := range b { if p.Port > 1 { a = append(a, p) } }; for _, p := range a { b = append(b, p) }\n';
+  const code = deciding(`a, b := svc.Spec.Ports, svc.Spec.Ports\n${merge.repeat(12)}return b[0].Name`);
+  const [{ decision }] = await logics(host, controller(code), ['.:decide']);
+  expect(briefly(decision.symbols)).toContain('field:Service.spec.ports[].port');
+});

@@ -144,6 +144,29 @@ const CASES = [
     'exact',
     'var p *strconv.NumError; var err error = p; return strconv.FormatBool(err != nil) + svc.Name',
   ],
+  [
+    'a loop goes over the bytes of a text',
+    'exact',
+    'n := 0; for i, b := range []byte("é" + svc.Name) { n += i + int(b) }; return strconv.Itoa(n)',
+  ],
+  [
+    'a loop counts the bytes of a text',
+    'exact',
+    'b := []byte("é" + svc.Name); n := 0; for i := 0; i < len(b); i++ { n++ }; return strconv.Itoa(n)',
+  ],
+  [
+    'a named string is no string',
+    'exact',
+    'type mode string; var v any = mode(svc.Name); if _, ok := v.(string); ok { return "plain" }; return svc.Name',
+  ],
+  [
+    'a named constant is no string',
+    'exact',
+    'type mode string; var v any = mode("a"); switch v.(type) { case string: return "plain"; case mode: return svc.Name }; return ""',
+  ],
+  ['an unsigned number goes below zero', 'unknown', 'return strconv.FormatBool(uint(len(svc.Name))-4 > 9)'],
+  ['an unsigned number stays above zero', 'exact', 'return strconv.FormatBool(uint(len(svc.Name))-2 > 9)'],
+  ['a negative number is made unsigned', 'unknown', 'return strconv.FormatBool(uint32(len(svc.Name)-4) > 9)'],
   ['an optional field is written through', 'exact', '*svc.Spec.Class += svc.Name; return *svc.Spec.Class'],
 ].map(([name, verdict, body]) => ({ name, verdict, source: `func decide(svc *api.Service) string {\n${body}\n}` }));
 

@@ -1,5 +1,6 @@
 // A loop hands on a copy of what a pointer points to, unless the target is plainly the same in every round.
 import { remember } from '../../core/memo.js';
+import { SMALL_STEP } from '../budget.js';
 import { blocksOf, endOf, type Expr, type LoopStep, type SetStep, type Step } from '../ir/ir.js';
 import { sameNamed, type Type } from '../types/types.js';
 import { carrierOf } from './elements.js';
@@ -10,6 +11,13 @@ interface Assignment {
   step: SetStep;
   place: Place;
   position: Position;
+}
+
+/** The writes to one part of a type, through variables that loops hand on. */
+interface CopyWrites {
+  pointee: Type;
+  path: readonly string[];
+  writes: (Assignment & { carrier: Value })[];
 }
 
 /** What is known of a variable that a loop hands on. */
@@ -23,7 +31,8 @@ interface Copy {
 export class CarriedPointers {
   private readonly setsIn = new Map<LoopStep, SetStep[]>();
   private readonly copies = new Map<Value, Copy>();
-  private readonly toCopies: (Assignment & { carrier: Value; pointee: Type })[] = [];
+  /** Grouped, since a statement is run in many frames and every read is held against them all. */
+  private readonly toCopies: CopyWrites[] = [];
   private readonly toOriginals: Assignment[] = [];
 
   constructor(private readonly machine: Machine) {}
@@ -58,7 +67,7 @@ export class CarriedPointers {
       const write = { step, place, position: { frame, point: step.before } };
       const carrier = carrierOf(place.cell.opaque);
       const pointee = carrier && this.pointeeOf(step.target);
-      if (pointee) this.toCopies.push({ ...write, carrier, pointee });
+      if (pointee) this.writesTo(pointee, place.path).push({ ...write, carrier });
       else if (place.cell.opaque ?? place.cell.element) this.toOriginals.push(write);
     }
   }
@@ -77,15 +86,26 @@ export class CarriedPointers {
       }, value);
   }
 
+  private writesTo(pointee: Type, path: readonly string[]): CopyWrites['writes'] {
+    const known = this.toCopies.find((each) => isSame(each.pointee, pointee) && each.path.join() === path.join());
+    const writes = known?.writes ?? [];
+    if (!known) this.toCopies.push({ pointee, path, writes });
+    return writes;
+  }
+
   private aliasesOf(place: Place): Assignment[] {
-    const throughCopies = this.toCopies.filter(
-      ({ place: { path }, carrier, pointee }) =>
-        carrierOf(place.cell.opaque) !== carrier &&
-        !this.copies.get(carrier)?.followed.has(place.cell) &&
-        this.mayHold(place, pointee, path),
+    const { budget } = this.machine;
+    const alike = this.toCopies
+      .filter(({ pointee, path }) => this.mayHold(place, pointee, path))
+      .flatMap(({ writes }) => writes);
+    budget.spend(alike.length * SMALL_STEP);
+    const own = carrierOf(place.cell.opaque);
+    const throughCopies = alike.filter(
+      ({ carrier }) => carrier !== own && !this.copies.get(carrier)?.followed.has(place.cell),
     );
     const type = place.cell.opaque && this.copies.get(place.cell.opaque)?.type;
     if (type?.kind !== 'pointer') return throughCopies;
+    budget.spend(this.toOriginals.length * SMALL_STEP);
     return [
       ...throughCopies,
       ...this.toOriginals.filter((write) => this.mayHold(write.place, type.element, place.path)),

@@ -3,6 +3,8 @@ import { foldCall } from '../../decision/library/index.js';
 import type { Expr, Variable } from '../ir/ir.js';
 import { isError, type Type } from '../types/types.js';
 import type { Machine } from './machine.js';
+import { less } from './comparisons.js';
+import type { Engine } from './engine.js';
 import type { Call } from './domain.js';
 import type { Frame, Value } from './values.js';
 
@@ -12,7 +14,8 @@ const INTEGER = /^u?int\d*$/;
 const RUNES = '[]rune';
 
 /** The operand of a conversion, as that changes it: cut to a whole or a smaller number, or taken as characters. */
-export function renumbered({ graph, types }: Machine, { args: [given] }: Call, type: Type): Value {
+export function renumbered(machine: Machine, { args: [given] }: Call, type: Type): Value {
+  const { graph, types } = machine;
   if (!given) return graph.nil;
   const [from = '', to = ''] = [given.type(), type].map((each) => {
     const shape = types.shape(each);
@@ -32,7 +35,22 @@ export function renumbered({ graph, types }: Machine, { args: [given] }: Call, t
   if (to === 'string')
     return graph.map(value, (leaf) => graph.character(leaf) ?? (INTEGER.test(from) ? through(to, leaf) : leaf));
   if (NARROW.test(to) && to !== from) return through(to, value);
-  return INTEGER.test(to) && from.startsWith('float') ? through('int', value) : value;
+  const whole = INTEGER.test(to) && from.startsWith('float') ? through('int', value) : value;
+  return to.startsWith('uint') && !from.startsWith('uint') ? unsigned(machine, whole) : whole;
+}
+
+export function isUnsigned(type: Type): boolean {
+  return type.kind === 'basic' && /^(?:uint|byte)/.test(type.name);
+}
+
+/** A number as an unsigned type holds it. */
+export function unsigned(engine: Pick<Engine, 'graph' | 'collections'>, value: Value): Value {
+  const { graph } = engine;
+  return graph.branch(
+    less(engine, value, graph.constant(0)),
+    () => graph.unknown('wrap', value),
+    () => value,
+  );
 }
 
 /** What a variable holds when it is given `expr`. An `error` that holds a nil pointer is not nil. */

@@ -1,6 +1,7 @@
 // Elements of collections whose content is not known: where they come from, and when two may be one.
+import { SMALL_STEP } from '../budget.js';
 import type { Engine } from './engine.js';
-import { argsOf, isOp, leavesOf, lineage, type Position, type Value, type ValueOf } from './values.js';
+import { argsOf, leavesOf, lineage, type Position, type Value, type ValueOf } from './values.js';
 
 /** The way from something opaque to a part of it. */
 export interface Route {
@@ -45,18 +46,26 @@ export function carrierOf(value: Value | undefined): ValueOf<'carried'> | undefi
 }
 
 /** Values of the kind that a variable of a loop, or an element of a derived list, holds. They name it, and no more. */
-export function likesOf(engine: Engine, value: Value): Value[] {
-  const { graph, collections } = engine;
-  const seen = (each: Value): Value[] =>
-    leavesOf(each).flatMap((leaf) => (leaf.kind === 'constant' ? [] : likesOf(engine, leaf)));
-  const elementsOf = (whole: Value): Value[] =>
-    seen(whole).flatMap((list) =>
-      list.kind === 'list'
-        ? collections.entries(list).flatMap(({ item }) => (item.spread ? elementsOf(item.spread) : seen(item.value())))
-        : [graph.operation('item', list, graph.constant(0))],
-    );
-  if (value.kind === 'carried') return [...new Set(seen(value.initial()))];
-  const [whole] = argsOf(value, 'item', 'get', 'slice', 'reversed', 'address');
-  if (whole && !isOp(value, 'item', 'get')) return seen(whole);
-  return whole && whole.kind !== 'input' ? [...new Set(elementsOf(whole))] : [value];
+export function* likesOf({ graph, collections }: Engine, value: Value): Generator<Value> {
+  // Loops that append to each other's lists reach one value in very many ways.
+  const seen = new Set<string>();
+  /** `depth` is how many times an element is to be taken of it. */
+  function* within(each: Value, depth: number): Generator<Value> {
+    if (each.kind === 'constant' || seen.has(`${each.id} ${depth}`)) return;
+    seen.add(`${each.id} ${depth}`);
+    graph.budget.spend(SMALL_STEP);
+    const [whole] = argsOf(each, 'slice', 'reversed', 'address');
+    const [collection] = argsOf(each, 'item', 'get');
+    if (each.kind === 'choice') for (const leaf of leavesOf(each)) yield* within(leaf, depth);
+    else if (each.kind === 'carried') yield* within(each.initial(), depth);
+    else if (whole) yield* within(whole, depth);
+    else if (collection && collection.kind !== 'input') yield* within(collection, depth + 1);
+    else if (depth === 0 || each.kind !== 'list') yield firstElement(each, depth);
+    else
+      for (const { item } of collections.entries(each))
+        yield* item.spread ? within(item.spread, depth) : within(item.value(), depth - 1);
+  }
+  const firstElement = (whole: Value, depth: number): Value =>
+    depth === 0 ? whole : firstElement(graph.operation('item', whole, graph.constant(0)), depth - 1);
+  yield* within(value, 0);
 }

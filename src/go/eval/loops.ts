@@ -1,11 +1,13 @@
 import { once, PairMap } from '../../core/memo.js';
 import { visitedAt } from '../../decision/map-order.js';
 import { endOf, type Expr, type LoopStep } from '../ir/ir.js';
+import type { Type } from '../types/types.js';
 import type { Machine } from './machine.js';
 import {
   argsOf,
   Frame,
   isKeyed,
+  leavesOf,
   lineage,
   type Entry,
   type Iteration,
@@ -91,6 +93,13 @@ export class Loops {
     return frame.isWiring ? (budget.bounded(work) ?? graph.unknown('limit')) : work();
   }
 
+  /** `[]byte(s)` is held as the string, which `range` would take by characters. */
+  private isText(value: Value, type: Type): boolean {
+    const element = type.kind === 'slice' ? this.machine.types.underlying(type.element) : undefined;
+    const isBytes = element?.kind === 'basic' && ['byte', 'uint8'].includes(element.name);
+    return isBytes && leavesOf(value).every(({ kind }) => kind !== 'list');
+  }
+
   private stretches({ over, counts }: LoopStep, position: Position): (Entry | Span)[] {
     const { graph, collections, memory, types, typing, domain } = this.machine;
     if (!over) {
@@ -99,6 +108,8 @@ export class Loops {
     }
     const value = memory.content(this.machine.value(over, position.frame), position);
     const type = types.underlying(typing.of(over));
+    if (this.isText(value, type))
+      return [counting(graph, collections.length(value), (index) => graph.operation('get', value, index))];
     const measured = counts ? value : argsOf(value, 'length')[0];
     // Counting up to the length of a slice goes over the slice. The bytes of a string are not its runes.
     const isIndexed = counts ? type.kind !== 'map' && type.kind !== 'basic' : measured && this.isSlice(measured);

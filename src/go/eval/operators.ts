@@ -2,6 +2,7 @@ import type { Arithmetic } from '../../decision/terms.js';
 import type { Expr, ExprOf } from '../ir/ir.js';
 import type { Engine } from './engine.js';
 import { equal, less, numberOf } from './comparisons.js';
+import { isUnsigned, unsigned } from './conversions.js';
 import { isOp, leavesOf, type Frame, type Value } from './values.js';
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
@@ -71,11 +72,14 @@ export function operate(engine: Engine, expr: ExprOf<'operation'>, frame: Frame)
   }
 }
 
-function arithmetic({ graph, types, typing }: Engine, expr: ExprOf<'operation'>, args: Value[]): Value {
+function arithmetic(engine: Engine, expr: ExprOf<'operation'>, args: Value[]): Value {
+  const { graph, types, typing } = engine;
   if (expr.name === '+' && args.length === 2) {
     const type = types.underlying(typing.of(expr));
     if (args.some(isText) || (type.kind === 'basic' && type.name === 'string')) return graph.concat(args);
   }
+  const [minuend, subtrahend] = expr.name === '-' && isUnsigned(types.underlying(typing.of(expr))) ? args : [];
+  if (minuend && subtrahend) return unsigned(engine, graph.difference(minuend, subtrahend));
   const numbers = args.map(numberOf);
   const [a, b] = numbers.length === 1 ? [0, ...numbers] : numbers;
   const fold = ARITHMETIC[expr.name];

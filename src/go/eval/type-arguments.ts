@@ -13,21 +13,27 @@ export function instantiated(typing: Typing, type: Type, frame: Frame): Type {
   return given && frame.from ? instantiated(typing, given, frame.from.frame) : type;
 }
 
-const NUMBER = /^(?:u?int(?:16|64)?|int8|uint32|float(?:32|64))$/;
 const FLOAT_LITERAL = /^[\d_]*[.eE]/;
+const ALIASES: Readonly<Record<string, string>> = { byte: 'uint8', rune: 'int32' };
 
-/** Whether a number in an interface has a type. Its value does not say, so it is followed to where it is written. */
-export function numberFits(typing: Typing, expr: Expr, frame: Frame, wanted: Type): boolean | undefined {
+/** Whether a scalar in an interface has a type. Its value does not say, so it is followed to where it is written. */
+export function scalarFits(typing: Typing, expr: Expr, frame: Frame, wanted: Type): boolean | undefined {
   const actual = writtenType(typing, expr, frame);
-  const isNumber = (type: Type): boolean =>
-    type.kind === 'basic' ? NUMBER.test(type.name) : type.kind === 'named' && type.path === 'time';
-  if (!isNumber(actual) || !isNumber(wanted)) return undefined;
-  return actual.kind === 'basic' && wanted.kind === 'basic' ? actual.name === wanted.name : sameNamed(actual, wanted);
+  if (!isScalar(typing, actual) || !isScalar(typing, wanted)) return undefined;
+  if (actual.kind !== 'basic' || wanted.kind !== 'basic') return sameNamed(actual, wanted);
+  return (ALIASES[actual.name] ?? actual.name) === (ALIASES[wanted.name] ?? wanted.name);
+}
+
+function isScalar({ types }: Typing, type: Type): boolean {
+  const shape = types.underlying(type);
+  return shape.kind === 'basic'
+    ? !['any', 'error'].includes(shape.name)
+    : type.kind === 'named' && type.path === 'time';
 }
 
 function writtenType(typing: Typing, expr: Expr, frame: Frame): Type {
   const { declaration } = frame.routine;
-  if (expr.kind === 'constant')
+  if (expr.kind === 'constant' && typeof expr.value === 'number')
     return basic(FLOAT_LITERAL.test(declaration.file.text.slice(expr.at, expr.at + 40)) ? 'float64' : 'int');
   if (expr.kind === 'parameter') {
     const { call, from, routine } = frame;
@@ -40,7 +46,7 @@ function writtenType(typing: Typing, expr: Expr, frame: Frame): Type {
   if (expr.kind === 'local') {
     const { variable } = expr;
     const declared = variable.type?.() ?? UNKNOWN;
-    if (declared.kind === 'basic' || declared.kind === 'named') return declared;
+    if (isScalar(typing, declared)) return declared;
     return variable.assigned || variable.shared
       ? UNKNOWN
       : writtenType(typing, variable.initial, frame.owner(variable));
@@ -49,5 +55,6 @@ function writtenType(typing: Typing, expr: Expr, frame: Frame): Type {
   const [operand] = expr.kind === 'result' ? expr.call.args : [];
   const isBoxed = converted?.kind === 'interface' || (converted?.kind === 'basic' && converted.name === 'any');
   if (isBoxed && operand) return writtenType(typing, operand, frame);
-  return converted ?? UNKNOWN;
+  // Arithmetic on untyped constants has no type of its own to go by.
+  return converted ?? (expr.kind === 'select' || expr.kind === 'global' ? typing.of(expr) : UNKNOWN);
 }

@@ -46,13 +46,13 @@ export function elementAt(slice: Value, otherwise: () => Value): Value {
 }
 
 /** The rounds of a loop that counts up to a number. */
-export function counting(graph: Graph, count: Value): Span {
+export function counting(graph: Graph, count: Value, valueAt: (index: Value) => Value = () => graph.nil): Span {
   // A counter that is known in the first round would hide what the others can do.
   const counter = (round: Value): Value => graph.operation('identity', round);
   return {
     entered: graph.operation('less', graph.constant(0), count),
     has: (round) => graph.operation('less', round, count),
-    at: (round) => ({ item: { key: () => counter(round), value: () => graph.nil }, guard: graph.true }),
+    at: (round) => ({ item: { key: () => counter(round), value: () => valueAt(counter(round)) }, guard: graph.true }),
   };
 }
 
