@@ -2,7 +2,7 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { surfaceDifferenceText, surfaceText } from '../report/surface.js';
 import type { SourceFiles } from '../source/files.js';
-import { isSurfaceChanged, surfaceDifference } from '../surface/difference.js';
+import { isSurfaceChanged, releaseDifference } from '../surface/difference.js';
 import { surfaceOf } from '../surface/surface.js';
 import type { Surface } from '../surface/types.js';
 import { printJson, type ExitCode, type Terminal } from './terminal.js';
@@ -30,7 +30,11 @@ export async function printSurfaceDifference(
   after: SourceFiles,
 ): Promise<ExitCode> {
   refuse(opaque);
-  const difference = surfaceDifference(await requireSurface(terminal, before), await requireSurface(terminal, after));
+  const difference = await releaseDifference(
+    terminal.host,
+    { files: before, surface: await requireSurface(terminal, before) },
+    { files: after, surface: await requireSurface(terminal, after) },
+  );
   if (terminal.format === 'json') printJson(terminal, { surface: difference });
   else terminal.print(surfaceDifferenceText(difference, terminal.colour));
   return isSurfaceChanged(difference) ? 1 : 0;

@@ -2,8 +2,8 @@
 import { settingOf } from '../chart/settings.js';
 import { uniqueBy } from '../core/values.js';
 import { presenceIn } from '../surface/presence.js';
-import type { Presence, SurfaceSymbol } from '../surface/types.js';
-import type { Install, Version } from './types.js';
+import type { Presence, SurfaceDifference, SurfaceSymbol } from '../surface/types.js';
+import type { Install, Move, Version } from './types.js';
 
 type Prefix = NonNullable<SurfaceSymbol['prefix']>;
 
@@ -37,6 +37,11 @@ export function keyReader({ surface, installs }: Version): (key: string) => Pres
     const best = (status: Presence['status']): Presence | undefined => answers.find((each) => each.status === status);
     return best('present') ?? best('unknown') ?? { status: 'absent' };
   };
+}
+
+/** What the difference is unsure of is unknown in the newer release, whoever asks. */
+export function moveOf(before: Version, after: Version, difference: SurfaceDifference): Move {
+  return { before, after: { ...after, surface: { ...after.surface, doubts: difference.unsure } }, difference };
 }
 
 export function isRead(

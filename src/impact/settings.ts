@@ -2,12 +2,12 @@
 import { configuredFields, namesGiven, settingOf, type Setting } from '../chart/settings.js';
 import { remembered, unique } from '../core/values.js';
 import { quoted } from '../core/words.js';
-import { presenceIn } from '../surface/presence.js';
-import type { Presence, SurfaceSymbol } from '../surface/types.js';
+import { fieldPath, presenceIn } from '../surface/presence.js';
+import type { SurfaceSymbol } from '../surface/types.js';
 import { isKey } from './ownership.js';
 import { replacementOf, type Remark } from './renames.js';
 import type { Install, Move, Version } from './types.js';
-import { fieldPath, named, placeInValues, placeOfPin, releaseName, upstreamOf } from './wording.js';
+import { named, placeInValues, placeOfPin, releaseName, upstreamOf } from './wording.js';
 
 export interface Given {
   kind: 'flag' | 'gate';
@@ -39,17 +39,10 @@ export function missesFlags({ surface, installs }: Version): boolean {
   return missed.length > 1 && missed.length * 2 > flags.length;
 }
 
-/** Only the two releases together show that a flag may have moved into a library. */
-export function presenceAfter({ after, difference }: Move, { kind, name }: Given): Presence {
-  const presence = presenceIn(after.surface, kind, name);
-  const doubt = difference.unsure.find(({ symbol }) => symbol.id === `${kind}:${name}`);
-  return presence.status === 'absent' && doubt ? { status: 'unknown', why: doubt.why } : presence;
-}
-
 function droppedSwitches(move: Move, install: Install): Remark[] {
   return givenBy(install).flatMap((given): Remark[] => {
     const was = presenceIn(move.before.surface, given.kind, given.name);
-    const is = presenceAfter(move, given);
+    const is = presenceIn(move.after.surface, given.kind, given.name);
     if (was.status !== 'present' || is.status === 'present') return [];
     const remark = deadSwitch(move, install, given, was.symbol);
     if (is.status === 'absent') return [remark];
@@ -80,7 +73,8 @@ export function deadSwitch(move: Move, install: Install, given: Given, symbol: S
 
 /** A variable or a setting that nothing reads does not stop a controller, so it only warns. */
 function droppedSettings(move: Move, install: Install): Remark[] {
-  return move.difference.removed.flatMap((symbol): Remark[] => {
+  const { removed, unsure } = move.difference;
+  return [...removed.map((symbol) => ({ symbol, why: undefined })), ...unsure].flatMap(({ symbol, why }): Remark[] => {
     if ((symbol.kind !== 'env' && symbol.kind !== 'field') || !valueIn(install, symbol)) return [];
     const name = lastName(symbol);
     const place = placeInValues(install, name);
@@ -90,7 +84,11 @@ function droppedSettings(move: Move, install: Install): Remark[] {
     );
     if (!place || hasMoved) return [];
     const replacement = replacementOf(move, symbol, symbol.name);
-    const message = `${releaseName(move.after)} no longer reads ${named(symbol)}. ${replacement ? `Use ${named(replacement)}.` : 'Remove it, and check what it did for you.'}`;
+    const remedy = replacement ? `Use ${named(replacement)}.` : 'Remove it, and check what it did for you.';
+    const message =
+      why === undefined
+        ? `${releaseName(move.after)} no longer reads ${named(symbol)}. ${remedy}`
+        : `${releaseName(move.after)} is no longer seen to read ${named(symbol)}, but ${why}. Check its release notes.`;
     const rename = replacement && symbol.kind === 'env' ? { from: name, to: replacement.name } : undefined;
     return [
       {

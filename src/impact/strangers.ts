@@ -10,15 +10,13 @@ import { deadKey } from './keys.js';
 import { isKey, owns } from './ownership.js';
 import { isRead, keyReader } from './reading.js';
 import type { Remark } from './renames.js';
-import { deadSwitch, givenBy, presenceAfter } from './settings.js';
+import { deadSwitch, givenBy } from './settings.js';
 import type { Move, Version } from './types.js';
 import { named, placeInValues, releaseName, upstreamOf } from './wording.js';
 
 export interface Stranger {
   kind: 'annotation' | 'flag' | 'gate';
   name: string;
-  /** Why the release may have it after all. */
-  doubt: string | undefined;
   /** Where the repository writes it for the controller to read. */
   places: Place[];
   /** What another release has under the name. */
@@ -37,7 +35,6 @@ export function strangeKeys(version: Version, uses: readonly KeyUse[]): Stranger
     .map(([name, ofKey]) => ({
       kind: 'annotation',
       name,
-      doubt: doubtOf(reader(name)),
       places: ofKey
         .filter(({ value, renderedBy }) => value !== undefined && !renderedBy)
         .map(({ file, line }) => ({ file, line })),
@@ -70,7 +67,6 @@ export function strangeSwitches({ surface, installs }: Version): Stranger[] {
       return [
         {
           ...given,
-          doubt: doubtOf(presence),
           places: [place],
           symbolIn,
           dead: (move, symbol) => [deadSwitch(move, install, given, symbol)],
@@ -94,7 +90,9 @@ export function droppedRemarks(
 ): Remark[] {
   const remarks = stranger.dead(move, symbol, staysBehind);
   const { kind, name } = stranger;
-  const doubt = kind === 'annotation' ? stranger.doubt : doubtOf(presenceAfter(move, { kind, name }));
+  const doubt = doubtOf(
+    kind === 'annotation' ? keyReader(move.after)(name) : presenceIn(move.after.surface, kind, name),
+  );
   if (doubt === undefined)
     return remarks.map((remark) => ({ ...remark, message: `${remark.message} It was dropped ${when}.` }));
   const message =

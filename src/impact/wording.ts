@@ -1,5 +1,6 @@
 import type { Finding, Place } from '../core/finding.js';
 import { sourceLink } from '../source/link.js';
+import { fieldPath } from '../surface/presence.js';
 import type { SurfaceSymbol } from '../surface/types.js';
 import type { Install, Version } from './types.js';
 
@@ -13,14 +14,10 @@ export function releaseName({ chart, ref }: Pick<Version, 'chart' | 'ref'>): str
   return `${chart} ${ref}`;
 }
 
-/** "--log-format" or "the feature gate Retry". A config file knows nothing of the Go type in front of a field. */
+/** "--log-format" or "the feature gate Retry". */
 export function named({ kind, name }: Pick<SurfaceSymbol, 'kind' | 'name'>): string {
   if (kind === 'flag') return `--${name}`;
   return [KINDS[kind], kind === 'field' ? fieldPath(name) : name].filter(Boolean).join(' ');
-}
-
-export function fieldPath(name: string): string {
-  return name.slice(name.indexOf('.') + 1);
 }
 
 /** Where a release has a symbol. A line of another module has no link. */

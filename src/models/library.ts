@@ -82,6 +82,12 @@ export const KINGPIN_PACKAGE = /kingpin/;
 export const URFAVE_PACKAGE = /urfave\/cli/;
 export const VIPER_PACKAGE = /\/(?:viper|koanf(?:\/v\d+)?)$/;
 
+/** Libraries that are not modelled, and take the names of flags and variables from a struct or a text. */
+export const MAKES_UP_FLAGS =
+  /^github\.com\/(?:alexflint\/go-arg|traefik\/paerser|containous\/flaeg|ardanlabs\/conf|(?:octago|urfave)\/sflags|docopt\/docopt[-.]go|cristalhq\/aconfig|itzg\/go-flagsfiller|mkideal\/cli)(?=\/|$)/;
+/** Calls by which a library reads a variable for each flag or setting. */
+export const MAKES_UP_VARIABLES = /\.(?:AutomaticEnv|DefaultEnvars|WithEnvVar\w*)\(|\benv\.Provider\w*\(/;
+
 export const STAGED_GATES = /^go\.opentelemetry\.io\/collector\/featuregate$/;
 
 /** The calls and fields by which code sets a setting, and what names the thing that they belong to. */

@@ -29,6 +29,8 @@ interface Filled {
 }
 
 const DEEPEST_GROUP = 3;
+/** go-arg's `arg:"-l,--log-level,env:LOG_LEVEL"`. */
+const IN_ARG_TAG = { flag: /(?:^|,) *--([^,]+)/, env: /(?:^|,) *env:([^,]+)/ };
 
 /** Settings that are declared by the fields of a struct and their tags. */
 export class TaggedSettings {
@@ -125,6 +127,8 @@ function nameIn({ source, prefix }: Filled, field: Field): string {
 }
 
 function nameInTag(field: Field, source: Source): string {
+  const inList = IN_ARG_TAG[source].exec(tagValue(field, 'arg') ?? '')?.[1];
+  if (inList) return inList;
   const [name = ''] = firstTag(field, SETTING_TAGS[source])?.split(',') ?? [];
   return name === tagValue(field, 'envconfig') ? name.toUpperCase() : name;
 }

@@ -1,7 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Host } from '../host/host.js';
 import { presenceIn, sortOf, sweptDomain } from './presence.js';
 import { renames } from './renames.js';
-import type { Gap, Surface, SurfaceDifference, SurfaceSymbol } from './types.js';
+import type { Gap, Release, Surface, SurfaceDifference, SurfaceSymbol } from './types.js';
+
+const FEWEST_FLAGS = 4;
+
+/** Looks beyond the newer surface before it calls a symbol removed, unless another clearly takes its place. */
+export async function releaseDifference(host: Host, before: Release, after: Release): Promise<SurfaceDifference> {
+  const difference = surfaceDifference(before.surface, after.surface);
+  const lost = difference.removed.filter(({ id }) => !difference.renamed.some(({ from }) => from === id));
+  if (lost.length === 0) return difference;
+  const { doubtsAbout } = await import('./hiding-places.js');
+  return surfaceDifference(before.surface, { ...after.surface, doubts: await doubtsAbout(host, lost, before, after) });
+}
 
 export function surfaceDifference(before: Surface, after: Surface): SurfaceDifference {
   const [older, newer] = [byId(before), byId(after)];
@@ -25,8 +37,12 @@ export function surfaceDifference(before: Surface, after: Surface): SurfaceDiffe
 /** Where a symbol of the older release may be now. A library that added flags beside the old one is no such place. */
 function hidingPlaces(before: Surface, after: Surface): Gap[] {
   const adders = (after.flagAdders ?? []).filter((name) => !before.flagAdders?.includes(name));
+  const flagsOf = ({ symbols }: Surface): number => symbols.filter(({ kind }) => kind === 'flag').length;
+  const hasLostMost = flagsOf(before) >= FEWEST_FLAGS && flagsOf(after) * 2 < flagsOf(before);
+  const unknownWay: Gap = { name: 'its way to define flags', why: 'most of them are no longer found', kinds: ['flag'] };
   return [
     ...after.gaps,
+    ...(hasLostMost ? [unknownWay] : []),
     ...adders.map((name): Gap => ({ name, why: 'it is newly called, and may add the flag', kinds: ['flag'] })),
   ];
 }

@@ -166,7 +166,7 @@ function callOf(expr: CallStep['callee']): CallStep | undefined {
 /** Fields that a library fills from the command line or the environment. */
 function tagged(scan: Scan): Sighting[] {
   const { types, domain } = scan.engine;
-  const tags = [...SETTING_TAGS.flag, ...SETTING_TAGS.env, ...SETTING_TAGS.default, 'help', 'split_words'];
+  const tags = [...SETTING_TAGS.flag, ...SETTING_TAGS.env, ...SETTING_TAGS.default, 'arg', 'help', 'split_words'];
   return scan.types(new RegExp(`[\` ](?:${tags.join('|')}):"`)).flatMap((declaration) => {
     const type = types.declared(declaration);
     const site = { file: declaration.file, offset: declaration.syntax.start };

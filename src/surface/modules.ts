@@ -1,7 +1,8 @@
-import { uniqueBy } from '../core/values.js';
+import { unique, uniqueBy } from '../core/values.js';
 import { likelyName, looksLike, type Program } from '../go/index.js';
-import { LIBRARY_FLAGS, SHARED_HOSTS } from '../models/library.js';
+import { LIBRARY_FLAGS, MAKES_UP_FLAGS, SHARED_HOSTS } from '../models/library.js';
 import type { ModuleVersion } from '../source/files.js';
+import type { Gap } from './types.js';
 
 /** The modules that hold a part of the controller's own logic: those of its makers, or of its name, that it runs. */
 export function ownModules(program: Program): ModuleVersion[] {
@@ -9,7 +10,7 @@ export function ownModules(program: Program): ModuleVersion[] {
     file.imports.filter(({ path }) => looksLike('controllerPackage', path)).map(({ path }) => ({ path, file })),
   );
   const modules = uniqueBy(imports, ({ path }) => path).flatMap(({ path, file }) => {
-    const module = program.moduleOf(path, file);
+    const module = program.placeElsewhere(path, file)?.module;
     const own = program.modulePathOf(file);
     return module && !looksLike('clientPackage', module.path) && areRelated(module.path, own) ? [module] : [];
   });
@@ -24,7 +25,18 @@ export function libraryFlags(program: Program): string[] {
   );
 }
 
-function areRelated(module: string, own: string): boolean {
+/** A library that makes up flags and variables from the fields of a struct may have any. */
+export function unreadSettings({ files }: Program): Gap[] {
+  const importers = files.filter(({ imports }) => imports.some(({ path }) => MAKES_UP_FLAGS.test(path)));
+  const paths = importers.flatMap(({ path, imports }) => (looksLike('tooling', path) ? [] : imports));
+  return unique(paths.flatMap(({ path }) => MAKES_UP_FLAGS.exec(path)?.[0] ?? [])).map((name) => ({
+    name,
+    why: 'it makes up flags and variables, which are not all known',
+    kinds: ['flag', 'env'],
+  }));
+}
+
+export function areRelated(module: string, own: string): boolean {
   const isNamesake = likelyName(module).length > 3 && likelyName(own).startsWith(likelyName(module));
   return isNamesake || (makerOf(module) !== undefined && makerOf(module) === makerOf(own));
 }

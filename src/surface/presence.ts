@@ -20,6 +20,12 @@ export function presenceIn(surface: Surface, sort: Sort, name: string): Presence
   if (symbol) return { status: 'present', symbol };
   const gap = surface.gaps.find((each) => mayHide(each, sort));
   if (gap) return { status: 'unknown', why: `${gap.name} was not read: ${gap.why}` };
+  const doubt = surface.doubts?.find(
+    ({ symbol: old }) => sortOf(old) === sort && (isNamed(old, name) || covers(old, name)),
+  );
+  if (doubt) return { status: 'unknown', why: doubt.why };
+  const kin = sort === 'field' ? symbols.find((each) => mayHoldField(each.name, name)) : undefined;
+  if (kin) return { status: 'unknown', why: `${kin.id} may be it` };
   const stray = strayFor(surface, sort, name);
   return stray === undefined ? { status: 'absent' } : { status: 'unknown', why: `the source still has "${stray}"` };
 }
@@ -39,6 +45,16 @@ export function covers({ name: family }: Pick<SurfaceSymbol, 'name'>, name: stri
 export function splitKey(key: string): [domain: string, suffix: string] {
   const at = key.indexOf('/');
   return [key.slice(0, Math.max(at, 0)), key.slice(at + 1)];
+}
+
+/** A config file knows nothing of the Go type in front of a field. */
+export function fieldPath(name: string): string {
+  return name.slice(name.indexOf('.') + 1);
+}
+
+/** The same path under another type or in other letters, or a section of it whose fields are not known. */
+function mayHoldField(holder: string, name: string): boolean {
+  return `${fieldPath(name)}.`.toLowerCase().startsWith(`${fieldPath(holder)}.`.toLowerCase());
 }
 
 function isNamed({ name, shorthand, negatable }: SurfaceSymbol, wanted: string): boolean {
@@ -66,7 +82,7 @@ function isUnderOtherDomain(key: string, symbols: readonly SurfaceSymbol[]): boo
 function strayFor({ strays, symbols }: Surface, sort: Sort, name: string): string | undefined {
   const spelled = (...words: string[]): string | undefined => words.find((word) => strays.includes(word));
   const stem = name.replace(/\*$/, '');
-  if (sort === 'field') return undefined;
+  if (sort === 'field') return spelled(fieldPath(name), name.slice(name.lastIndexOf('.') + 1));
   const names = symbols.filter((symbol) => sortOf(symbol) === sort).map((symbol) => symbol.name);
   const whole = [stem, ...(sort === 'flag' ? [stem.replace(/^no-/, '')] : [])].filter((word) => !names.includes(word));
   const inParts = Array.from(stem.matchAll(/[-_.]/g), ({ index }) => index)

@@ -8,7 +8,7 @@ import { configTasks } from './config-files.js';
 import { flagAddersIn, flagTasks, normalisedFlags } from './flags.js';
 import { gatesInDefault, gateTasks } from './gates.js';
 import { keyTasks } from './keys.js';
-import { libraryFlags, ownModules } from './modules.js';
+import { libraryFlags, ownModules, unreadSettings } from './modules.js';
 import { sortOf, splitKey } from './presence.js';
 import { Scan, type Sighting } from './scan.js';
 import type { Surface, SurfaceSymbol } from './types.js';
@@ -55,7 +55,14 @@ export async function readSurface(
   const strays = unique([...wordsIn(program), ...libraryFlags(program), ...normalisedFlags(program, symbols)]);
   const flagAdders = await run(() => flagAddersIn(scan));
   return {
-    surface: { symbols, gaps: scan.gaps, strays, flagAdders, follows: ownModules(program), lacks },
+    surface: {
+      symbols,
+      gaps: [...scan.gaps, ...unreadSettings(program)],
+      strays,
+      flagAdders,
+      follows: ownModules(program),
+      lacks,
+    },
     trees: parsed.isWorthStoring ? parsed.packed() : undefined,
   };
 }

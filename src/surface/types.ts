@@ -1,4 +1,5 @@
 import type { InputSymbol, SourceLine } from '../derive/types.js';
+import type { SourceFiles } from '../source/files.js';
 
 /** Something that a controller reads: a key, a flag, a gate, a variable, or a `field` of a config file. */
 export interface SurfaceSymbol extends Omit<InputSymbol, 'object' | 'why' | 'at'> {
@@ -42,6 +43,19 @@ export interface Surface {
   strays: string[];
   /** The functions of other modules that add flags, which are not among the symbols. */
   flagAdders?: string[];
+  /** What only the comparison with an older release shows that it may still have. */
+  doubts?: Doubt[];
+}
+
+/** A symbol of an older release that was not found, and why it may be there all the same. */
+export interface Doubt {
+  symbol: SurfaceSymbol;
+  why: string;
+}
+
+export interface Release {
+  files: SourceFiles;
+  surface: Surface;
 }
 
 export interface SurfaceDifference {
@@ -53,7 +67,7 @@ export interface SurfaceDifference {
   /** Ids in `removed`, each with the id in the newer release that takes its place. */
   renamed: { from: string; to: string }[];
   /** Not found in the newer release, which may still have them. */
-  unsure: { symbol: SurfaceSymbol; why: string }[];
+  unsure: Doubt[];
   /** Of the newer release. */
   gaps: Gap[];
 }

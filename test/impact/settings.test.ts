@@ -1,3 +1,4 @@
+import { moveOf } from '../../src/impact/reading.js';
 import { missesFlags, settingRemarks } from '../../src/impact/settings.js';
 import { surfaceDifference } from '../../src/surface/difference.js';
 import { brief, install, move, symbol, version } from './support.js';
@@ -21,7 +22,7 @@ test('a flag that may have moved into a library only warns', () => {
   const { before, after } = move(['flag:legacy'], [], { installs: [install({ args: ['--legacy'] })] });
   after.surface.flagAdders = ['example.org/outside.AddFlags'];
   const difference = surfaceDifference(before.surface, after.surface);
-  expect(brief(settingRemarks({ before, after, difference }))).toEqual(['warning setting-dropped values.yaml:1']);
+  expect(brief(settingRemarks(moveOf(before, after, difference)))).toEqual(['warning setting-dropped values.yaml:1']);
 });
 
 test('a flag that may hide in what was not read only warns', () => {

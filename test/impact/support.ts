@@ -1,5 +1,6 @@
 import { containersIn } from '../../src/chart/controller.js';
 import { holdingsOf } from '../../src/impact/holdings.js';
+import { moveOf } from '../../src/impact/reading.js';
 import { surfaceDifference } from '../../src/surface/difference.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
 
@@ -38,7 +39,7 @@ export function version(ref, symbols, { installs = [install()], gaps = [] } = {}
 
 export function move(was, is, options = {}, olderOptions = { installs: options.installs }) {
   const [before, after] = [version('v1', was, olderOptions), version('v2', is, options)];
-  return { before, after, difference: surfaceDifference(before.surface, after.surface) };
+  return moveOf(before, after, surfaceDifference(before.surface, after.surface));
 }
 
 export const holdings = (files) => holdingsOf(memoryTree(files));

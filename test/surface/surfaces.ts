@@ -1,4 +1,4 @@
-import { surfaceDifference } from '../../src/surface/difference.js';
+import { releaseDifference } from '../../src/surface/difference.js';
 import { surfaceOf } from '../../src/surface/surface.js';
 import { controller, host } from '../derive/controller.js';
 
@@ -17,12 +17,16 @@ export async function listed(code, files = {}) {
 }
 
 /** Compares the code with the first of each `«before|after»` to the code with the second. */
-export async function bumped(code, files = {}) {
-  const at = (side) => {
+export async function bumped(code, files = {}, fetcher = host) {
+  const at = async (side) => {
     const chosen = (text) => text.replace(/«([^|»]*)\|([^»]*)»/g, side);
-    return surface(chosen(code), Object.fromEntries(Object.entries(files).map(([path, text]) => [path, chosen(text)])));
+    const source = controller(
+      chosen(code),
+      Object.fromEntries(Object.entries(files).map(([path, text]) => [path, chosen(text)])),
+    );
+    return { files: source, surface: await surfaceOf(fetcher, source) };
   };
-  return surfaceDifference(await at('$1'), await at('$2'));
+  return releaseDifference(fetcher, await at('$1'), await at('$2'));
 }
 
 export const ids = (symbols) => symbols.map(({ id }) => id);

@@ -8,7 +8,7 @@ import { openRelease, versionOf, type Located } from './upstream.js';
 
 /** The newest release that is seen to have had a name, and the oldest after it that is seen not to. */
 export interface Drop {
-  last: Version;
+  last: Version & Located;
   by: string;
   /** Whether no release lies between the two. */
   isExact: boolean;
@@ -19,7 +19,7 @@ const STRIDE = 4;
 
 export class Past {
   /** By how many releases they lie back. Undefined for one that cannot be read. */
-  private readonly seen = new Map<number, Version | undefined>();
+  private readonly seen = new Map<number, (Version & Located) | undefined>();
   private tags: string[] | undefined;
 
   constructor(
@@ -49,7 +49,7 @@ export class Past {
     return last && { last, by, isExact: far - near === 1 && (near === 0 || this.seen.get(near) !== undefined) };
   }
 
-  private async at(back: number, tags: readonly string[]): Promise<Version | undefined> {
+  private async at(back: number, tags: readonly string[]): Promise<(Version & Located) | undefined> {
     if (this.seen.has(back) || this.seen.size >= MOST_RELEASES) return this.seen.get(back);
     try {
       const release = await openRelease(this.host, this.located.chart, this.located.source, tags[back - 1] ?? '');

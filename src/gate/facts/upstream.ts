@@ -7,9 +7,11 @@ import { CannotRun } from '../../core/cannot-run.js';
 import { unique } from '../../core/values.js';
 import type { Host } from '../../host/host.js';
 import { withoutLogins } from '../../host/urls.js';
-import type { Install, Version } from '../../impact/types.js';
+import { moveOf } from '../../impact/reading.js';
+import type { Install, Move, Version } from '../../impact/types.js';
 import type { Revision, SourceFiles } from '../../source/files.js';
 import { listTags, openCommit, resolveRevision } from '../../source/source.js';
+import { releaseDifference } from '../../surface/difference.js';
 import { surfaceOf } from '../../surface/surface.js';
 import type { Deployment, Hints } from './deployments.js';
 
@@ -60,13 +62,18 @@ export async function openRelease(host: Host, chart: string, source: string, ref
   return { ...revision, chart, source, fetcher: host, files: await openCommit(host, source, revision) };
 }
 
-export async function versionOf(
-  host: Host,
-  { files, fetcher, ...located }: Located,
-  installs: Install[],
-): Promise<Version> {
+export async function versionOf(host: Host, located: Located, installs: Install[]): Promise<Version & Located> {
   host.progress(`Reading ${located.chart} ${located.ref}`);
-  return { ...located, source: withoutLogins(located.source), surface: await surfaceOf(fetcher, files), installs };
+  return {
+    ...located,
+    source: withoutLogins(located.source),
+    surface: await surfaceOf(located.fetcher, located.files),
+    installs,
+  };
+}
+
+export async function moveBetween(before: Version & Located, after: Version & Located): Promise<Move> {
+  return moveOf(before, after, await releaseDifference(after.fetcher, before, after));
 }
 
 /** A chart is a stranger's. What it names must not open private code, by a login or from the cache, to a pull request. */

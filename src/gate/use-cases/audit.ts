@@ -6,13 +6,12 @@ import type { Host } from '../../host/host.js';
 import { droppedRemarks, strangeKeys, strangeSwitches, unknownRemarks, type Stranger } from '../../impact/strangers.js';
 import type { Version } from '../../impact/types.js';
 import type { Pin } from '../../pins/pin.js';
-import { surfaceDifference } from '../../surface/difference.js';
 import type { Tree } from '../../tree/tree.js';
 import { hintsFor } from '../facts/deployments.js';
 import { Past } from '../facts/past.js';
 import { everyPin, pinText } from '../facts/pinned.js';
 import { Surroundings } from '../facts/surroundings.js';
-import { locate, versionOf } from '../facts/upstream.js';
+import { locate, moveBetween, versionOf, type Located } from '../facts/upstream.js';
 import { orCouldNotRun, type Audited, type Outcome } from '../report.js';
 import { conclude, Examination, examinedOf } from '../verdicts/review-report.js';
 
@@ -76,7 +75,7 @@ async function auditVersion(
 /** A library's flag is in no surface, so only what an earlier release is seen to have had can be an error. */
 async function judge(
   found: Audit,
-  after: Version,
+  after: Version & Located,
   stranger: Stranger,
   past: Past,
   staysBehind: boolean,
@@ -88,7 +87,7 @@ async function judge(
     return;
   }
   const { last: before, by, isExact } = drop;
-  const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
+  const move = await moveBetween(before, after);
   found.add(
     droppedRemarks(move, stranger, symbol, isExact ? `in ${by}` : `after ${before.ref}, by ${by}`, staysBehind),
   );

@@ -12,14 +12,13 @@ import { settingRemarks } from '../../impact/settings.js';
 import type { Move } from '../../impact/types.js';
 import { ignoredValues, refusedBySchema } from '../../impact/values.js';
 import type { Pin } from '../../pins/pin.js';
-import { surfaceDifference } from '../../surface/difference.js';
 import { readText, type Tree } from '../../tree/tree.js';
 import { movedPins, type MovedPin } from '../facts/bumps.js';
 import { hintsFor, type Deployment } from '../facts/deployments.js';
 import { compareOutcomes } from '../facts/outcomes.js';
 import { everyPin, pinText } from '../facts/pinned.js';
 import { Surroundings } from '../facts/surroundings.js';
-import { locate, versionOf } from '../facts/upstream.js';
+import { locate, moveBetween, versionOf } from '../facts/upstream.js';
 import { orCouldNotRun, type Bump, type Outcome } from '../report.js';
 import { conclude, Examination, examinedOf } from '../verdicts/review-report.js';
 
@@ -95,7 +94,7 @@ async function reviewBump(around: Surroundings, found: Review, pins: readonly Mo
   const [was, is] = located;
   if (!was || !is) return;
   const [before, after] = [await versionOf(host, was, old), await versionOf(host, is, now)];
-  const move = { before, after, difference: surfaceDifference(before.surface, after.surface) };
+  const move = await moveBetween(before, after);
   found.noteSource(after);
   found.summary.refs = { from: was.ref, to: is.ref };
   found.release = `${was.commit}..${is.commit}`;

@@ -115,8 +115,8 @@ export class Program {
   }
 
   /** The other module that an import is in, vendored or not. */
-  moduleOf(path: string, from: GoFile): ModuleVersion | undefined {
-    return this.localPackage(path, from) ? undefined : this.modules.locateElsewhere(path, from.pkg.directory)?.module;
+  placeElsewhere(path: string, from: GoFile): ReturnType<Modules['locateElsewhere']> {
+    return this.localPackage(path, from) ? undefined : this.modules.locateElsewhere(path, from.pkg.directory);
   }
 
   modulePathOf({ pkg }: GoFile): string {
