@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import type { Outcome } from '../gate/report.js';
-import { unifiedDiff } from '../report/diff.js';
+import { patchable, unifiedDiff } from '../report/diff.js';
 import { reviewHeadline, reviewMarkdown } from '../report/review-markdown.js';
 import { reviewText } from '../report/review-text.js';
 import { subjectsOf } from '../report/review.js';
@@ -12,12 +11,11 @@ import type { ExitCode, Terminal } from './terminal.js';
 export function printReview(terminal: Terminal, outcome: Outcome, command: string, all = false): ExitCode {
   const { report, edits } = outcome;
   const { format, colour } = terminal;
-  // One file that `git apply` cannot match would make it refuse all the others.
-  const unfit = edits.filter(({ original }) => original && !isUtf8(original));
-  const patch = unifiedDiff(edits.filter((edit) => !unfit.includes(edit))) || undefined;
+  const { fit, unfit } = patchable(edits);
+  const patch = unifiedDiff(fit) || undefined;
   if (format === 'json' || format === 'sarif') return printReport(terminal, { ...report, patch });
   if (format === 'patch') {
-    for (const { path } of unfit)
+    for (const path of unfit)
       terminal.host.progress(`${path} is not UTF-8, so no patch fits it. Make its renames by hand.`);
     if (patch) terminal.print(patch.replace(/\n$/, ''));
     else if (unfit.length === 0)

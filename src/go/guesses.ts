@@ -40,7 +40,8 @@ export const GUESSES = {
   },
 
   tooling: {
-    pattern: /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata|e2e\w+|[\w-]*-sdk[\w-]*|\w*ctl|cmd\/plugin)\/|^schema\//,
+    pattern:
+      /(?:^|\/)(?:hack|docs?|scripts?|samples?|testdata|e2e\w+|[\w-]*-sdk[\w-]*|\w*ctl|kubectl-[\w-]+|cmd\/plugin)\/|^schema\//,
     takenFor: "a tool of the project or a copy of a client library, which holds none of the controller's logic",
   },
   commandLineTool: {

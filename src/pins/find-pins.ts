@@ -23,6 +23,14 @@ export function mayHoldPins(path: string): boolean {
   return PIN_FILE.test(path) && !NEVER_PIN_FILE.test(path);
 }
 
+/** Also the plain files that a generator or a template takes a version from. */
+export function mayMovePin(path: string): boolean {
+  return (
+    mayHoldPins(path) ||
+    /\.(?:env|properties|txt)$|(?:^|\/)(?:\.env\.[^/]*|[^/.]*version[^/.]*)$|\.versions?$/i.test(path)
+  );
+}
+
 interface Search {
   /** Only these charts' pins are returned, and one that cannot be read is an error. Without, it is a warning. */
   charts?: readonly string[];

@@ -15,3 +15,9 @@ export function unifiedDiff(edits: readonly FileEdit[]): string {
     })
     .join('');
 }
+
+/** The edits that `git apply` can make, and the paths of the others: one file that it cannot match fails them all. */
+export function patchable(edits: readonly FileEdit[]): { fit: FileEdit[]; unfit: string[] } {
+  const fit = edits.filter(({ original }) => !original || isUtf8(original));
+  return { fit, unfit: edits.filter((edit) => !fit.includes(edit)).map(({ path }) => path) };
+}

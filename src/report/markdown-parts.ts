@@ -6,7 +6,7 @@ import type { Change, LedgerSummary, Report } from '../gate/report.js';
 import type { FileEdit } from '../tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
 import { coverageText } from './coverage.js';
-import { unifiedDiff } from './diff.js';
+import { patchable, unifiedDiff } from './diff.js';
 import {
   asManyAsFit,
   code,
@@ -145,7 +145,7 @@ export function patchOf(edits: readonly FileEdit[], what = 'The ledger change', 
   const patch = unifiedDiff(edits);
   const block = fenced(patch, 'diff');
   // Markdown ends a line at a lone carriage return, and git does not.
-  if (Buffer.byteLength(block) > BYTES.patch || /\r(?!\n)/.test(patch)) {
+  if (Buffer.byteLength(block) > BYTES.patch || /\r(?!\n)/.test(patch) || patchable(edits).unfit.length > 0) {
     return `${what} does not fit here. \`pinledger ${command}\` writes it.`;
   }
   return folded(`${what}, as a patch for <code>git apply</code>`, block, isShort(patch));

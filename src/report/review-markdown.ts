@@ -1,6 +1,6 @@
 import { count, listed } from '../core/words.js';
 import type { Audited, Bump, Outcome, Report } from '../gate/report.js';
-import { unifiedDiff } from './diff.js';
+import { patchable, unifiedDiff } from './diff.js';
 import { BYTES, type LinkTo } from './markdown-parts.js';
 import { asManyAsFit, code, fenced, folded, item, link, literal, paragraphs, text } from './markdown-text.js';
 import { grouped, NO_BUMP, placeText, subjectsOf, summaryOf, tally, titleOf, type Group } from './review.js';
@@ -34,15 +34,18 @@ export function reviewMarkdown(
     item('-', `**${literal(titleOf(each))}**: ${literal(summaryOf(each, report))}`),
   );
   const [notices, others] = [items(true), subjects.flatMap(otherItems)];
-  const patch = unifiedDiff(edits);
+  const { fit, unfit } = patchable(edits);
+  const patch = unifiedDiff(fit);
   return paragraphs(
     list(charts, SHARE.charts),
     items(false).length > 0 && paragraphs('#### What it means here', list(items(false), SHARE.findings)),
     edits.length > 0 && howToFix,
-    // Half a patch does not apply.
-    edits.length > 0 &&
+    unfit.length > 0 && `No patch fits a file that is not UTF-8: ${listed(unfit.map(code), MOST_PLACES)}.`,
+    // Half a patch does not apply, and Markdown ends a line at a lone carriage return.
+    fit.length > 0 &&
+      !/\r(?!\n)/.test(patch) &&
       Buffer.byteLength(patch) <= SHARE.patch * scale &&
-      folded(`Renames in ${count(edits.length, 'file')}`, fenced(patch, 'diff')),
+      folded(`Renames in ${count(fit.length, 'file')}`, fenced(patch, 'diff')),
     notices.length > 0 && folded(count(notices.length, 'remark'), list(notices, SHARE.notices)),
     others.length > 0 && folded('What else changed, and what was not read', list(others, SHARE.others)),
   );

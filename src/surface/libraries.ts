@@ -3,11 +3,12 @@ import { posix } from 'node:path';
 import { CannotRun } from '../core/cannot-run.js';
 import { groupBy } from '../core/values.js';
 import { Analyser } from '../derive/analyser.js';
-import { likelyName, looksLike, type GoFile, type Program } from '../go/index.js';
+import { likelyName, type GoFile, type Program } from '../go/index.js';
 import type { Host } from '../host/host.js';
 import { isStandard } from '../models/library.js';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
 import { openModule } from '../source/module.js';
+import { controllerFiles } from './controller-files.js';
 import { areRelated } from './modules.js';
 import { wordsIn } from './words.js';
 
@@ -26,18 +27,16 @@ export interface LibraryUse {
 const MEMBER = /\b(\w+)\.([A-Z]\w*)(?=[([{])|\b(?:var \w+ |new\(|^\t\w* *)\*?(\w+)\.([A-Z]\w*)(?![\w.])/gm;
 
 export function libraryUses(program: Program): LibraryUse[] {
-  return program.files
-    .filter(({ path }) => !looksLike('tooling', path))
-    .flatMap((file) => {
-      const named = groupBy([...file.text.matchAll(MEMBER)], (match) => match[1] ?? match[3]);
-      return file.imports.flatMap(({ path, alias }) => {
-        const place = isStandard(path) ? undefined : program.placeElsewhere(path, file);
-        if (!place) return [];
-        const names = named.get(alias ?? likelyName(path))?.map((match) => match[2] ?? match[4]) ?? [];
-        const members = ['init', ...names].map((name) => `${path}.${name ?? ''}`);
-        return { file, path, ...place, members, isRelated: areRelated(place.module.path, program.modulePathOf(file)) };
-      });
+  return controllerFiles(program).flatMap((file) => {
+    const named = groupBy([...file.text.matchAll(MEMBER)], (match) => match[1] ?? match[3]);
+    return file.imports.flatMap(({ path, alias }) => {
+      const place = isStandard(path) ? undefined : program.placeElsewhere(path, file);
+      if (!place) return [];
+      const names = named.get(alias ?? likelyName(path))?.map((match) => match[2] ?? match[4]) ?? [];
+      const members = ['init', ...names].map((name) => `${path}.${name ?? ''}`);
+      return { file, path, ...place, members, isRelated: areRelated(place.module.path, program.modulePathOf(file)) };
     });
+  });
 }
 
 /** The words of the packages that are used, all of one module, and of those that they import from it. */

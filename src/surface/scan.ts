@@ -25,6 +25,7 @@ import {
 } from '../go/index.js';
 import { ControllerDomain } from '../models/controller-domain.js';
 import { isStandard } from '../models/library.js';
+import { controllerFiles } from './controller-files.js';
 import { Speller } from './spelling.js';
 import { ALL_KINDS, type Gap, type SurfaceSymbol } from './types.js';
 
@@ -42,11 +43,13 @@ export class Scan {
   readonly engine: Evaluator<ControllerDomain>;
   readonly chains: CallChains;
   readonly speller: Speller;
+  private readonly files: GoFile[];
   private readonly missed: Gap[] = [];
   private readonly flows = new Map<Declaration, Flows>();
 
   constructor(private readonly analyser: Analyser) {
     this.engine = new Evaluator(analyser.typing, (engine) => new ControllerDomain(engine), true);
+    this.files = controllerFiles(analyser.program);
     this.chains = new CallChains(this.engine);
     this.speller = new Speller(this.engine, this.chains);
   }
@@ -136,8 +139,8 @@ export class Scan {
           (section) => keywords.includes(section.keyword) && isWanted(section) && pattern.test(file.textOf(section)),
         )
         .flatMap((section) => this.parsed(file.declarations(section)));
-    return this.analyser.program.files
-      .filter(({ path, text }) => !looksLike('tooling', path) && inFile.test(text))
+    return this.files
+      .filter(({ text }) => inFile.test(text))
       .flatMap(declared)
       .filter(({ syntax }) => pattern.test(syntax.text));
   }

@@ -53,3 +53,11 @@ test("a repository's text stays text", () => {
   expect(reviewMarkdown(hostile, { howToFix: '' })).not.toMatch(/(?<!\\)<(img|b)>|@octocat|\[x\]\(/);
   expect(text(hostile, true)).not.toContain('\u001b');
 });
+
+test('the patch in Markdown leaves out a file that is not UTF-8, and names it', () => {
+  const given = outcome([finding('It is gone.')]);
+  given.edits.push({ path: 'wide.yaml', before: 'a\n', after: 'b\n', original: Buffer.from('\ufeffa\n', 'utf16le') });
+  const markdown = reviewMarkdown(given, { howToFix: 'Fix it.' });
+  expect(markdown).toMatch(/not UTF-8: `wide.yaml`[^]*Renames in 1 file[^]*\+\+\+ b\/a.yaml/);
+  expect(markdown).not.toContain('b/wide.yaml');
+});

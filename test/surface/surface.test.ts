@@ -3,7 +3,7 @@ import { surfaceOf } from '../../src/surface/surface.js';
 import { sourceOf } from '../derive/controller.js';
 import { serve } from '../support/loopback.js';
 import { testHost } from '../support/scratch.js';
-import { ids } from './surfaces.js';
+import { ids, surface } from './surfaces.js';
 
 const CORE = {
   'go.mod': 'module example.org/scaler\n',
@@ -42,4 +42,18 @@ test('follows the module that holds the logic, also where that could not be fetc
     module: 'example.org/scaler@v1.0.0',
     at: [{ file: 'controllers/evict.go', line: 3 }],
   });
+});
+
+test('leaves out a package that only a command-line tool imports', async () => {
+  const reader = (name) =>
+    `package ${name}\nimport "os"\nfunc F() string { return os.Getenv("${name.toUpperCase()}") }`;
+  const program = (...names) => `package main\n${names.map((name) => `import _ "example.com/c/${name}"\n`).join('')}`;
+  const files = {
+    'shared/f.go': reader('shared'),
+    'checker/f.go': reader('checker'),
+    'unused/f.go': reader('unused'),
+    'cmd/tollctl/main.go': program('shared', 'checker'),
+    'cmd/toll/main.go': program('shared'),
+  };
+  expect(ids((await surface('', files)).symbols)).toEqual(['env:SHARED', 'env:UNUSED']);
 });

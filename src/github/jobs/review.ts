@@ -4,7 +4,7 @@ import { movedPins } from '../../gate/facts/bumps.js';
 import { everyPin } from '../../gate/facts/pinned.js';
 import { couldNotRun, type Outcome } from '../../gate/report.js';
 import type { Host } from '../../host/host.js';
-import { mayHoldPins } from '../../pins/find-pins.js';
+import { mayMovePin } from '../../pins/find-pins.js';
 import type { Review } from '../../report/assessment.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Comparison } from '../api/clone.js';
@@ -49,7 +49,7 @@ export async function reviewChange(
 async function hasBump(before: Tree, after: Tree, changed: readonly string[], blocks: boolean): Promise<boolean> {
   const config = await loadConfig(after);
   const hasPointers = config?.ledgers.some(({ pins }) => pins.length > 0);
-  if (!blocks && !hasPointers && !changed.some(mayHoldPins)) return false;
+  if (!blocks && !hasPointers && !changed.some(mayMovePin)) return false;
   const [was, is] = [await everyPin(before, config), await everyPin(after, config)];
   const isDoubtful = is.findings.some(({ file = '', severity }) => severity !== 'notice' && changed.includes(file));
   return (blocks && isDoubtful) || (await movedPins(was.pins, is.pins)).length > 0;

@@ -80,8 +80,19 @@ describe('advice', () => {
   });
 });
 
-test('a change that moves no pin in an unconfigured repository takes six calls, and no fetch', async () => {
-  const changes = { 'README.md': '1.2', [TILL]: till('shut'), '.github/workflows/ci.yml': 'version: 1.2' };
+test('a pin that a line of any wording moves is reviewed without a configuration', async () => {
+  const channel = (name, version) => ({
+    [`apps/${name}/kustomization.yaml`]: 'kind: Component\npatches: [{ path: pin.yaml }]\n',
+    [`apps/${name}/pin.yaml`]: bumps.pin(version)[APP],
+  });
+  const using = (name) => ({ 'apps/kustomization.yaml': `resources: [turnpike.yaml]\ncomponents:\n  - ${name}\n` });
+  const repository = bumps.repository({ ...channel('calm', '1.1.0'), ...channel('edge', '2.0.0'), ...using('calm') });
+  const { run } = await settled(world.propose(using('edge'), {}, repository));
+  expect(run()).toMatchObject({ output: { title: FOUND } });
+});
+
+test('a change to no file that can move a pin in an unconfigured repository takes six calls, and no fetch', async () => {
+  const changes = { 'README.md': '1.2', 'main.go': 'package main', '.github/workflows/ci.yml': 'version: 1.2' };
   const { repository, run, status } = world.propose(changes, {}, bumps.repository());
   const job = await nextCheck();
   await world.context.app.installation(1);
