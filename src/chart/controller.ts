@@ -46,20 +46,17 @@ export function findController(manifests: readonly Manifest[], hints: Controller
   throw new CannotRun('invalid-config', message);
 }
 
-/** Every container that keeps running, the likeliest to be the controller first. */
+/** Every container that keeps running, or else those that run on a schedule. The likeliest controller is first. */
 export function containersIn(manifests: readonly Manifest[], chart: string): Controller[] {
-  return manifests
-    .filter(isWorkload)
+  const installed = manifests.filter((each) => valueAt(each, 'metadata', 'annotations', 'helm.sh/hook') === undefined);
+  const lasting = installed.filter(({ kind }) => WORKLOADS.has(kind));
+  return (lasting.length > 0 ? lasting : installed.filter(({ kind }) => kind === 'CronJob'))
     .flatMap((workload) => containersOf(workload, manifests))
     .sort((a, b) => likelihood(b, chart) - likelihood(a, chart));
 }
 
-function isWorkload(manifest: Manifest): boolean {
-  return WORKLOADS.has(manifest.kind) && valueAt(manifest, 'metadata', 'annotations', 'helm.sh/hook') === undefined;
-}
-
 function containersOf(workload: Manifest, manifests: readonly Manifest[]): Controller[] {
-  const pod = valueAt(workload, 'spec', 'template');
+  const pod = valueAt(workload, 'spec', 'template') ?? valueAt(workload, 'spec', 'jobTemplate', 'spec', 'template');
   return listAt(pod, 'spec', 'containers').map((spec) => {
     const image = stringAt(spec, 'image') ?? '';
     const [name = '', digest] = image.split('@');

@@ -81,3 +81,10 @@ test.each([
 ])('the image %s has the tag %s', (image, tag, digest) => {
   expect(findController([workload('x', [`a=${image}`])], { chart: 'a' })).toMatchObject({ image, tag, digest });
 });
+
+test('a CronJob is the controller only where nothing keeps running', () => {
+  const { spec, ...rest } = workload('nightly', ['sweeper=r/sweeper:1'], { kind: 'CronJob' });
+  const cronJob = { ...rest, spec: { jobTemplate: { spec } } };
+  expect(chosen([cronJob], { chart: 'sweeper' })).toBe('nightly/sweeper');
+  expect(chosen([cronJob, workload('x', ['a=r/a:1'])], { chart: 'sweeper' })).toBe('x/a');
+});
