@@ -1,10 +1,15 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { isRecord } from '../core/values.js';
 import { withValue } from '../decision/explore/places.js';
+import type { ChartContents } from './contents.js';
 
 type Values = Record<string, unknown>;
 
 const STAND_IN = 'example';
+const REQUIREMENTS = [
+  /\brequired\s+"(?<text>[^"\n]+)"\s+\(?\$?\.Values\.(?<path>[\w.]+)/g,
+  /\.Values\.(?<path>[\w.]+)\s*\|\s*required\s+"(?<text>[^"\n]+)"/g,
+];
 
 /**
  * Renders, and where the chart refuses for want of a value, gives it a stand-in and tries again. Only a value that the
@@ -12,7 +17,7 @@ const STAND_IN = 'example';
  */
 export async function withStandIns<T>(
   given: Values,
-  defaults: () => Promise<unknown>,
+  contents: () => Promise<Pick<ChartContents, 'defaults' | 'templates'>>,
   render: (values: Values) => Promise<T>,
 ): Promise<{ values: Values; result: T }> {
   const tried = new Set<string>();
@@ -21,8 +26,9 @@ export async function withStandIns<T>(
       return { values, result: await render(values) };
     } catch (error) {
       if (!(error instanceof CannotRun) || error.code !== 'render-failed') throw error;
-      const untried = emptyPaths(await defaults()).filter((path) => !tried.has(path.join('.')));
-      const path = namedIn(error.message, untried);
+      const { defaults, templates } = await contents();
+      const untried = emptyPaths(defaults).filter((path) => !tried.has(path.join('.')));
+      const path = requiredBy(error.message, templates, untried) ?? namedIn(error.message, untried);
       if (!path) throw error;
       tried.add(path.join('.'));
       values = withValue(values, path, STAND_IN) as Values;
@@ -33,6 +39,14 @@ export async function withStandIns<T>(
 function emptyPaths(value: unknown): string[][] {
   if (!isRecord(value)) return value === null || value === '' ? [[]] : [];
   return Object.entries(value).flatMap(([key, child]) => emptyPaths(child).map((path) => [key, ...path]));
+}
+
+/** By the `required` that has this message, which need not name the value. */
+function requiredBy(message: string, templates: string, paths: readonly string[][]): string[] | undefined {
+  const required = REQUIREMENTS.flatMap((form) => [...templates.matchAll(form)]).flatMap(
+    ({ groups: { text, path } = {} }) => (text && message.includes(`: ${text}`) ? [path] : []),
+  );
+  return paths.find((path) => required.includes(path.join('.')));
 }
 
 /** By its whole path, or else by a last key that is no ordinary word, such as clusterName. */

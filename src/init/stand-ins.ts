@@ -1,9 +1,9 @@
+import { contentsOf } from '../chart/contents.js';
+import { fetchChart } from '../chart/fetch.js';
 import { withStandIns } from '../chart/stand-ins.js';
 import { install, type Installation } from '../gate/facts/installations.js';
 import type { Host } from '../host/host.js';
 import type { Pin } from '../pins/pin.js';
-import { parseYaml } from '../yaml/document.js';
-import { showChart } from './chart-facts.js';
 import { watchOf, type Draft } from './draft.js';
 
 /** The draft comes back with the stand-ins that its chart needs to render. */
@@ -14,7 +14,7 @@ export async function installWithStandIns(
 ): Promise<{ draft: Draft; installation: Installation }> {
   const { values, result } = await withStandIns(
     draft.values,
-    async () => parseYaml(await showChart(host, pin, 'values'), 'values.yaml', { allowDuplicateKeys: true })[0]?.value,
+    async () => contentsOf(await fetchChart(host, pin)),
     (values) => install(host, watchOf({ ...draft, values }), pin),
   );
   return { draft: { ...draft, values }, installation: result };

@@ -64,10 +64,11 @@ export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> 
         validate,
         values: [standIns, ...weak, given],
       });
-    const defaults = (): Promise<unknown> => Promise.resolve(contents().defaults);
-    const rendered = await withStandIns(hints.values ?? {}, defaults, (standIns) => render(standIns, values)).catch(
-      keepRefusal,
-    );
+    const rendered = await withStandIns(
+      hints.values ?? {},
+      () => Promise.resolve(contents()),
+      (standIns) => render(standIns, values),
+    ).catch(keepRefusal);
     const [manifests, standIns] = rendered instanceof CannotRun ? [undefined, {}] : [rendered.result, rendered.values];
     return {
       pin,
