@@ -23,6 +23,15 @@ export function settingOf(controller: Controller, kind: 'flag' | 'gate' | 'env',
   return asSetting(given ?? unknownArgument(words));
 }
 
+/** Every value that a setting is given, as a flag may be several. Undefined where only a cluster knows one. */
+export function valuesOf(controller: Controller, kind: 'flag' | 'gate' | 'env', name: string): string[] | undefined {
+  const setting = settingOf(controller, kind, name);
+  if (setting && 'unknown' in setting) return undefined;
+  if (kind !== 'flag') return setting ? [setting.value] : [];
+  const words = commandLineOf(controller, environmentOf(controller));
+  return unknownArgument(words) === undefined ? flagValues(words, (flag) => flag === name) : undefined;
+}
+
 /** The names of the flags and gates that the rendered controller is given. */
 export function namesGiven(controller: Controller): { flag: string[]; gate: string[] } {
   const lookup = environmentOf(controller);

@@ -19,7 +19,7 @@ import {
 import type { Host } from '../host/host.js';
 import { ControllerDomain } from '../models/controller-domain.js';
 import { LIBRARY_SOURCE } from '../models/library-source.js';
-import type { SourceFiles } from '../source/files.js';
+import type { ModuleVersion, SourceFiles } from '../source/files.js';
 import { openModule } from '../source/module.js';
 import type { Analysis } from './analysis.js';
 import { functionAt, movedFunction } from './entries.js';
@@ -45,6 +45,20 @@ interface SliceOptions {
 }
 
 type Slice = Omit<Analysis, 'otherOrders'> & { widestMap: number };
+
+const NO_FILES: SourceFiles = { id: undefined, paths: [], read: () => Buffer.alloc(0), fingerprint: () => undefined };
+const shared = new WeakMap<SourceFiles, Analyser>();
+
+/** Makes all later work on these very files go on from what the earlier has parsed, at the cost of keeping that. */
+export function shareAnalyser(host: Host, source: SourceFiles): Analyser {
+  const analyser = shared.get(source) ?? new Analyser(host, source);
+  shared.set(source, analyser);
+  return analyser;
+}
+
+export function sharedAnalyser(source: SourceFiles): Analyser | undefined {
+  return shared.get(source);
+}
 
 /** Analyses functions of one source. What it has parsed serves every entry; what it has evaluated serves one. */
 export class Analyser {
@@ -102,6 +116,12 @@ export class Analyser {
         this.program.addModule(error.module, await this.fetch(error));
       }
     }
+  }
+
+  /** Reads a module as empty. No other work may take it so. */
+  doWithout(module: ModuleVersion): void {
+    this.program.addModule(module, NO_FILES);
+    shared.delete(this.source);
   }
 
   slice(

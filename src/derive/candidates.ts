@@ -13,12 +13,21 @@ import {
   type Expr,
   type Type,
 } from '../go/index.js';
-import type { Host } from '../host/host.js';
-
-import type { SourceFiles } from '../source/files.js';
-import { Analyser } from './analyser.js';
+import type { Analyser } from './analyser.js';
 import { functionAt } from './entries.js';
-import type { Interest, Proposal } from './types.js';
+import type { Interest } from './types.js';
+
+export interface Candidate {
+  declaration: Declaration;
+  entry: string;
+  /** The keys and `spec.` fields of the interest that it gets to. */
+  keys: string[];
+  score: number;
+  /** Whether it runs so little code that deriving it costs next to nothing. */
+  isSmall: boolean;
+  /** The large methods of other types that it calls, and that lead to none of the interest. */
+  sideWork(): string[];
+}
 
 /** How many calls lie between a function and the read of each key or field. */
 type Distances = Map<string, number>;
@@ -29,32 +38,35 @@ const MOST_CALLERS = 40;
 const LARGE_DECISION = 8000;
 const SHORT_FUNCTION = 2000;
 
-export function rankCandidates(host: Host, source: SourceFiles, interest: Interest): Proposal[] {
-  const ranking = new Ranking(new Analyser(host, source), interest);
-  return ranking.proposals().sort((a, b) => b.score - a.score || (a.entry < b.entry ? -1 : 1));
+export function rankCandidates(analyser: Analyser, interest: Interest): Candidate[] {
+  return new Ranking(analyser, interest).candidates().sort((a, b) => b.score - a.score || (a.entry < b.entry ? -1 : 1));
 }
 
 class Ranking {
   private readonly reached = new Map<Declaration, Distances>();
+  private readonly sizes = new Map<Declaration, number>();
+  private readonly callees = new Map<Declaration, Declaration[]>();
 
   constructor(
     private readonly analyser: Analyser,
     private readonly interest: Interest,
   ) {}
 
-  proposals(): Proposal[] {
+  candidates(): Candidate[] {
     const { readers, fields } = this.interest;
     for (const [key, entries] of Object.entries(readers))
       for (const entry of entries) this.climb(functionAt(this.analyser.program, entry), key, 0);
     for (const field of fields) for (const reader of this.selecting(field)) this.climb(reader, `spec.${field}`, 0);
     return [...this.reached]
-      .filter(([declaration]) => !this.isRefined(declaration))
+      .filter(([declaration]) => this.fitOfKinds(declaration) > 0 && !this.isRefined(declaration))
       .map(([declaration, distances]) => ({
+        declaration,
         entry: fullName(declaration),
         keys: [...distances.keys()],
         score: Number(this.score(declaration, distances).toPrecision(2)),
-      }))
-      .filter(({ score }) => score > 0);
+        isSmall: this.sizeOf(declaration) < LARGE_DECISION / 2,
+        sideWork: () => this.sideWorkOf(declaration).map(fullName),
+      }));
   }
 
   private climb(declaration: Declaration | undefined, input: string, distance: number): void {
@@ -67,10 +79,10 @@ class Ranking {
       this.climb(caller, input, distance + 1);
   }
 
-  /** The functions that read a field of the spec of a kind that the policies match. */
+  /** The functions that read a field of the spec of a kind that the policies match. One that fills it in does not count. */
   private selecting(field: string): Declaration[] {
     const { program, typing } = this.analyser;
-    const isRead = (expr: Expr): boolean => {
+    const isField = (expr: Expr): boolean => {
       if (expr.kind !== 'select' || expr.name.toLowerCase() !== field.toLowerCase()) return false;
       const { base } = expr;
       const kind = kindOf(typing.of(base.kind === 'select' && nameOf(base) === 'Spec' ? base.base : base));
@@ -79,7 +91,10 @@ class Ranking {
     return program
       .search('.', new RegExp(`\\.${field}\\b`, 'i'))
       .flatMap(({ file, section }) => (section.keyword === 'func' ? file.declarations(section) : []))
-      .filter((declaration) => typing.lowered(declaration).references.some(isRead));
+      .filter((declaration) => {
+        const { references, sets } = typing.lowered(declaration);
+        return references.some(isField) && !sets.some(({ target }) => isField(target));
+      });
   }
 
   private callersOf(declaration: Declaration): Declaration[] {
@@ -123,15 +138,38 @@ class Ranking {
 
   /** In characters, with the functions of the source that it calls. Past a point it hardly matters. */
   private sizeOf(declaration: Declaration): number {
-    const { typing } = this.analyser;
-    const all = new Set([declaration]);
-    let size = 0;
-    for (const each of all) {
-      if ((size += each.syntax.text.length) > 5 * LARGE_DECISION) break;
-      for (const call of typing.lowered(each).calls)
-        for (const callee of calleesOf(this.analyser, call)) all.add(callee.declaration);
-    }
-    return size;
+    return remembered(this.sizes, declaration, () => {
+      const all = new Set([declaration]);
+      let size = 0;
+      for (const each of all) {
+        if ((size += each.syntax.text.length) > 5 * LARGE_DECISION) break;
+        for (const callee of this.calleesOf(each)) all.add(callee);
+      }
+      return size;
+    });
+  }
+
+  private calleesOf(declaration: Declaration): Declaration[] {
+    return remembered(this.callees, declaration, () =>
+      unique(
+        this.analyser.typing
+          .lowered(declaration)
+          .calls.flatMap((call) => calleesOf(this.analyser, call).map((callee) => callee.declaration)),
+      ),
+    );
+  }
+
+  private sideWorkOf(declaration: Declaration): Declaration[] {
+    const leading = new Set([declaration]);
+    for (const each of leading)
+      for (const callee of this.calleesOf(each)) if (this.reached.has(callee)) leading.add(callee);
+    return unique([...leading].flatMap((each) => this.calleesOf(each))).filter(
+      (callee) =>
+        !leading.has(callee) &&
+        callee.receiver !== undefined &&
+        callee.receiver !== declaration.receiver &&
+        this.sizeOf(callee) > LARGE_DECISION,
+    );
   }
 
   /** Whole where it is handed an object of a matched kind, and nothing where it is handed only other kinds. */

@@ -34,6 +34,18 @@ export async function logics(
   }));
 }
 
+/** An entry's inputs, and its logic unless that hangs on the order of a map, which takes more derivations. */
+export async function quickLogic(
+  host: Host,
+  source: SourceFiles,
+  entry: string,
+  options: DeriveOptions,
+): Promise<{ decision: Decision; logic?: Logic } | undefined> {
+  const [found] = await analyses(host, source, [entry], options, false);
+  const hasOrders = found?.lacksOrders === true || found?.otherOrders.length !== 0;
+  return found && { decision: found.decision, logic: hasOrders ? undefined : found.logic };
+}
+
 /** What changed in each entry's inputs and logic. An entry may have its own place on either side. */
 export async function diff(
   host: Host,
@@ -78,12 +90,11 @@ async function analyses(
     const asked = JSON.stringify([entry, opaque.toSorted(), readers]);
     const key: CacheKey = ['derivation', ANALYSER_REVISION, packageVersion(), source.id, asked];
     const analyse = async (): Promise<Analysis> => {
-      analyser ??= new (await import('./analyser.js')).Analyser(
-        host,
-        source,
-        trees && (await findJson<PackedTrees>(host, trees)),
-      );
-      return analyser.analyse(entry, { opaque, readers, mostSteps }, withOrders);
+      const { Analyser, sharedAnalyser } = await import('./analyser.js');
+      const chosen =
+        sharedAnalyser(source) ??
+        (analyser ??= new Analyser(host, source, trees && (await findJson<PackedTrees>(host, trees))));
+      return chosen.analyse(entry, { opaque, readers, mostSteps }, withOrders);
     };
     const known = await (source.id === undefined ? analyse() : cachedJson(host, key, analyse));
     // Each order is a derivation of its own, which a list of the inputs can do without.

@@ -103,10 +103,3 @@ export interface Interest {
   /** Kinds, or their resources. */
   kinds: string[];
 }
-
-export interface Proposal {
-  entry: string;
-  /** The keys and `spec.` fields of the interest that it gets to. */
-  keys: string[];
-  score: number;
-}

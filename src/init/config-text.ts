@@ -21,11 +21,21 @@ export function configText(drafts: readonly Draft[]): string {
 }
 
 /** The prose has two marks, so that it is still a comment once the whole block has lost one. */
-function unfinishedLines({ name, chart, preset, source, tag, policies, tests, obstacle = '' }: Draft): string[] {
+function unfinishedLines({
+  name,
+  chart,
+  preset,
+  source,
+  tag,
+  policies,
+  tests,
+  values,
+  obstacle = '',
+}: Draft): string[] {
   const origin = preset
     ? { preset: preset.name, source, tag }
     : { source: source ?? `https://github.com/OWNER/${chart}`, tag: tag ?? '{appVersion}' };
-  const given = { chart, ...origin, policies, ...(tests.length > 0 && { tests }) };
+  const given = { chart, ...origin, policies, ...(tests.length > 0 && { tests }), values };
   return [
     ...comment(
       `${obstacle}\nThen take "# " off the lines below and any off \`ledgers:\`, and run \`pinledger sync\`.`,
@@ -35,7 +45,7 @@ function unfinishedLines({ name, chart, preset, source, tag, policies, tests, ob
 }
 
 function ledgerLines(draft: Draft): string[] {
-  const { name, chart, preset, source, tag, proposals, values, policies, tests, rows } = draft;
+  const { name, chart, preset, source, tag, proposals, opaque = [], values, policies, tests, rows } = draft;
   const lines = [
     ...yaml({ chart }),
     ...(preset
@@ -47,6 +57,12 @@ function ledgerLines(draft: Draft): string[] {
     ...(source === undefined ? [] : yaml({ source })),
     ...(tag === undefined ? [] : yaml({ tag })),
     ...(preset ? [] : decisionLines(proposals)),
+    ...(opaque.length === 0
+      ? []
+      : [
+          '# Too large to follow, and not about what the policies use. A change in them goes unseen.',
+          ...yaml({ opaque }),
+        ]),
     ...(policies.length === 0 ? ['# Name the policies that mirror these decisions.'] : []),
     ...yaml({ policies }),
     ...(tests.length === 0 ? ['# Name the folders with their kyverno-test.yaml files.'] : []),

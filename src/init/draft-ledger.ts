@@ -1,3 +1,4 @@
+import { containersIn, type Controller } from '../chart/controller.js';
 import { CannotRun } from '../core/cannot-run.js';
 import { listed } from '../core/words.js';
 import { deploy } from '../gate/facts/deployments.js';
@@ -13,7 +14,6 @@ import type { Surface } from '../surface/types.js';
 import { watchOf, type Draft } from './draft.js';
 import { concernOf } from './interests.js';
 import { patternsFor, type Catalog } from './policies.js';
-import { propose } from './proposals.js';
 import { installWithStandIns } from './stand-ins.js';
 
 export interface Surroundings {
@@ -27,9 +27,14 @@ export interface Surroundings {
 export async function completeDraft(start: Draft, pins: [Pin, ...Pin[]], around: Surroundings): Promise<Draft> {
   const { host, catalog } = around;
   let { draft, installation } = await installWithStandIns(host, start, pins[0]);
-  for (const pin of pins.slice(1)) ({ draft, installation } = await installWithStandIns(host, draft, pin));
+  const installations = [installation];
+  for (const pin of pins.slice(1)) {
+    ({ draft, installation } = await installWithStandIns(host, draft, pin));
+    installations.push(installation);
+  }
 
   const located = await sourceOf(draft, installation.pin, around);
+  if (!draft.isForKeys) (await import('../derive/analyser.js')).shareAnalyser(located.fetcher, located.files);
   const { surface } = await versionOf(host, located, []);
   const concern = concernOf(catalog.policies, surface, located.files);
   draft = { ...draft, tag: draft.tag ?? tagTemplate(located, installation), ...patternsFor(concern.policies, catalog) };
@@ -38,15 +43,24 @@ export async function completeDraft(start: Draft, pins: [Pin, ...Pin[]], around:
   if (concern.policies.length === 0) throw unconcerned(located, surface, mentionedKeys(catalog.policies), pins[0]);
 
   const watch = watchOf(draft);
-  const proposals = draft.isForKeys
-    ? []
-    : await propose(host, located.files, concern, (symbols) =>
-        installation.controller ? renderedSettings(watch, installation, symbols) : {},
-      );
-  if (proposals.length > 0 || Object.keys(concern.readers).length > 0)
-    return { ...draft, source: draft.source ?? located.source, proposals };
+  if (!draft.isForKeys) {
+    const { propose } = await import('./proposals.js');
+    const proposed = await propose(host, located.files, concern, {
+      containers: containersOf(installations, draft.chart),
+      settingsFor: (symbols) => (installation.controller ? renderedSettings(watch, installation, symbols) : {}),
+    });
+    draft = { ...draft, ...proposed };
+  }
+  if (draft.proposals.length > 0 || Object.keys(concern.readers).length > 0)
+    return { ...draft, source: draft.source ?? located.source };
   const message = `The policies use no key of ${located.chart}, and no small function was found that reads their fields. Name one under \`decisions\`.`;
   throw new CannotRun('entry-not-found', message, pins[0]);
+}
+
+/** Which program a function belongs to is not known, so all count. None, if an environment's are not known. */
+function containersOf(installations: readonly Installation[], chart: string): Controller[] {
+  const all = installations.map(({ controller }) => (controller ? containersIn(controller.manifests, chart) : []));
+  return all.every(({ length }) => length > 0) ? all.flat() : [];
 }
 
 async function sourceOf(draft: Draft, pin: Pin, { host, directory }: Surroundings): Promise<Located> {

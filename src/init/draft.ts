@@ -3,15 +3,19 @@ import { CONFIG_FILE } from '../config/path.js';
 import { watchSchema } from '../config/schema.js';
 import type { Table } from '../decision/explore/table.js';
 import type { Preset } from '../derive/presets.js';
+import type { InputSymbol } from '../derive/types.js';
+import type { Description } from './description.js';
 
 /** A function of the controller that decides with keys or fields which the policies use. */
-export interface Proposal {
+export interface Proposal extends Description {
   /** A name for the decision. */
   name: string;
   entry: string;
   keys: string[];
-  /** What it decides, under the rendered settings. */
-  table: Table;
+  /** Strongest first. `isUsed` where it is one of `keys`. */
+  inputs: (Pick<InputSymbol, 'id' | 'default' | 'values'> & { isUsed: boolean })[];
+  /** What it decides under the rendered settings, if that fits a few rows. */
+  table?: Table;
   /** Whether it is in the configuration, or only offered there in a comment. */
   chosen: boolean;
 }
@@ -27,6 +31,10 @@ export interface Draft {
   /** It is to watch keys alone, so no function is looked for. */
   isForKeys?: boolean;
   proposals: Proposal[];
+  /** What the proposals were derived without. */
+  opaque?: string[];
+  /** The functions that would be proposed, were it not for these settings. */
+  unstarted?: { entry: string; settings: string[] }[];
   /** Why it could not be completed. It is then written as a comment, for a person to finish. */
   obstacle?: string;
   /** Stand-ins, without which the chart does not render. */

@@ -76,11 +76,24 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
   const report: InitReport = {
     ...synced.report,
     findings: [...catalog.findings, ...findings, ...synced.report.findings],
-    notes: others.length === 0 ? [] : [`Also pinned, and not watched: ${listed(others)}.`],
+    notes: [
+      ...kept.flatMap(unstartedNotes),
+      ...(others.length === 0 ? [] : [`Also pinned, and not watched: ${listed(others)}.`]),
+    ],
     proposals: kept.flatMap(({ name, proposals }) => proposals.map((proposal) => ({ ledger: name, ...proposal }))),
     suggestions: await suggestReads(after, host, await requireConfig(after)),
   };
   return { report, edits };
+}
+
+function unstartedNotes({ unstarted = [] }: Draft): string[] {
+  return [...groupBy(unstarted, ({ settings }) => listed(settings))].map(
+    ([settings, all]) =>
+      `Not proposed, as never run with your ${settings}: ${listed(
+        all.map(({ entry }) => entry),
+        2,
+      )}.`,
+  );
 }
 
 /** With no policy there is nothing for a ledger to hold, but each bump can still be reviewed. */

@@ -1,99 +1,119 @@
+import type { Controller } from '../chart/controller.js';
 import { CannotRun } from '../core/cannot-run.js';
-import { unique } from '../core/values.js';
-import { smallestObject } from '../decision/explore/objects.js';
-import { ANY_KIND, kindsOf } from '../decision/explore/places.js';
-import { tableOf, type Table } from '../decision/explore/table.js';
-import { logics } from '../derive/derive.js';
-import type { InputSymbol, Interest, Proposal as Ranked } from '../derive/types.js';
+import type { Table } from '../decision/explore/table.js';
 import type { Settings } from '../decision/inputs.js';
-import type { Logic } from '../decision/terms.js';
+import { shareAnalyser } from '../derive/analyser.js';
+import { rankCandidates, type Candidate } from '../derive/candidates.js';
+import { quickLogic } from '../derive/derive.js';
+import { isCalled } from '../derive/readers.js';
+import type { DeriveOptions, InputSymbol, Interest } from '../derive/types.js';
 import type { Host } from '../host/host.js';
 import type { SourceFiles } from '../source/files.js';
 import { covers } from '../surface/presence.js';
-import { freeName, type Proposal } from './draft.js';
+import { describe } from './description.js';
+import { freeName, type Draft, type Proposal } from './draft.js';
+import { ruledOutBy } from './settled-tests.js';
+import { isTelling, smallTable } from './small-table.js';
+import { Starts } from './starts.js';
 
-type Tried = Pick<Proposal, 'entry' | 'keys' | 'table'>;
+type Tried = Omit<Proposal, 'name' | 'chosen'>;
 
-/** Each is derived, so that its table can be shown. */
+/** What the chart renders. */
+export interface Rendered {
+  /** Those of every environment that may run the source. */
+  containers: readonly Controller[];
+  settingsFor: (symbols: readonly InputSymbol[]) => Settings;
+}
+
 const MOST_SHOWN = 3;
 const MOST_TRIED = 4;
-const MOST_CASES = 100;
-/** For the likeliest. The others are offered only if they are small. */
-const MOST_STEPS = 800_000;
+const MOST_LOOKED_AT = 20;
+/** For one that goes into the configuration; for one that could do without its side work; and for one only offered. */
+const STEPS = { chosen: 800_000, withSideWork: 100_000, offered: 20_000 };
 
 /** The functions that decide with what the policies use, under the settings that the chart renders. */
 export async function propose(
   host: Host,
   source: SourceFiles,
   interest: Interest,
-  settingsFor: (symbols: readonly InputSymbol[]) => Settings,
-): Promise<Proposal[]> {
-  const { rankCandidates } = await import('../derive/candidates.js');
-  const ranked = rankCandidates(host, source, interest).slice(0, MOST_TRIED);
-  const tried: Tried[] = [];
-  for (const candidate of ranked) {
-    const isWorthShowing = candidate.score >= (ranked[0]?.score ?? 0) / 2 || tried.length === 0;
-    if (tried.length === MOST_SHOWN || !isWorthShowing) break;
-    host.progress(`Trying ${candidate.entry}`);
-    const found = await tryOut(host, source, candidate, tried.length === 0 ? MOST_STEPS : MOST_STEPS / 10, settingsFor);
-    if (found) tried.push(found);
+  rendered: Rendered,
+): Promise<Pick<Draft, 'proposals' | 'opaque' | 'unstarted'>> {
+  const analyser = shareAnalyser(host, source);
+  const starts = new Starts(analyser, (test, answer) => ruledOutBy(rendered.containers, test, answer));
+  const ranked = await analyser.withModules(() => rankCandidates(analyser, interest));
+  const [tried, unstarted]: [Tried[], Draft['unstarted']] = [[], []];
+  let [opaque, tries, best]: [string[], number, number] = [[], 0, 0];
+  for (const candidate of ranked.slice(0, MOST_LOOKED_AT)) {
+    const { declaration, entry, score, isSmall } = candidate;
+    if (tried.length === MOST_SHOWN || tries === MOST_TRIED || score < best / 2) break;
+    const isNeeded = isChosen(candidate, tried);
+    if ((!isNeeded && !isSmall) || !isCalled(analyser, declaration)) continue;
+    const settings = await analyser.withModules(() => starts.closedBy(declaration));
+    if (settings.length > 0) {
+      unstarted.push({ entry, settings });
+      continue;
+    }
+    host.progress(`Trying ${entry}`);
+    tries += 1;
+    // One that is chosen gets the options of a sync, which then finds it in the cache.
+    const attempt = (mostSteps: number, closed = opaque): ReturnType<typeof tryOut> =>
+      tryOut(host, source, candidate, { readers: isNeeded, mostSteps, opaque: closed }, rendered);
+    // A ledger has one list of what is opaque, so only the first may set it.
+    const sideWork = tried.length === 0 ? candidate.sideWork() : [];
+    let found = await attempt(sideWork.length > 0 ? STEPS.withSideWork : isNeeded ? STEPS.chosen : STEPS.offered);
+    if (!found && sideWork.length > 0) {
+      found = await attempt(STEPS.chosen, sideWork);
+      if (found) opaque = sideWork;
+    }
+    if (!found) continue;
+    tried.push({ ...found, ...describe(analyser.typing, declaration) });
+    best = Math.max(best, score);
   }
-  return choose(tried);
+  return { proposals: choose(tried), opaque, unstarted };
 }
 
 /** Each that decides with a key which no likelier one has is chosen, and the rest only offered. */
 export function choose(tried: readonly Tried[]): Proposal[] {
-  const [names, covered] = [new Set<string>(), new Set<string>()];
+  const names = new Set<string>();
   return tried.map((proposal, rank) => {
     const name = freeName(decisionName(proposal.entry), (taken) => names.has(taken));
-    const chosen = rank === 0 || proposal.keys.some((key) => !key.startsWith('spec.') && !covered.has(key));
     names.add(name);
-    for (const key of proposal.keys) covered.add(key);
-    return { name, ...proposal, chosen };
+    return { name, ...proposal, chosen: isChosen(proposal, tried.slice(0, rank)) };
   });
+}
+
+function isChosen({ keys }: Pick<Tried, 'keys'>, likelier: readonly Tried[]): boolean {
+  const covered = likelier.flatMap((each) => each.keys);
+  return likelier.length === 0 || keys.some((key) => !key.startsWith('spec.') && !covered.includes(key));
 }
 
 async function tryOut(
   host: Host,
   source: SourceFiles,
-  { entry, keys }: Ranked,
-  mostSteps: number,
-  settingsFor: (symbols: readonly InputSymbol[]) => Settings,
-): Promise<Tried | undefined> {
+  { entry, keys }: Candidate,
+  options: DeriveOptions,
+  { settingsFor }: Rendered,
+): Promise<Pick<Tried, 'entry' | 'keys' | 'inputs' | 'table'> | undefined> {
   try {
-    // With the options of a sync, which then finds it in the cache.
-    const [derived] = await logics(host, source, [entry], { readers: true, mostSteps });
-    if (!derived?.decision.called) return undefined;
-    const { decision, variants } = derived;
-    const used = keys.filter((key) => decision.symbols.some((symbol) => isSymbolFor(symbol.id, key)));
+    const derived = await quickLogic(host, source, entry, options);
+    const symbols = derived?.decision.symbols ?? [];
+    const used = keys.filter((key) => symbols.some((symbol) => isSymbolFor(symbol.id, key)));
     if (used.length === 0) return undefined;
-    const table = smallTable(variants, decision.symbols, used, settingsFor(decision.symbols));
-    return isTurnedOff(table, used) ? undefined : { entry, keys: unique(used), table };
+    const isUsed = (id: string): boolean => used.some((key) => isSymbolFor(id, key));
+    const table = derived?.logic && smallTable([derived.logic], symbols, isUsed, settingsFor(symbols));
+    if (table && isTurnedOff(table, used)) return undefined;
+    const inputs = symbols.map(({ id, default: fallback, values }) => ({
+      id,
+      default: fallback,
+      values,
+      isUsed: isUsed(id),
+    }));
+    return { entry, keys: used, inputs, table: table && isTelling(table) ? table : undefined };
   } catch (error) {
     // A download that fails would hide a function, so it is passed on.
     if (error instanceof CannotRun && /^(?:limit-exceeded|derivation-failed)$/.test(error.code)) return undefined;
     throw error;
   }
-}
-
-/** The whole table where that is small, and otherwise that of an object with nothing but what the policies use. */
-function smallTable(
-  variants: Logic[],
-  symbols: readonly InputSymbol[],
-  used: readonly string[],
-  settings: Settings,
-): Table {
-  const kind = kindsOf(variants)[0] ?? ANY_KIND;
-  const start = { ...settings, object: smallestObject(kind) };
-  const whole = tableOf(variants, start, MOST_CASES);
-  if (!whole.isCapped) return whole;
-  const others = [...whole.inputs, ...symbols.map(({ id }) => id)].filter(
-    (id) => /^(?:annotation|label):[^*]*$/.test(id) || id.startsWith(`field:${kind}.`),
-  );
-  const absent = others
-    .filter((id) => !used.some((key) => isSymbolFor(id, key)))
-    .map((id) => [id.replace(/\[.*/, ''), null] as const);
-  return tableOf(variants, { ...start, given: { ...Object.fromEntries(absent), ...settings.given } }, MOST_CASES);
 }
 
 /** Whether the rendered settings keep the function from ever looking at the keys. */

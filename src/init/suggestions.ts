@@ -1,7 +1,7 @@
 import type { Config } from '../config/load.js';
 import type { Place } from '../core/finding.js';
 import { uniqueBy } from '../core/values.js';
-import { evidenceOf } from '../gate/verdicts/evidence.js';
+import { evidenceOf, lackingValues } from '../gate/verdicts/evidence.js';
 import { policiesOf } from '../gate/facts/policies.js';
 import type { Host } from '../host/host.js';
 import { readLedger } from '../ledger/file.js';
@@ -13,6 +13,8 @@ import type { Tree } from '../tree/tree.js';
 export interface Suggestion extends Place {
   ledger: string;
   id: string;
+  /** What the controller compares it with, and no policy has. `check` wants each handled or excused. */
+  lacking: string[];
 }
 
 /** As a setting's value, these are in most policies by chance. */
@@ -29,7 +31,13 @@ export async function suggestReads(tree: Tree, host: Host, { ledgers }: Config):
         TOO_COMMON.test(text) ? undefined : findEvidence(policies, { text })[0],
       );
       const [first] = places;
-      if (first && places.every(Boolean)) suggestions.push({ ledger: watch.name, id: listed.id, ...first });
+      if (!first || !places.every(Boolean)) continue;
+      suggestions.push({
+        ledger: watch.name,
+        id: listed.id,
+        ...first,
+        lacking: lackingValues(listed.symbol, policies),
+      });
     }
   }
   return suggestions;

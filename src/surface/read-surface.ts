@@ -1,6 +1,6 @@
 import { CannotRun } from '../core/cannot-run.js';
 import { groupBy, unique, uniqueBy } from '../core/values.js';
-import { Analyser } from '../derive/analyser.js';
+import { Analyser, sharedAnalyser } from '../derive/analyser.js';
 import { ModuleNeeded, type PackedTrees } from '../go/index.js';
 import type { Host } from '../host/host.js';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
@@ -23,14 +23,13 @@ export interface OwnSurface extends Surface {
 }
 
 const MOST_LINES = 5;
-const NO_FILES: SourceFiles = { id: undefined, paths: [], read: () => Buffer.alloc(0), fingerprint: () => undefined };
 
 export async function readSurface(
   host: Host,
   source: SourceFiles,
   trees: PackedTrees | undefined,
 ): Promise<{ surface: OwnSurface; trees?: PackedTrees }> {
-  const analyser = new Analyser(host, source, trees);
+  const analyser = sharedAnalyser(source) ?? new Analyser(host, source, trees);
   const { program, parsed } = analyser;
   const scan = new Scan(analyser);
   const lacks: ModuleVersion[] = [];
@@ -41,7 +40,7 @@ export async function readSurface(
     } catch (error) {
       if (!(error instanceof CannotRun) || !(error.cause instanceof ModuleNeeded)) throw error;
       lacks.push(error.cause.module);
-      program.addModule(error.cause.module, NO_FILES);
+      analyser.doWithout(error.cause.module);
       return run(task);
     }
   };

@@ -1,3 +1,4 @@
+import { Analyser } from '../../src/derive/analyser.js';
 import { rankCandidates } from '../../src/derive/candidates.js';
 import { host, sourceOf } from './controller.js';
 
@@ -16,7 +17,9 @@ func timeout(job *certs.Job) int { return job.Spec.Duration }`,
 });
 
 const ranked = (interest) =>
-  rankCandidates(host, source, { readers: {}, fields: [], kinds: [], ...interest }).map(({ entry }) => entry);
+  rankCandidates(new Analyser(host, source), { readers: {}, fields: [], kinds: [], ...interest }).map(
+    ({ entry }) => entry,
+  );
 
 test.each([
   ['Ingress', '.:forIngress'],

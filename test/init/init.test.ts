@@ -46,7 +46,7 @@ describe('a chart with no preset', () => {
     expect(report).toMatchObject({ exit: 1, errors: ['undecided-symbol', 'undecided-symbol'] });
     expect(report.proposals[0]).toMatchObject({ entry: ENTRY, keys: ['tollgate.example/exposure'], chosen: true });
     expect(report.suggestions).toEqual(
-      [EXPOSURE, DEFAULT_EXPOSURE].map((id) => ({ ledger: 'tollgate', id, file: POLICY, line: 15 })),
+      [EXPOSURE, DEFAULT_EXPOSURE].map((id) => ({ ledger: 'tollgate', id, file: POLICY, line: 15, lacking: [] })),
     );
     expect(repository.read(CONFIG)).toContain(`      gateway-exposure: ${ENTRY}\n`);
     expect(repository.read(CONFIG)).toContain(`    policies: [${POLICY}]\n    tests: [policies/tests]\n`);
@@ -64,7 +64,7 @@ describe('a chart with no preset', () => {
     const args = ['init', basename(directory), '--source', relative(dirname(directory), source)];
     const { stdout, exit } = await pinledger(dirname(directory), args);
     expect(stdout).toContain(`Wrote ${CONFIG}.\nWrote ${LEDGER}.`);
-    expect(stdout).toContain(`  * ${ENTRY}\n`);
+    expect(stdout).toContain(`  * ${ENTRY}  gateway/`);
     expect(stdout).toMatch(/├ .*"public".*→ public/);
     expect(stdout).toContain(`  pinledger decide ${EXPOSURE} ${DEFAULT_EXPOSURE} read\n`);
     expect(exit).toBe(1);
@@ -248,4 +248,16 @@ test('a ledger with no tests holds once its inputs are decided', async () => {
   await repository.run('init', '--source', source);
   await repository.run('decide', '*', 'read');
   expect(await repository.run('check')).toMatchObject({ exit: 0, errors: [] });
+});
+
+test('a value that the policy lacks is excused in the command that it prints, and at the prompt', async () => {
+  const lacking = { [PIN]: files[PIN], [POLICY]: files[POLICY].replaceAll('public', 'open') };
+  const { stdout } = await pinledger(scratch(lacking), ['init', '--source', source]);
+  expect(stdout).toMatch(/^ {2}pinledger decide .* read --excuse public.* --reason ''$/m);
+
+  const cwd = scratch(lacking);
+  const ask = async (question) => (question.includes('Why') ? 'Nothing is public here.' : 'y');
+  const terminal = { cwd, host: testHost(), format: 'text', colour: false, print: () => undefined, ask };
+  await initCommand(terminal, [], { presets: true, source });
+  expect(readFileSync(join(cwd, LEDGER), 'utf8')).toContain('public: Nothing is public here.');
 });

@@ -1,13 +1,11 @@
 import { resolve } from 'node:path';
-import { groupBy } from '../../core/values.js';
-import { listed, shellWord } from '../../core/words.js';
-import { UNKNOWN_OUTCOME } from '../../decision/answer.js';
-import type { Table } from '../../decision/explore/table.js';
+import { groupBy, unique } from '../../core/values.js';
+import { listed, quoted, shellWord } from '../../core/words.js';
 import { decide } from '../../gate/use-cases/decide.js';
 import { reportOf } from '../../gate/report.js';
 import { init, type InitReport } from '../../init/init.js';
+import { proposalLines } from '../../init/proposal-text.js';
 import type { Suggestion } from '../../init/suggestions.js';
-import { treeLines } from '../../report/table.js';
 import { printable, renderFindings } from '../../report/text.js';
 import { absoluteLocation } from '../../source/location.js';
 import { directoryTree } from '../../tree/directory-tree.js';
@@ -28,8 +26,6 @@ interface SymbolOf {
   id: string;
 }
 
-const MOST_TABLE_LINES = 10;
-
 export default async function (terminal: Terminal, [dir = '.']: [string?], options: Options): Promise<ExitCode> {
   const root = resolve(terminal.cwd, dir);
   // In the configuration, a path starts at the repository.
@@ -47,7 +43,7 @@ export default async function (terminal: Terminal, [dir = '.']: [string?], optio
 
   // The undecided symbols are listed below, as commands.
   const findings = report.findings.filter(({ code }) => code !== 'undecided-symbol');
-  terminal.print(printable([...notes, ...proposalLines(report)].join('\n')));
+  terminal.print(printable([...notes, ...proposalLines(report.proposals)].join('\n')));
   if (findings.length > 0) terminal.print(`\n${renderFindings(findings, terminal.colour)}`);
   const confirmed = await confirm(terminal, root, report.suggestions);
   const undecided = (report.undecided ?? []).filter((symbol) => !confirmed.some(isSame(symbol)));
@@ -63,47 +59,19 @@ function placeOf({ file, line }: Suggestion): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
-function proposalLines({ proposals }: InitReport): string[] {
-  if (proposals.length === 0) return [];
-  return [
-    '\nFunctions that decide with what your policies use, likeliest first. Those with a * are in the configuration:',
-    ...proposals.flatMap(({ chosen, entry, keys, table }) => {
-      const known = table.rows.filter(({ outcomes }) => outcomes.length > 0 && !outcomes.includes(UNKNOWN_OUTCOME));
-      const isTelling = table.rows.length > 1 && known.length > (table.isCapped ? table.rows.length / 2 : 0);
-      const lines = isTelling ? treeLines(table, false, false) : sketchOf(table);
-      const rest = lines.length > MOST_TABLE_LINES ? ['… `pinledger table` prints the rest.'] : [];
-      return [
-        `\n  ${chosen ? '*' : ' '} ${entry}`,
-        ...[
-          `uses ${listed(keys, 3)}${isTelling && isNarrowed(table) ? '. With nothing else set:' : ''}`,
-          ...lines.slice(0, MOST_TABLE_LINES),
-          ...rest,
-        ].map((line) => `      ${line}`),
-      ];
-    }),
-  ];
-}
-
-function isNarrowed({ held }: Table): boolean {
-  return Object.keys(held).some((id) => /^(?:annotation|label|field):/.test(id) && held[id] === null);
-}
-
-/** Where few rows have a known outcome, what the function looks at says more. */
-function sketchOf({ inputs }: Table): string[] {
-  const names = inputs.map((id) => id.replace(/^\w+:/, ''));
-  return [`it has no small table${names.length > 0 ? `; it looks at ${listed(names, 4)}` : ''}`];
-}
-
 /** Each yes is saved at once, so that leaving early loses nothing. */
 async function confirm(terminal: Terminal, root: string, suggestions: readonly Suggestion[]): Promise<Suggestion[]> {
   const confirmed: Suggestion[] = [];
   for (const suggestion of suggestions) {
-    const { ledger, id } = suggestion;
+    const { ledger, id, lacking } = suggestion;
     const answer = await terminal.ask?.(
       printable(`\n${placeOf(suggestion)} seems to read ${id}.\nMark it read? [y/N] `),
     );
     if (!/^y(?:es)?$/i.test(answer?.trim() ?? '')) continue;
-    const { report } = await editFiles(root, (tree) => decide(tree, { ledger, id, status: 'read' }));
+    const question = `The controller also tells apart ${listed(lacking.map(quoted))}. Why can the policy do without? `;
+    const reason = lacking.length > 0 ? (await terminal.ask?.(printable(question)))?.trim() : undefined;
+    const excusing = reason ? { excuse: lacking, reason } : {};
+    const { report } = await editFiles(root, (tree) => decide(tree, { ledger, id, status: 'read', ...excusing }));
     if (report.conclusion === 'pass') confirmed.push(suggestion);
     else printReport(terminal, report);
   }
@@ -116,10 +84,15 @@ function nextSteps({ ledgers = [], suggestions }: InitReport, undecided: readonl
     const where = ledgers.length > 1 ? ` --ledger ${ledger}` : '';
     const read = suggestions.filter((suggestion) => symbols.some(isSame(suggestion)));
     const rest = symbols.filter((symbol) => !read.some(isSame(symbol))).map(({ id }) => id);
+    const lacking = unique(read.flatMap((suggestion) => suggestion.lacking));
+    const excuses = lacking.map((value) => ` --excuse${value.startsWith('-') ? '=' : ' '}${shellWord(value)}`).join('');
     const confirming = [
       '\nThe policies seem to read these inputs. Confirm those that they do:',
       ...read.map((suggestion) => `  # ${placeOf(suggestion)}: ${suggestion.id}`),
-      `  pinledger decide ${read.map(({ id }) => shellWord(id)).join(' ')} read${where}`,
+      ...(excuses
+        ? [`  # The controller also tells apart ${listed(lacking.map(quoted))}. Handle that, or say why not.`]
+        : []),
+      `  pinledger decide ${read.map(({ id }) => shellWord(id)).join(' ')} read${excuses && `${excuses} --reason ''`}${where}`,
     ];
     const excusing = [
       `\nNothing shows that they read ${listed(rest, 4)}.`,

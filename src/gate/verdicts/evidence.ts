@@ -30,9 +30,21 @@ export function evidenceFindings(ledger: Ledger, policies: readonly Policy[], lo
   return uniqueBy(findings, ({ message }) => message);
 }
 
+/** The values that the controller compares with, and that are neither in the policies nor excused. */
+export function lackingValues(
+  { values, excused, policy, rule }: Listed['symbol'],
+  policies: readonly Policy[],
+): string[] {
+  // Any policy that reads a key can tell that it is empty, and an empty string is no token to look for.
+  return allOf(values).filter(
+    (text) =>
+      text !== '' && own(excused, text) === undefined && findEvidence(policies, { text, policy, rule }).length === 0,
+  );
+}
+
 function evidenceFinding(listedSymbol: Listed, policies: readonly Policy[]): Omit<Finding, 'severity'> | undefined {
   const { id, symbol } = listedSymbol;
-  const { policy, rule, excused } = symbol;
+  const { policy, rule } = symbol;
   const find = (text: string) => findEvidence(policies, { text, policy, rule });
   const scope = [rule && `rule ${rule}`, policy && `policy ${policy}`].filter(Boolean).join(' of ') || 'any policy';
 
@@ -48,10 +60,7 @@ function evidenceFinding(listedSymbol: Listed, policies: readonly Policy[]): Omi
       'Make the policy read it, give other evidence, or mark it unread with a reason.';
     return { code: 'missing-evidence', message };
   }
-  // Any policy that reads a key can tell that it is empty, and an empty string is no token to look for.
-  const lacking = allOf(symbol.values).filter(
-    (value) => value !== '' && own(excused, value) === undefined && find(value).length === 0,
-  );
+  const lacking = lackingValues(symbol, policies);
   if (lacking[0] === undefined) return undefined;
   const message =
     `The controller compares ${id} with ${listed(lacking.map(quoted))}, which is not in ${scope}. Handle it there, ` +
