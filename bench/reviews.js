@@ -1,29 +1,28 @@
 // Reviews real bumps from the history of public repositories, with no configuration, and prints each report.
 // CLONES holds clones at owner+name. Arguments narrow it to some commits.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { cloneOf, git, serveCharts } from './reviews/charts.js';
+import { fileURLToPath } from 'node:url';
+import { cloneOf, git, redirects, serveCharts } from './reviews/charts.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const bumps = JSON.parse(readFileSync(here('reviews/bumps.json'), 'utf8'));
 const wanted = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-const site = await serveCharts(scratch);
-
-/** git reads each GitHub repository from its clone, and finds no other. */
-function redirects() {
-  const names = readdirSync(process.env.CLONES).filter((name) => name.includes('+'));
-  const pairs = [[join(scratch, 'none/'), ''], ...names.map((name) => [cloneOf(name), name.replace('+', '/')])];
-  const settings = pairs.flatMap(([path, name], index) => [
-    [`GIT_CONFIG_KEY_${index}`, `url.${pathToFileURL(path)}.insteadOf`],
-    [`GIT_CONFIG_VALUE_${index}`, `https://github.com/${name}`],
-  ]);
-  return { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(pairs.length) };
-}
+const CHARTS = [
+  'cert-manager',
+  'descheduler',
+  'external-dns',
+  'external-secrets',
+  'ingress-nginx',
+  'keda',
+  'metrics-server',
+  'spegel',
+];
+const site = await serveCharts(scratch, CHARTS);
 
 /** Commits the files of `commit`, with every chart repository pointed at loopback. */
 function replay(checkout, commit) {
@@ -51,7 +50,7 @@ function replay(checkout, commit) {
 
 function review(cwd, ...args) {
   const command = [here('../dist/bin/pinledger.js'), 'review', '--base', 'HEAD~1', ...args];
-  const options = { cwd, env: { ...process.env, ...redirects() }, maxBuffer: 2 ** 28 };
+  const options = { cwd, env: { ...process.env, ...redirects(scratch) }, maxBuffer: 2 ** 28 };
   return new Promise((done) =>
     execFile(process.execPath, command, options, (_, stdout, stderr) => done(stdout || stderr)),
   );

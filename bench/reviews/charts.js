@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 
 /** By chart: its repository, the start of its tags, and its folder. */
 const CHARTS = {
@@ -13,7 +14,9 @@ const CHARTS = {
   'external-secrets': ['external-secrets/external-secrets', 'helm-chart-', 'deploy/charts/external-secrets'],
   'ingress-nginx': ['kubernetes/ingress-nginx', 'helm-chart-', 'charts/ingress-nginx'],
   keda: ['kedacore/charts', 'v', 'keda'],
+  metallb: ['metallb/metallb', 'v', 'charts/metallb'],
   'metrics-server': ['kubernetes-sigs/metrics-server', 'metrics-server-helm-chart-', 'charts/metrics-server'],
+  reloader: ['stakater/Reloader', 'chart-v', 'deployments/kubernetes/chart/reloader'],
   spegel: ['spegel-org/spegel', 'v', 'charts/spegel'],
 };
 /** These get their version when they are released. */
@@ -25,6 +28,17 @@ export const git = (directory, ...args) =>
 export function cloneOf(repository) {
   const folder = join(process.env.CLONES, repository.replace('/', '+'));
   return [join(folder, 'repo'), folder].find(existsSync);
+}
+
+/** The environment in which git reads each GitHub repository from its clone, and finds no other. */
+export function redirects(scratch) {
+  const names = readdirSync(process.env.CLONES).filter((name) => name.includes('+'));
+  const pairs = [[join(scratch, 'none/'), ''], ...names.map((name) => [cloneOf(name), name.replace('+', '/')])];
+  const settings = pairs.flatMap(([path, name], index) => [
+    [`GIT_CONFIG_KEY_${index}`, `url.${pathToFileURL(path)}.insteadOf`],
+    [`GIT_CONFIG_VALUE_${index}`, `https://github.com/${name}`],
+  ]);
+  return { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(pairs.length) };
 }
 
 function versionsOf(chart) {
@@ -48,8 +62,8 @@ function pack(scratch, chart, version) {
 }
 
 /** Returns the host and port. Any path before `index.yaml` or a chart's name is ignored. */
-export async function serveCharts(scratch) {
-  const entries = Object.keys(CHARTS).map((name) => [
+export async function serveCharts(scratch, charts) {
+  const entries = charts.map((name) => [
     name,
     versionsOf(name).map((version) => ({ name, version, urls: [`${name}/archive/${version}`] })),
   ]);
