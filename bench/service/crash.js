@@ -9,6 +9,7 @@
 //   100 duplicates of the above, late
 // Webhooks that are sent while the service is down fail, as GitHub's would.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ROUTINE_MS } from '../../dist/service/routine.js';
 import { NEW, TILL, till, useBumps } from '../../test/github/bumps.js';
 import { audit } from '../../test/service/support/audit.js';
 import { eventually } from '../../test/service/support/eventually.js';
@@ -55,7 +56,8 @@ export default async function crash(world) {
 
   const faultsOf = (kind) => github.repositories.flatMap((repository) => audit(repository)[kind]);
   const settled = async () => faultsOf('lost').length + faultsOf('unfinished').length + (await world.backlog()) === 0;
-  await eventually(settled, { everyMs: 1000, limitMs: 180_000 }).catch(() => undefined);
+  // A failed delivery may wait for the next round of redeliveries, and its job for a back-off of nearly as long.
+  await eventually(settled, { everyMs: 1000, limitMs: 2 * ROUTINE_MS }).catch(() => undefined);
 
   const found = Object.fromEntries(['lost', 'unfinished', 'doubled', 'givenUp'].map((kind) => [kind, faultsOf(kind)]));
   const problems = [...Object.values(found).flat(), ...github.violations];
@@ -67,7 +69,7 @@ export default async function crash(world) {
     holds: problems.length === 0 && reviews === REVIEWS && total('botCommits') === COMMITS,
     says: [
       `${found.lost.length} lost, ${found.unfinished.length} unfinished, ${found.doubled.length} posted twice, ` +
-        `${found.givenUp.length} given up; ${deeds.length} deliveries, ${KILLS} kills (${interrupted} with jobs in hand), ` +
+        `${found.givenUp.length} given up, ${await world.backlog()} still queued; ${deeds.length} deliveries, ${KILLS} kills (${interrupted} with jobs in hand), ` +
         `${faults.count} faults, ${github.deliveries.filter(({ redelivery }) => redelivery).length} redeliveries; ` +
         `${total('checkRuns')} check runs, ${reviews} reviews with their finding, ${total('botCommits')} commits`,
       ...problems.slice(0, 10),

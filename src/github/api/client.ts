@@ -24,7 +24,7 @@ export function clientOptions(baseUrl: string, env: Environment): Pick<ClientOpt
   };
 }
 
-/** A client that never repeats a request, since a write that seems to have failed may have landed, and never sleeps. */
+/** A client that never repeats a write, since one that seems to have failed may have landed, and never sleeps. */
 export function tokenClient(baseUrl: string, token: string, env: Environment): Octokit {
   const client = new Octokit({
     ...clientOptions(baseUrl, env),

@@ -8,6 +8,7 @@ const TIMEOUT_MS = 60_000;
 const MAX_REDIRECTS = 5;
 /** How GitHub points to a repository that was renamed or transferred. */
 const MOVED = [301, 302, 307, 308];
+const HICCUPS = [500, 502, 503, 504];
 const WITHOUT_BODY = [204, 205, 304];
 
 /** A `fetch` for Octokit that goes by the route of every other request. Node's own ignores the proxy settings. */
@@ -17,9 +18,13 @@ export function fetchThrough(env: Environment): (url: string, request: Request) 
     const timeoutMs = timeoutMsOf(env) ?? TIMEOUT_MS;
     const signal = AbortSignal.timeout(timeoutMs);
     const route = { addresses: undefined, env, signal, silenceMs: timeoutMs };
-    const answer = await follow(url, (next) => exchange(next, request, route)).catch((error: unknown) => {
-      throw signal.aborted ? new Error(`${url.host} did not answer in ${timeoutMs / 1000} s`) : error;
-    });
+    const ask = (): Promise<HttpResponse> =>
+      follow(url, (next) => exchange(next, request, route)).catch((error: unknown) => {
+        throw signal.aborted ? new Error(`${url.host} did not answer in ${timeoutMs / 1000} s`) : error;
+      });
+    const first = await ask();
+    // A job makes dozens of reads. If each hiccup failed it, a long one might never get through.
+    const answer = request.method === 'GET' && HICCUPS.includes(first.status) ? await ask() : first;
     // Taken for GitHub's, a proxy's 403 would mean that the installation is gone, and the job would be dropped.
     if (answer.status >= 400 && proxyFor(url, env) && !isFromGitHub(answer)) {
       throw new Error(`The proxy answered ${answer.status} for ${url.host}`);

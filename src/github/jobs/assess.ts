@@ -7,7 +7,7 @@ import { mayMovePins, type Proposal } from '../api/changed-files.js';
 import type { Standing } from '../api/check-identity.js';
 import { UNCONFIGURED, unreviewed, type JobCheck, type Verdict } from '../api/check-run.js';
 import type { Comparison } from '../api/clone.js';
-import { RateLimited } from '../api/errors.js';
+import { RateLimited, statusOf } from '../api/errors.js';
 import { configTree } from '../api/repo.js';
 import type { Session } from '../api/session.js';
 import type { AskConsent } from './consent.js';
@@ -69,7 +69,11 @@ export async function sparingUnconfigured(
     if (!(await mayMovePins(session, proposal))) return UNCONFIGURED;
   } catch (error) {
     if (error instanceof RateLimited) throw error;
-    return unreviewed('neutral', messageOf(error));
+    const isRefusal = (statusOf(error) ?? 500) < 500;
+    if (isRefusal) return unreviewed('neutral', messageOf(error));
+    // An outage is tried again. Should it last, the open check run says that the job ends neutral.
+    await check.open('neutral');
+    throw error;
   }
   await check.open('neutral');
   return work();

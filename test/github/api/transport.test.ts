@@ -43,6 +43,16 @@ test("a proxy's refusal of the tunnel fails the job, and is not taken for a remo
   expect(tunnels).toEqual(['github.corp.test:443']);
 });
 
+test('a read that meets a server error is repeated once, and a write never', async () => {
+  const statuses = [502, 200, 503, 503, 502, 201];
+  const { url } = await serve((_, response) => response.writeHead(statuses.shift(), json).end('{}'));
+  const client = tokenClient(url, 'token', {});
+  expect((await client.request('GET /a')).status).toBe(200);
+  await expect(client.request('GET /a')).rejects.toMatchObject({ status: 503 });
+  await expect(client.request('POST /a')).rejects.toMatchObject({ status: 502 });
+  expect(statuses).toEqual([201]);
+});
+
 test('a write follows a renamed repository, with its body and token', async () => {
   const { url } = await serve(async (request, response) => {
     if (request.url.startsWith('/repos/')) return response.writeHead(307, { location: '/repositories/5/issues' }).end();

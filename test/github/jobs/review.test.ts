@@ -142,6 +142,24 @@ describe('a review that cannot run', () => {
     expect(run()).toMatchObject({ conclusion, output: { summary: expect.stringContaining('The worker died.') } });
   });
 
+  test('because GitHub fails to list the diff is tried again, and neutral if that lasts', async () => {
+    const failedOnce = async () => {
+      const { run } = bumps.propose();
+      const job = await nextCheck();
+      world.github.fault = (line) => (line.endsWith('/files') ? 'error' : undefined);
+      await expect(runJob(job, world.context)).rejects.toThrow('Server Error');
+      world.github.fault = () => undefined;
+      return { run, job };
+    };
+    const brief = await failedOnce();
+    await runJob(brief.job, world.context);
+    expect(brief.run()).toMatchObject({ conclusion: 'neutral', output: { title: FOUND } });
+
+    const lasting = await failedOnce();
+    await giveUp(lasting.job, 'Server Error', world.context);
+    expect(lasting.run()).toMatchObject({ conclusion: 'neutral', output: { title: 'The review could not run' } });
+  });
+
   test('because it breaks or overruns is a report, and its work is stopped', async () => {
     const broken = await contained(testHost(), () => Promise.reject(new RangeError('too deep')));
     expect(broken.report).toMatchObject({
