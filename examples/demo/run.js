@@ -1,16 +1,27 @@
-// Takes a small catalog through a quiet bump, one that adds an input, and a wrong mend, with the real command line.
+// Takes a small catalog through three bumps with the real command line: a review, then the ledger, then verify.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { catalogFiles, startUpstream } from './upstream.js';
+import { ALPHA, catalogFiles, commitAll, git, startUpstream } from './upstream.js';
 
 const program = fileURLToPath(new URL('../../dist/bin/pinledger.js', import.meta.url));
 const directory = mkdtempSync(join(tmpdir(), 'pinledger-demo-'));
 const catalog = join(directory, 'catalog');
 
+const PIN = 'apps/tollgate.yaml';
+const CONFIG = '.github/pinledger.yml';
+const SHOP = `apiVersion: v1
+kind: Service
+metadata:
+  name: shop
+  labels: { owner: sales }
+  annotations:
+    tollgate.alpha.example/exposure: public
+`;
 const MIRROR = `    mirrors:
       owner:
         policy: public-needs-owner
@@ -20,8 +31,8 @@ const MIRROR = `    mirrors:
           - { when: { service-exposure: private }, result: allow }
 `;
 
-function say(text) {
-  console.log(`\n${'─'.repeat(100)}\n${text}`);
+function say(words) {
+  console.log(`\n${'─'.repeat(100)}\n${words}`);
 }
 
 async function pinledger(expectedExit, ...args) {
@@ -30,13 +41,27 @@ async function pinledger(expectedExit, ...args) {
   if (exit !== expectedExit) throw new Error(`pinledger exited with ${exit}, and the demo expected ${expectedExit}`);
 }
 
+async function applyRenames() {
+  console.log('\n$ pinledger review --format patch | git apply');
+  const stdio = ['ignore', 'pipe', 'inherit'];
+  const review = spawn(process.execPath, [program, 'review', '--format', 'patch'], { cwd: catalog, stdio });
+  git(catalog, ['apply'], await text(review.stdout));
+}
+
+function write(files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(catalog, path)), { recursive: true });
+    writeFileSync(join(catalog, path), content);
+  }
+}
+
 function edit(path, from, to) {
   const file = join(catalog, path);
   writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
 }
 
 function pin(version) {
-  edit('apps/tollgate.yaml', /targetRevision: .*/, `targetRevision: ${version}`);
+  edit(PIN, /targetRevision: .*/, `targetRevision: ${version}`);
 }
 
 function takeAsPublic(condition) {
@@ -46,12 +71,24 @@ function takeAsPublic(condition) {
 }
 
 try {
-  for (const [path, text] of Object.entries(catalogFiles(await startUpstream(directory)))) {
-    mkdirSync(dirname(join(catalog, path)), { recursive: true });
-    writeFileSync(join(catalog, path), text);
-  }
+  const files = catalogFiles(await startUpstream(directory, { fromAlpha: true }));
+  write({ [PIN]: files[PIN], 'services/shop.yaml': SHOP });
+  pin(ALPHA);
+  git(catalog, ['init', '-b', 'main']);
+  commitAll(catalog, 'Start');
 
-  say('Our policy asks for an owner on every Service that tollgate 1.0.0 will make public. What does tollgate go by?');
+  say(`1. Review. A branch bumps the tollgate chart from ${ALPHA} to 1.0.0. There is no pinledger configuration.`);
+  git(catalog, ['switch', '-c', 'bump']);
+  pin('1.0.0');
+  await pinledger(1, 'review');
+  await applyRenames();
+  await pinledger(0, 'review');
+
+  write(files);
+  say(
+    '2. The ledger. We add a Kyverno policy that asks for an owner on every Service that tollgate will make public.\n' +
+      `What does tollgate go by? We name the function that decides, in ${CONFIG}:\n\n${files[CONFIG]}`,
+  );
   await pinledger(1, 'sync');
   await pinledger(0, 'decide', 'tollgate.example/exposure', 'read');
   await pinledger(0, 'decide', 'default-exposure', 'read');
@@ -67,7 +104,7 @@ try {
   pin('1.1.0');
   await pinledger(1, 'check');
 
-  say('So we make the policy read the new annotation, and record that. The ledger is content.');
+  say('So we make the policy read the new annotation, and record that. The check passes again.');
   takeAsPublic("exposure.orValue(cdn-origin.orValue('') != '' ? 'public' : 'private') == 'public'");
   await pinledger(1, 'sync');
   await pinledger(0, 'decide', 'cdn-origin', 'read');
@@ -75,16 +112,16 @@ try {
   await pinledger(0, 'check');
 
   say(
-    `But does it give tollgate's answer? A mirror says what we mean, and verify looks for an exception.\n\n${MIRROR}`,
+    `3. Verify. Does the policy give tollgate's answer? A mirror says what we mean, and verify looks for an exception.\n\n${MIRROR}`,
   );
-  edit('.github/pinledger.yml', /$/, MIRROR);
+  edit(CONFIG, /$/, MIRROR);
   await pinledger(1, 'verify');
 
   say(
-    'A CDN origin beats the named exposure, so the policy must ask in that order. From now on, check holds it to that.',
+    'A CDN origin beats the named exposure, so the policy must ask in that order. From now on, check verifies it too.',
   );
   takeAsPublic("cdn-origin.orValue('') != '' || exposure.orValue('private') == 'public'");
-  await pinledger(0, 'check');
+  await pinledger(0, 'verify');
 } finally {
   rmSync(directory, { recursive: true, force: true });
 }

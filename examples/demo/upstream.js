@@ -7,27 +7,33 @@ import { createServer } from 'node:http';
 import { basename, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { create as createArchive } from 'tar';
+import { answerGit } from './git-http.js';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const patches = readdirSync(join(here, 'releases')).sort();
 
+export const ALPHA = '0.9.0';
 export const versions = ['1.0.0', ...patches.map((patch) => basename(patch, '.patch'))];
 
-export async function startUpstream(directory) {
+/** With `fromAlpha` it begins at 0.9.0, whose keys have another prefix, and each chart says where its source is. */
+export async function startUpstream(directory, { fromAlpha = false } = {}) {
   const source = join(directory, 'controller');
-  releaseController(source);
+  releaseController(source, fromAlpha);
 
   const archives = new Map();
-  const publish = (version, appVersion = `v${version}`) =>
-    archives.set(version, packageChart(directory, version, appVersion));
-  for (const version of versions) publish(version);
-
-  const server = createServer(({ url }, response) => {
+  const server = createServer((request, response) => {
+    const { url } = request;
+    if (url.startsWith('/repo.git/')) return answerGit(source, request, response);
     const body = url === '/index.yaml' ? indexOf(archives) : archives.get(basename(url, '.tgz'));
     response.writeHead(body ? 200 : 404).end(body);
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const chartRepository = `http://127.0.0.1:${server.address().port}`;
+
+  const sources = fromAlpha ? `sources: [${chartRepository}/repo.git]\n` : '';
+  const publish = (version, appVersion = `v${version}`) =>
+    archives.set(version, packageChart(directory, version, `appVersion: ${appVersion}\n${sources}`));
+  for (const version of fromAlpha ? [ALPHA, ...versions] : versions) publish(version);
   return {
     source,
     chartRepository,
@@ -50,25 +56,42 @@ export function catalogFiles({ source, chartRepository }, catalog = join(here, '
   );
 }
 
-function releaseController(directory) {
+/** Runs git in `directory`, whatever the user's own settings. */
+export function git(directory, args, input = '') {
   const settings = ['user.name=demo', 'user.email=demo@example.com', 'commit.gpgsign=false', 'tag.gpgsign=false'];
-  const git = (...args) =>
-    execFileSync('git', [...settings.flatMap((each) => ['-c', each]), ...args], { cwd: directory, stdio: 'pipe' });
+  execFileSync('git', [...settings.flatMap((each) => ['-c', each]), ...args], { cwd: directory, input, stdio: 'pipe' });
+}
+
+export function commitAll(directory, message) {
+  git(directory, ['add', '--all']);
+  git(directory, ['commit', '--message', message]);
+}
+
+function releaseController(directory, fromAlpha) {
+  const release = (version) => {
+    commitAll(directory, `Release ${version}`);
+    git(directory, ['tag', `v${version}`]);
+  };
   cpSync(join(here, 'controller'), directory, { recursive: true });
-  git('init', '-b', 'main');
+  git(directory, ['init', '-b', 'main']);
+  if (fromAlpha) {
+    const main = join(directory, 'main.go');
+    const stable = readFileSync(main, 'utf8');
+    writeFileSync(main, stable.replace('"tollgate.example"', '"tollgate.alpha.example"'));
+    release(ALPHA);
+    writeFileSync(main, stable);
+  }
   for (const [index, version] of versions.entries()) {
-    if (index > 0) git('apply', join(here, 'releases', patches[index - 1]));
-    git('add', '--all');
-    git('commit', '--message', `Release ${version}`);
-    git('tag', `v${version}`);
+    if (index > 0) git(directory, ['apply', join(here, 'releases', patches[index - 1])]);
+    release(version);
   }
 }
 
-function packageChart(directory, version, appVersion) {
+function packageChart(directory, version, moreMetadata) {
   const chart = join(directory, 'tollgate');
   cpSync(join(here, 'chart'), chart, { recursive: true });
   const metadata = readFileSync(join(chart, 'Chart.yaml'), 'utf8').replace('0.0.0', version);
-  writeFileSync(join(chart, 'Chart.yaml'), `${metadata}appVersion: ${appVersion}\n`);
+  writeFileSync(join(chart, 'Chart.yaml'), metadata + moreMetadata);
   const file = join(directory, 'tollgate.tgz');
   createArchive({ file, cwd: directory, gzip: true, sync: true, portable: true, noMtime: true }, ['tollgate']);
   return readFileSync(file);
