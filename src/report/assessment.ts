@@ -17,7 +17,7 @@ export interface Assessment {
 }
 
 /** What GitHub's 65,535 bytes leave beside a heading and a comment's state. */
-export const MAX_REPORT_BYTES = 54_000;
+const MAX_REPORT_BYTES = 54_000;
 
 const ADVICE = 'This review is advice, and does not fail the check.';
 const HOW_TO_FIX: Record<Controls, string> = {

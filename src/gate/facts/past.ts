@@ -14,7 +14,7 @@ export interface Drop {
   isExact: boolean;
 }
 
-export const MOST_RELEASES = 12;
+const MOST_RELEASES = 12;
 const STRIDE = 4;
 
 export class Past {

@@ -45,7 +45,7 @@ const LEVELS = { error: 'failure', warning: 'warning', notice: 'notice' } as con
 const SHARED_FAILURE = 'This commit fails in another pull request';
 const SEVERITIES: Severity[] = ['error', 'warning', 'notice'];
 
-export const UNTOUCHED: Verdict = {
+const UNTOUCHED: Verdict = {
   conclusion: 'success',
   output: {
     title: 'Nothing watched has changed',
