@@ -1,5 +1,6 @@
-// `pinledger verify` on the AWS example as a ClusterPolicy with warm caches, against plain Kyverno. Then five faults that it must catch.
-// Usage: CLONES=<folder> node bench/verify.js [speed|faults]. Needs helm and kyverno on PATH, and bash for CPU time.
+// `pinledger verify` on the AWS example with warm caches, against plain Kyverno. Then five faults that it must catch.
+// Both for the example as it is shipped, in the CEL types, and for the same logic as one ClusterPolicy.
+// Usage: CLONES=<folder> [RUNS=5] node bench/verify.js [speed|faults] [cel|cluster-policy]. Needs helm, kyverno and bash on PATH.
 import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -9,26 +10,54 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { loadAll } from 'js-yaml';
 import { cloneOf, git } from './reviews/charts.js';
 
-const program = fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
-const example = fileURLToPath(new URL('../test/support/fixtures/aws-cluster-policy', import.meta.url));
-const [CHART, POLICY, RUNS] = ['aws-load-balancer-controller', 'policies/load-balancer-subnets.yaml', 5];
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const CHART = 'aws-load-balancer-controller';
+const RUNS = Number(process.env.RUNS ?? 5);
 const source = cloneOf(`kubernetes-sigs/${CHART}`);
 const scratch = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
 const cwd = join(scratch, 'catalog');
-const verify = [process.execPath, program, 'verify', '--format', 'json'];
+const verify = [process.execPath, here('../dist/bin/pinledger.js'), 'verify', '--format', 'json'];
 
-/** What each replaces in the policy, and with what. */
-const FAULTS = {
-  'the legacy annotation unread': [/(-scheme",\s+)legacyScheme\)/, "$1'internal')"],
-  'the legacy annotation first': [
-    /not_null\((\S+-scheme"),\s+legacyScheme\)/,
-    'legacyInternal != `false` && legacyScheme || $&',
-  ],
-  'ownership narrowed': [/\|\| \(class == '' &&.*/, ''],
-  'ownership dropped': [/.*key: '\{\{ owned \}\}'.*\n/, ''],
-  'a grouped Ingress treated as carrying its own scheme': [/.*key: '\{\{ classParams\.spec\.group.*\n.*\n.*\n/, ''],
+const [SERVICE, INGRESS, BOTH] = ['service', 'ingress', 'load-balancer'].map((name) => `policies/${name}-subnets.yaml`);
+
+/** `applies` gives, by kind, what plain Kyverno needs beside the objects. A fault is a file, what is replaced in it, and with what. */
+const FORMS = {
+  cel: {
+    folder: here(`../examples/${CHART}`),
+    applies: [
+      { kinds: ['Service'], args: [SERVICE, '--context-file', 'policies/tests/adopt.yaml'] },
+      { kinds: ['Ingress'], args: [INGRESS, '--context-file', 'policies/tests/adopt.yaml'] },
+    ],
+    faults: {
+      'the legacy annotation unread': [SERVICE, '.or(variables.legacyScheme)', ''],
+      'the legacy annotation first': [SERVICE, /(\S+-scheme'\])\.or\((variables\.legacyScheme)\)/, '$2.or($1)'],
+      'ownership narrowed': [SERVICE, / \|\| variables\.class == '' && \(\n.*/, ''],
+      'ownership dropped': [SERVICE, /.*name: owned\n.*\n.*\n.*\n/, ''],
+      'a grouped Ingress treated as carrying its own scheme': [INGRESS, /.*name: in-no-group\n.*\n/, ''],
+    },
+  },
+  'cluster-policy': {
+    folder: here('../test/support/fixtures/aws-cluster-policy'),
+    applies: [{ kinds: ['Service', 'Ingress'], args: [BOTH, '-f', 'policies/tests/values.yaml'] }],
+    faults: {
+      'the legacy annotation unread': [BOTH, /(-scheme",\s+)legacyScheme\)/, "$1'internal')"],
+      'the legacy annotation first': [
+        BOTH,
+        /not_null\((\S+-scheme"),\s+legacyScheme\)/,
+        'legacyInternal != `false` && legacyScheme || $&',
+      ],
+      'ownership narrowed': [BOTH, /\|\| \(class == '' &&.*/, ''],
+      'ownership dropped': [BOTH, /.*key: '\{\{ owned \}\}'.*\n/, ''],
+      'a grouped Ingress treated as carrying its own scheme': [
+        BOTH,
+        /.*key: '\{\{ classParams\.spec\.group.*\n.*\n.*\n/,
+        '',
+      ],
+    },
+  },
 };
 
 function edit(path, from, to) {
@@ -61,69 +90,87 @@ async function serveChart() {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** Warms the caches, and gathers in one file the objects that reach Kyverno. */
+/** Warms the caches, and returns the objects that reach Kyverno. */
 async function recordObjects() {
-  const [bin, kept] = ['bin', 'kept'].map((name) => join(scratch, name));
-  for (const folder of [bin, kept, join(scratch, 'mutated')]) mkdirSync(folder);
+  const [bin, kept] = [0, 1].map(() => mkdtempSync(join(scratch, 'record-')));
   const kyverno = execFileSync('which', ['kyverno'], { encoding: 'utf8' }).trim();
-  const keeping = `#!/bin/sh\n[ "$1" = apply ] && cp objects.yaml "$(mktemp -p '${kept}')"\nexec '${kyverno}' "$@"\n`;
+  const keeping = `#!/bin/sh\ntee "$(mktemp -p '${kept}')" | '${kyverno}' "$@"\n`;
   writeFileSync(join(bin, 'kyverno'), keeping, { mode: 0o755 });
   const { status, stdout } = await run(verify, { PATH: `${bin}:${process.env.PATH}` });
   if (status !== 0) throw new Error(`The example does not agree, so its time says nothing:\n${stdout}`);
-  const batches = readdirSync(kept).map((name) => readFileSync(join(kept, name), 'utf8'));
-  writeFileSync(join(scratch, 'objects.yaml'), batches.join('---\n'));
-  return JSON.parse(stdout).objects;
+  const objects = readdirSync(kept).flatMap((name) => loadAll(readFileSync(join(kept, name), 'utf8')));
+  if (objects.length !== JSON.parse(stdout).objects) throw new Error(`${objects.length} objects were recorded.`);
+  return objects;
 }
 
-async function speed() {
-  console.log(`${await recordObjects()} objects`);
-  const report = ['-p', '--output-format', 'json', '-o', '../mutated'];
-  const commands = {
-    verify,
-    'kyverno apply': [
-      'kyverno',
-      'apply',
-      POLICY,
-      '-r',
-      '../objects.yaml',
-      '-f',
-      'policies/tests/values.yaml',
-      ...report,
-    ],
-    'kyverno test': ['kyverno', 'test', 'policies/tests'],
+/** One plain run for each policy, in turn, since `kyverno apply` would try every policy on every object. */
+function plainApplies({ applies }, objects) {
+  mkdirSync(join(scratch, 'mutated'), { recursive: true });
+  return applies.map(({ kinds, args }) => {
+    const file = join(scratch, `${kinds.join('-')}.yaml`);
+    const own = objects.filter(({ kind }) => kinds.includes(kind));
+    writeFileSync(file, own.map((object) => `${JSON.stringify(object)}\n`).join('---\n'));
+    return ['kyverno', 'apply', ...args, '-r', file, '-p', '--output-format', 'json', '-o', '../mutated'];
+  });
+}
+
+async function speed(form) {
+  const objects = await recordObjects();
+  console.log(`  ${objects.length} objects`);
+  const timed = {
+    verify: [verify],
+    'kyverno apply': plainApplies(form, objects),
+    'kyverno test': [['kyverno', 'test', 'policies/tests']],
   };
   const runs = [];
-  for (let round = 0; round < RUNS; round++)
-    for (const [name, command] of Object.entries(commands)) runs.push({ name, ...(await run(command)) });
-  if (runs.some(({ status }) => status !== 0)) throw new Error('A timed command failed.');
+  for (let round = 0; round < RUNS; round++) {
+    for (const [name, commands] of Object.entries(timed)) {
+      const sum = { name, wall: 0, cpu: 0 };
+      for (const command of commands) {
+        const { status, wall, cpu } = await run(command);
+        if (status !== 0) throw new Error(`${name} failed.`);
+        Object.assign(sum, { wall: sum.wall + wall, cpu: sum.cpu + cpu });
+      }
+      runs.push(sum);
+    }
+  }
   const median = (wanted, key) =>
-    runs.flatMap((each) => (each.name === wanted ? each[key] : [])).sort((a, b) => a - b)[(RUNS - 1) / 2];
-  for (const name of Object.keys(commands)) {
+    runs.flatMap((each) => (each.name === wanted ? each[key] : [])).sort((a, b) => a - b)[Math.floor(RUNS / 2)];
+  for (const name of Object.keys(timed)) {
     const cell = (key) =>
       `${median(name, key).toFixed(2)} s (verify is ${(median('verify', key) / median(name, key)).toFixed(2)}x)`;
-    console.log(`${name}: ${cell('wall')}, CPU ${cell('cpu')}`);
+    console.log(`  ${name}: ${cell('wall')}, CPU ${cell('cpu')}`);
   }
 }
 
-async function faults() {
-  for (const [name, [from, to]] of Object.entries(FAULTS)) {
-    cpSync(join(example, POLICY), join(cwd, POLICY));
-    edit(POLICY, from, to);
+async function faults(form) {
+  for (const [name, [file, from, to]] of Object.entries(form.faults)) {
+    edit(file, from, to);
     const { disagreements = [] } = JSON.parse((await run(verify)).stdout);
+    cpSync(join(form.folder, file), join(cwd, file));
     const [first] = disagreements.filter(({ actual }) => actual.result !== 'error');
     if (!first) process.exitCode = 1;
     console.log(
-      `${name}: ${first ? `caught, in ${disagreements.length} groups: ${JSON.stringify(first.object)}` : 'MISSED'}`,
+      `  ${name}: ${first ? `caught, in ${disagreements.length} groups: ${JSON.stringify(first.object)}` : 'MISSED'}`,
     );
   }
 }
 
+function chosen(all) {
+  const named = Object.entries(all).filter(([name]) => process.argv.includes(name));
+  return named.length > 0 ? named : Object.entries(all);
+}
+
 try {
-  cpSync(example, cwd, { recursive: true });
-  edit('apps/addons.yaml', /repository: https:.*/, `repository: ${await serveChart()}`);
-  edit('.github/pinledger.yml', /preset: .*/, `$&\n    source: ${source}`);
-  if (process.argv[2] !== 'faults') await speed();
-  if (process.argv[2] !== 'speed') await faults();
+  const repository = await serveChart();
+  for (const [name, form] of chosen(FORMS)) {
+    console.log(name);
+    rmSync(cwd, { recursive: true, force: true });
+    cpSync(form.folder, cwd, { recursive: true });
+    edit('apps/addons.yaml', /repository: https:.*/, `repository: ${repository}`);
+    edit('.github/pinledger.yml', /preset: .*/, `$&\n    source: ${source}`);
+    for (const [, measure] of chosen({ speed, faults })) await measure(form);
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -1,8 +1,8 @@
 // What a policy does with the objects of one mirror. Each is run once, however many environments ask for it.
 import { groupBy, remembered, stringAt, valueAt } from '../core/values.js';
 import type { KubernetesObject } from '../decision/explore/objects.js';
-import type { Host } from '../host/host.js';
-import { applyPolicy, type Admission, type Setup } from '../policy/apply.js';
+import type { Admission, Setup } from '../policy/apply.js';
+import type { Apply } from '../policy/batches.js';
 import { changesBetween, keyOfChanges, pathText, withChanges, type Change } from './changes.js';
 
 /** Objects that need the same name cannot share a run of Kyverno, so only this many of them are tried. */
@@ -28,7 +28,7 @@ export class Specimens {
   readonly behaviours = new Map<Specimen, Behaviour>();
 
   constructor(
-    private readonly host: Host,
+    private readonly apply: Apply,
     readonly setup: Setup,
     readonly base: KubernetesObject,
   ) {}
@@ -56,7 +56,7 @@ export class Specimens {
       const batch = namesakes.flatMap((group) => group[round] ?? []);
       if (batch.length === 0) return;
       const objects = batch.map(({ object }) => object);
-      const admissions = await applyPolicy(this.host, this.setup, objects);
+      const admissions = await this.apply(objects);
       for (const [index, specimen] of batch.entries()) {
         const admission = admissions[index];
         if (admission) this.behaviours.set(specimen, behaviourOf(specimen.object, admission));

@@ -8,6 +8,7 @@ import { givableIds } from '../decision/explore/places.js';
 import type { Host } from '../host/host.js';
 import { isSetting, parseId } from '../ledger/symbols.js';
 import type { Setup } from '../policy/apply.js';
+import { applyPolicy } from '../policy/batches.js';
 import { baseFor, isValid } from './base.js';
 import { gistOf, Specimens, type Behaviour } from './behaviour.js';
 import { pathText, withChanges, type Change } from './changes.js';
@@ -40,7 +41,7 @@ export async function propose(host: Host, blank: Mirror, setup: Setup, free: Con
   const controller = { ...held, given: { ...held.given, ...given } };
   const generator = new Generator(blank, controller, base, variablesFor(testedByPolicy(setup), base));
   const examples = examplesOf(generator, controller);
-  const specimens = new Specimens(host, setup, base);
+  const specimens = new Specimens((objects) => applyPolicy(host, setup, objects), setup, base);
   const habitsUnder = async (changes: readonly Change[][]): Promise<Habits[]> => {
     const tried = changes.map((some) =>
       examples

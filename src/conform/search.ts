@@ -7,6 +7,7 @@ import type { Variable } from '../decision/explore/domains.js';
 import { tableOf } from '../decision/explore/table.js';
 import type { Host } from '../host/host.js';
 import { whyUnloadable, type Setup } from '../policy/apply.js';
+import { withKyvernoStarted } from '../policy/batches.js';
 import { baseFor, isValid } from './base.js';
 import { Specimens, type Specimen } from './behaviour.js';
 import { bySize, causesOf, shrunk, type Cause } from './causes.js';
@@ -51,7 +52,19 @@ export async function search(
   controllers: readonly [Controller, ...Controller[]],
 ): Promise<Search> {
   requireGivable(mirror, controllers);
-  const specimens = new Specimens(host, setup, baseFor(mirror, controllers[0], setup));
+  const base = baseFor(mirror, controllers[0], setup);
+  return withKyvernoStarted(host, setup, (apply) =>
+    searchWith(host, mirror, new Specimens(apply, setup, base), controllers),
+  );
+}
+
+async function searchWith(
+  host: Host,
+  mirror: Mirror,
+  specimens: Specimens,
+  controllers: readonly [Controller, ...Controller[]],
+): Promise<Search> {
+  const { setup } = specimens;
   const tested = variablesFor([...testedByMirror(mirror), ...testedByPolicy(setup)], specimens.base);
   const plans = controllers.map((controller) => planFor(mirror, controller, specimens, tested));
   const questions = plans.flatMap((plan) => plan.questions);

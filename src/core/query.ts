@@ -1,4 +1,4 @@
-import { runInNewContext } from 'node:vm';
+import { createContext, runInContext, type Context } from 'node:vm';
 import { compile } from '@jmespath-community/jmespath';
 import * as z from 'zod';
 import { CannotRun, messageOf, systemCode } from './cannot-run.js';
@@ -18,12 +18,19 @@ export const querySchema = z
     }
   });
 
+/** Only `vm` can stop a running function. Making a context takes longer than most queries. */
+let context: Context | undefined;
+
 /** A short query can double its result at every step. */
 export function withinTime<T>(whose: string, work: () => T): T {
+  context ??= createContext();
+  context.work = work;
   try {
-    return runInNewContext('work()', { work }, { timeout: TIMEOUT_MS }) as T;
+    return runInContext('work()', context, { timeout: TIMEOUT_MS }) as T;
   } catch (error) {
     if (systemCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     throw new CannotRun('limit-exceeded', `The query of "${whose}" runs for over ${TIMEOUT_MS / 1000} s. Simplify it.`);
+  } finally {
+    context.work = undefined;
   }
 }

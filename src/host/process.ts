@@ -9,8 +9,8 @@ export interface RunOptions {
   name?: string;
   /** The child's whole environment: nothing is inherited. */
   env: Readonly<Record<string, string | undefined>>;
-  /** Standard input, which is closed when this is absent. */
-  input?: string | Buffer;
+  /** Standard input, which is closed when this is absent. A function is called once the program has started. */
+  input?: string | Buffer | (() => Promise<Buffer>);
   /** In a session of its own: it has no terminal, and its children are stopped with it. */
   detached?: boolean;
   timeoutMs?: number;
@@ -64,7 +64,9 @@ export const run: Run = (program, args, options) => {
     child.stderr.on('data', collectInto(stderr));
     if (options.onOutput) child.stdout.on('data', options.onOutput);
     // A child may exit without reading its input; its exit code tells the story.
-    child.stdin.on('error', () => undefined).end(input);
+    child.stdin.on('error', () => undefined);
+    if (typeof input === 'function') input().then((bytes) => child.stdin.end(bytes), abandon);
+    else child.stdin.end(input);
     child.on('error', (error) => abandon(memoryShortage(error) ?? failureToStart(name, error)));
     child.on('close', (exitCode, signal) => {
       clearTimeout(timer);

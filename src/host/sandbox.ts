@@ -6,7 +6,7 @@ import type { RunOptions, RunResult } from './process.js';
 import type { PinnedTool } from './releases.js';
 import { isDiskFull, unusableTemporaryFolder } from './shortages.js';
 
-interface IsolatedOptions extends Pick<RunOptions, 'timeoutMs' | 'maxOutputBytes' | 'onOutput'> {
+interface IsolatedOptions extends Pick<RunOptions, 'input' | 'timeoutMs' | 'maxOutputBytes' | 'onOutput'> {
   cwd: string;
   env?: Environment;
 }
@@ -14,7 +14,7 @@ interface IsolatedOptions extends Pick<RunOptions, 'timeoutMs' | 'maxOutputBytes
 /** No such port exists, so whatever obeys proxy settings fails before it opens a socket. */
 const DEAD_PROXY = 'http://127.0.0.1:99999';
 
-/** Runs a tool on a stranger's files: no credentials, an empty home, closed input and no network. */
+/** Runs a tool on a stranger's files: no credentials, an empty home, no terminal and no network. */
 export async function runIsolated(
   host: Host,
   tool: PinnedTool,

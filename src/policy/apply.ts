@@ -1,19 +1,18 @@
-// What the real Kyverno does with each of many objects.
+// What the real Kyverno does with each of some objects, in one run of `kyverno apply`.
 import { readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { CannotRun, systemCode } from '../core/cannot-run.js';
-import { mapToTheEnd } from '../core/side-by-side.js';
 import { groupBy, isRecord, listAt, stringAt, unique, valueAt } from '../core/values.js';
 import type { Host } from '../host/host.js';
+import type { RunResult } from '../host/process.js';
 import { runIsolated, withTemporaryDirectory } from '../host/sandbox.js';
-import { askWhyUnloadable, GO_SETTINGS, MAX_PROCESSES } from './engine.js';
+import { askWhyUnloadable, GO_SETTINGS } from './engine.js';
 import { lastWords, unrecognised } from './kyverno-output.js';
 import { formatManifests, objectsIn, writeCopy } from './manifests.js';
-import { hasRules, type Policy } from './policy.js';
+import type { Policy } from './policy.js';
 import { whyRetired } from './retired-kinds.js';
 
-type Manifest = Readonly<Record<string, unknown>>;
+export type Manifest = Readonly<Record<string, unknown>>;
 
 /** A policy, and what stands in for the cluster around it. */
 export interface Setup {
@@ -33,30 +32,6 @@ export interface Admission {
 
 export const CLI_API = 'cli.kyverno.io/v1alpha1';
 const POLICY_FILE = 'policy.yaml';
-/** A process takes about as long to start as these take to run. */
-const WORTH_A_PROCESS = { rules: 600, validating: 150, mutating: 20 };
-const MOST_IN_A_PROCESS = 3;
-
-/** In the order of `objects`, whose names must differ. */
-export async function applyPolicy(host: Host, setup: Setup, objects: readonly Manifest[]): Promise<Admission[]> {
-  const { policy } = setup;
-  const worth =
-    WORTH_A_PROCESS[hasRules(policy) ? 'rules' : policy.kind.includes('Mutating') ? 'mutating' : 'validating'];
-  const concurrency = Math.min(availableParallelism(), MAX_PROCESSES);
-  const processes = Math.min(concurrency, Math.ceil(objects.length / worth));
-  const size = Math.min(Math.ceil(objects.length / processes), worth * MOST_IN_A_PROCESS);
-  const batches = groupBy(objects.entries(), ([index]) => Math.floor(index / size)).values();
-  const mapper = (batch: [number, Manifest][]): Promise<Admission[]> =>
-    withTemporaryDirectory((cwd) =>
-      applyBatch(
-        host,
-        setup,
-        batch.map(([, object]) => object),
-        cwd,
-      ),
-    );
-  return (await mapToTheEnd([...batches], mapper, concurrency)).flat();
-}
 
 /** Kyverno passes over a policy that breaks its schema, as if it had matched nothing. */
 export function whyUnloadable(host: Host, { policy }: Setup): Promise<string[]> {
@@ -84,18 +59,35 @@ export function surroundingsOf(
 
 const FLAGS = { values: '--values-file', context: '--context-file', parameters: '--parameter-resource' };
 
-async function applyBatch(host: Host, setup: Setup, objects: readonly Manifest[], cwd: string): Promise<Admission[]> {
-  const around = surroundingsOf(setup, objects);
-  const parts = (['values', 'context', 'parameters'] as const).filter((part) => around[part]);
-  writeCopy(cwd, [
-    [POLICY_FILE, formatManifests([narrowed(setup), ...bindingFor(setup.policy, around.parameters)])],
-    ['objects.yaml', formatManifests(objects)],
-    ['mutated/.keep', ''],
-    ...parts.map((part) => [`${part}.yaml`, formatManifests([around[part]])] as const),
-  ]);
-  const args = ['apply', POLICY_FILE, '-r', 'objects.yaml', '-p', '--output-format', 'json', '-o', 'mutated'];
-  args.push(...parts.flatMap((part) => [FLAGS[part], `${part}.yaml`]));
-  const { exitCode, stdout, stderr } = await runIsolated(host, 'kyverno', args, { cwd, env: GO_SETTINGS });
+/** `known` are the objects as far as they are known at the start, and `objectsOf` is called once Kyverno has started. */
+export function applyBatch(
+  host: Host,
+  setup: Setup,
+  known: readonly Manifest[],
+  objectsOf: () => Promise<readonly Manifest[]>,
+): Promise<Admission[]> {
+  return withTemporaryDirectory(async (cwd) => {
+    const around = surroundingsOf(setup, known);
+    const parts = (['values', 'context', 'parameters'] as const).filter((part) => around[part]);
+    writeCopy(cwd, [
+      [POLICY_FILE, formatManifests([narrowed(setup), ...bindingFor(setup.policy, around.parameters)])],
+      ['mutated/.keep', ''],
+      ...parts.map((part) => [`${part}.yaml`, formatManifests([around[part]])] as const),
+    ]);
+    const args = ['apply', POLICY_FILE, '-r', '-', '-p', '--output-format', 'json', '-o', 'mutated'];
+    args.push(...parts.flatMap((part) => [FLAGS[part], `${part}.yaml`]));
+    const input = async (): Promise<Buffer> => formatManifests(await objectsOf());
+    const result = await runIsolated(host, 'kyverno', args, { cwd, env: GO_SETTINGS, input });
+    return admissionsIn(result, setup, await objectsOf(), cwd);
+  });
+}
+
+function admissionsIn(
+  { exitCode, stdout, stderr }: RunResult,
+  setup: Setup,
+  objects: readonly Manifest[],
+  cwd: string,
+): Admission[] {
   const reports = stdout.toString().match(/\{"kind":"\w*Report".*/g) ?? [];
   if (reports.length === 0 && exitCode !== 0) {
     const reason = (lastWords(stderr).trim() || stdout.toString().trim()).replace(/^Error: /, '').slice(0, 1000);

@@ -131,6 +131,11 @@ test('a policy that only ends in errors is no pass, though they are waived', asy
   expect(report).toMatchObject({ exit: 1, errors: ['nothing-verified'] });
 });
 
+test('an object that Kyverno would pass over for its size is refused', async () => {
+  const base = { metadata: { annotations: { note: 'x'.repeat(2 ** 16) } } };
+  expect(await verify(denying(IS_PUBLIC), { base })).toMatchObject({ exit: 2, errors: ['limit-exceeded'] });
+});
+
 test('a policy that Kyverno cannot load is named as such', async () => {
   expect(await verify(denying(IS_PUBLIC, { validates: {} }))).toMatchObject({ exit: 2, errors: ['invalid-policy'] });
 });
