@@ -55,9 +55,9 @@ async function ownSurface(host: Host, source: SourceFiles): Promise<OwnSurface> 
 
 async function read(host: Host, source: SourceFiles): Promise<OwnSurface> {
   host.progress(`Reading what the controller reads${source.id ? ` at ${source.id.slice(0, 60)}` : ''}`);
-  // The next release of the same module will ask for much the same declarations.
+  // The next release of the same module will ask for much the same declarations, under a new major version too.
   const module = source.paths.includes('go.mod')
-    ? /^module .*/m.exec(source.read('go.mod').toString())?.[0]
+    ? /^module (\S+?)(?:\/v\d+)?\s/m.exec(source.read('go.mod').toString())?.[1]
     : undefined;
   const key: CacheKey = ['syntax', ANALYSER_REVISION, packageVersion(), module];
   const [{ readSurface }, earlier] = await Promise.all([import('./read-surface.js'), findJson<PackedTrees>(host, key)]);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/values.js';
 import { isBuiltHeader } from './build-constraints.js';
 import { importsIn, outline, type Import, type Section } from './outline.js';
 import type { Parse } from './parser.js';
@@ -42,6 +43,7 @@ export class GoFile {
   private cachedText?: string;
   private cachedSections?: Section[];
   private cachedImports?: Import[];
+  private sectionsByName?: Map<string | undefined, Section[]>;
   private readonly parsed = new Map<Section, Declaration[]>();
 
   constructor(
@@ -83,6 +85,18 @@ export class GoFile {
     return this.bytes.includes(text);
   }
 
+  /** The sections that may declare a package-level name, or with `receiver` a method. */
+  mayDeclare(name: string, receiver: string | undefined): Section[] {
+    if (!this.sectionsByName && !(this.mentions(name) && this.mentions(receiver ?? name))) return [];
+    this.sectionsByName ??= groupBy(
+      this.sections.filter(({ keyword }) => keyword !== 'import' && keyword !== 'package'),
+      (section) => section.name,
+    );
+    const named = (this.sectionsByName.get(name) ?? []).filter((section) => section.receiver === receiver);
+    const groups = receiver === undefined ? (this.sectionsByName.get(undefined) ?? []) : [];
+    return [...named, ...groups.filter((section) => mayList(this.textOf(section), name))];
+  }
+
   textOf(section: Section): string {
     return this.text.slice(section.start, section.end);
   }
@@ -117,6 +131,11 @@ export function declarationsIn(statement: Syntax, file: GoFile): Declaration[] {
     if (kind !== 'const' || syntax.get('value')) spec = syntax;
     return syntax.all('name').map((name, index) => ({ kind, name: name.text, file, syntax, spec, index, iota }));
   });
+}
+
+/** Whether a name stands in a `var`, `const` or `type` statement where it could be declared. */
+function mayList(text: string, name: string): boolean {
+  return text.includes(name) && new RegExp(`(?:^|[(;,]|var|const|\\*/)\\s*${name}(?![\\w.:(])`, 'm').test(text);
 }
 
 function specsOf(statement: Syntax): Syntax[] {

@@ -1,6 +1,5 @@
 import type { SourceFiles } from '../../source/files.js';
 import { GoFile, shortName, type Declaration, type Package, type PackageOrigin } from './file.js';
-import type { Section } from './outline.js';
 import type { Parse } from './parser.js';
 
 const GENERATED = /generated[^/]*$|\.pb\.go$/;
@@ -8,6 +7,8 @@ const GENERATED = /generated[^/]*$|\.pb\.go$/;
 /** Parses only the files that mention a name. */
 export class LazyPackage implements Package {
   readonly files: GoFile[];
+  /** A name is declared once, so the order only decides the cost: generated files are huge, and rarely the answer. */
+  private readonly searchOrder: GoFile[];
   private cachedName?: string;
   private readonly found = new Map<string, Declaration | undefined>();
 
@@ -20,6 +21,7 @@ export class LazyPackage implements Package {
     readonly parse: Parse,
   ) {
     this.files = paths.map((path) => new GoFile(path, this, () => source.read(path)));
+    this.searchOrder = this.files.toSorted((a, b) => Number(GENERATED.test(a.path)) - Number(GENERATED.test(b.path)));
   }
 
   get name(): string | undefined {
@@ -32,23 +34,12 @@ export class LazyPackage implements Package {
     return this.found.get(key);
   }
 
-  /** A name is declared once, so the order only decides the cost: generated files are huge, and rarely the answer. */
   private search(name: string, receiver: string | undefined): Declaration | undefined {
-    const declares = new RegExp(`(?:^|[(;,]|var|const|\\*/)\\s*${name}(?![\\w.:(])`, 'm');
-    const isGenerated = ({ path }: GoFile): number => Number(GENERATED.test(path));
-    for (const file of this.files.toSorted((a, b) => isGenerated(a) - isGenerated(b))) {
-      if (!file.mentions(name) || !file.mentions(receiver ?? name)) continue;
-      const among = (wanted: (section: Section) => boolean): Declaration | undefined => {
-        for (const section of file.sections.filter(wanted)) {
-          const declaration = file.declarations(section).find((each) => each.name === name);
-          if (declaration) return declaration;
-        }
-        return undefined;
-      };
-      const found =
-        among((section) => section.name === name && section.receiver === receiver) ??
-        among((section) => !receiver && section.name === undefined && declares.test(file.textOf(section)));
-      if (found) return found;
+    for (const file of this.searchOrder) {
+      for (const section of file.mayDeclare(name, receiver)) {
+        const declaration = file.declarations(section).find((each) => each.name === name);
+        if (declaration) return declaration;
+      }
     }
     return undefined;
   }

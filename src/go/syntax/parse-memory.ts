@@ -1,25 +1,32 @@
+import { remembered } from '../../core/values.js';
 import { parse, type Parse, type Parsed } from './parser.js';
 import { Syntax } from './syntax.js';
 
-/** A node as JSON. Its offsets count from the start of its declaration, and its parent is an earlier node. */
-type PackedNode = [type: string, role: string, start: number, end: number, parent: number];
+/** Four numbers for each node: its sort, its start and end in the declaration, and its parent, an earlier node. */
+type PackedTree = number[];
+type Sort = [type: string, role: string];
 
 /** Syntax trees, each with the text that it was parsed from. */
-export type PackedTrees = [text: string, nodes: PackedNode[]][];
+export interface PackedTrees {
+  sorts: Sort[];
+  trees: [text: string, tree: PackedTree][];
+}
 
 /** Most declarations are the same in the next release, and reading a tree back is far cheaper than parsing. */
 export class ParseMemory {
-  private readonly earlier: Map<string, PackedNode[]>;
+  private readonly sorts: Sort[];
+  private readonly earlier: Map<string, PackedTree>;
   private readonly used = new Map<string, Syntax>();
 
-  constructor(earlier: PackedTrees = []) {
-    this.earlier = new Map(earlier);
+  constructor({ sorts, trees }: PackedTrees = { sorts: [], trees: [] }) {
+    this.sorts = sorts;
+    this.earlier = new Map(trees);
   }
 
   readonly parse: Parse = (source, start, end) => {
     const text = source.slice(start, end);
     const known = this.earlier.get(text);
-    const root = known && unpack(known, source, start);
+    const root = known && unpack(known, this.sorts, source, start);
     const parsed: Parsed = root ? { root } : parse(source, start, end);
     if (parsed.errorAt === undefined) this.used.set(text, parsed.root);
     return parsed;
@@ -34,27 +41,39 @@ export class ParseMemory {
 
   /** The trees that have been asked for, so that what is kept does not grow from release to release. */
   packed(): PackedTrees {
-    return [...this.used].map(([text, root]) => [text, this.earlier.get(text) ?? pack(root)]);
+    const sorts: Sort[] = [];
+    const numbers = new Map<string, Map<string, number>>();
+    const sortOf = ({ type, role = '' }: Syntax): number => {
+      const ofType = remembered(numbers, type, () => new Map<string, number>());
+      return remembered(ofType, role, () => sorts.push([type, role]) - 1);
+    };
+    return { sorts, trees: [...this.used].map(([text, root]) => [text, pack(root, sortOf)]) };
   }
 }
 
-function pack(root: Syntax): PackedNode[] {
-  const queue: [node: Syntax, parent: number][] = [[root, -1]];
-  for (const [index, [node]] of queue.entries()) for (const child of node.children) queue.push([child, index]);
-  return queue.map(([{ type, role = '', start, end }, parent]) => [
-    type,
-    role,
-    start - root.start,
-    end - root.start,
-    parent,
-  ]);
+function pack(root: Syntax, sortOf: (node: Syntax) => number): PackedTree {
+  const nodes = [root];
+  const packed = [sortOf(root), 0, root.end - root.start, -1];
+  let parent = 0;
+  for (const { children } of nodes) {
+    for (const child of children) {
+      nodes.push(child);
+      packed.push(sortOf(child), child.start - root.start, child.end - root.start, parent);
+    }
+    parent += 1;
+  }
+  return packed;
 }
 
-function unpack(packed: readonly PackedNode[], source: string, offset: number): Syntax | undefined {
+function unpack(packed: PackedTree, sorts: readonly Sort[], source: string, offset: number): Syntax | undefined {
   const nodes: Syntax[] = [];
-  for (const [type, role, start, end, parent] of packed) {
-    const node = new Syntax(type, role || undefined, source, start + offset, end + offset);
-    nodes[parent]?.children.push(node);
+  let at = 0;
+  const next = (): number => packed[at++] ?? 0;
+  while (at < packed.length) {
+    const sort = sorts[next()];
+    if (!sort) return undefined;
+    const node = new Syntax(sort[0], sort[1] || undefined, source, offset + next(), offset + next());
+    nodes[next()]?.children.push(node);
     nodes.push(node);
   }
   return nodes[0];

@@ -16,14 +16,14 @@ test('a declaration that has moved is read back as it would be parsed', () => {
   const trees = after(DECLARATION);
   expect(new ParseMemory(trees).parse(moved, start, moved.length)).toEqual(parse(moved, start, moved.length));
 
-  trees[0][1][0][0] = 'from the cache';
+  trees.sorts[0][0] = 'from the cache';
   expect(new ParseMemory(trees).parse(moved, start, moved.length).root.type).toBe('from the cache');
 });
 
 test('only what was asked for, and parsed, is kept', () => {
   const memory = new ParseMemory(after(DECLARATION, 'var old = 1'));
   for (const text of [DECLARATION, 'func broken( {']) memory.parse(text, 0, text.length);
-  expect(stored(memory).map(([text]) => text)).toEqual([DECLARATION]);
+  expect(stored(memory).trees.map(([text]) => text)).toEqual([DECLARATION]);
 });
 
 test('the trees are stored again only once most of them are new', () => {
