@@ -2,7 +2,7 @@ import { CONFIG_FILE } from '../../config/path.js';
 import { groupBy } from '../../core/values.js';
 import { CHECK_NAME } from '../api/check-identity.js';
 import type { GitHubApp } from '../api/connect.js';
-import { unless } from '../api/errors.js';
+import { statusOf, unless } from '../api/errors.js';
 import type { Job, Repository } from './job.js';
 
 /** What GitHub answers for an installation that is suspended or removed, or a repository that is out of it. */
@@ -25,10 +25,18 @@ export async function redeliverFailures(app: GitHubApp, since: number): Promise<
   const failed = [...groupBy(oldestFirst, ({ guid }) => guid).values()].filter(
     (attempts) => attempts.length < MAX_ATTEMPTS && !attempts.some(succeeded),
   );
+  const serverErrors: unknown[] = [];
   for (const [{ id }] of failed) {
-    // These ids outgrew a JavaScript number, so they go into the path as text.
-    await unless([400, 404, 422], app.client.request(`POST /app/hook/deliveries/${String(id)}/attempts`));
+    try {
+      // These ids outgrew a JavaScript number, so they go into the path as text.
+      await unless([400, 404, 422], app.client.request(`POST /app/hook/deliveries/${String(id)}/attempts`));
+    } catch (error) {
+      // Otherwise every later delivery would wait out a back-off for each one that GitHub stumbles over.
+      if ((statusOf(error) ?? 0) < 500) throw error;
+      serverErrors.push(error);
+    }
   }
+  if (serverErrors.length > 0) throw serverErrors[0];
   return failed.map(([{ guid }]) => guid);
 }
 

@@ -48,6 +48,14 @@ describe('redelivery', () => {
     expect(github.pending.map(({ guid }) => guid)).toEqual(expected);
   });
 
+  test('goes on past a server error, and fails at the end so that it is tried again', async () => {
+    for (const guid of ['first', 'second', 'third']) attempts(guid, [0]);
+    const faults = ['error'];
+    github.fault = (line) => (line.endsWith('/attempts') ? faults.shift() : undefined);
+    await expect(redeliverFailures(app, 0)).rejects.toThrow('Server Error');
+    expect(github.pending.map(({ guid }) => guid)).toEqual(['second', 'third']);
+  });
+
   test('keeps every digit of a large delivery id', async () => {
     const baseUrl = 'https://github.test';
     const listed = '[{"id":9007199254740993123,"guid":"g","delivered_at":"2026-01-01T00:00:00Z","status_code":0}]';
