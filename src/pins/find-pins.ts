@@ -19,7 +19,7 @@ const PIN_FILE =
 const NEVER_PIN_FILE =
   /^\.github\/pinledger[./]|(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|\._[^/]*|\.terraform\.lock\.hcl)$/;
 
-export function mayHoldPins(path: string): boolean {
+function mayHoldPins(path: string): boolean {
   return PIN_FILE.test(path) && !NEVER_PIN_FILE.test(path);
 }
 

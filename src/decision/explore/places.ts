@@ -55,7 +55,7 @@ export function inputTermsOf(logic: Logic): TermOf<'input'>[] {
 }
 
 /** The inputs that lie on an object which the controller is handed, and not on one that it looks up. */
-export function handedInputs(variants: readonly Logic[]): Input[] {
+function handedInputs(variants: readonly Logic[]): Input[] {
   return variants.flatMap((logic) => {
     const isLookedUp = ({ args }: TermOf<'input'>): boolean =>
       [...closureOf(logic, args.slice(0, 1))].some((id) => {

@@ -12,7 +12,7 @@ import { smallestObject, type KubernetesObject } from './objects.js';
 import { ANY_KIND, inputTermsOf, keyMapAt, kindsOf } from './places.js';
 
 /** For each of two searches: with the settings as they are, and with others. */
-export const MOST_WITNESS_CASES = 500;
+const MOST_WITNESS_CASES = 500;
 const MOST_PATHS = 40;
 
 export interface Witness {
