@@ -1,6 +1,6 @@
 # The manifest from which `pinledger serve` registers the GitHub App. Changing it does not change a registered App.
 name: pinledger
-description: Fails a Helm chart bump that changes the controller decisions your Kyverno policies mirror.
+description: Says what a Helm chart bump breaks in your repository, and fails one that changes what your Kyverno policies mirror.
 public: false
 
 default_permissions:

@@ -10,7 +10,9 @@ import type { ExitCode, Format } from './terminal.js';
 export async function runCli(argv: readonly string[], streams: Streams): Promise<ExitCode> {
   let exitCode: ExitCode = 0;
   const program = new Command('pinledger')
-    .description('Keeps Kyverno policies true to the controller decisions that they mirror, across chart bumps.')
+    .description(
+      'Says what a Helm chart bump breaks in your repository, and keeps Kyverno policies true to the controller.',
+    )
     .version(packageVersion())
     .exitOverride()
     .configureOutput({
