@@ -1,9 +1,10 @@
 // Times `pinledger derive` against `gofmt -l` over the same non-test Go, each in a new process.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { cloneOf } from './clones.js';
 
 const RUNS = Number(process.env.RUNS ?? 5);
 const REPORT_MEMORY =
@@ -13,13 +14,6 @@ const cli = fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
 const root = mkdtempSync(join(tmpdir(), 'pinledger-bench-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true }));
 const scratch = () => mkdtempSync(join(root, 'x-'));
-
-function cloneOf(source) {
-  const base = join(process.env.CLONES ?? '.', new URL(source).pathname.slice(1).replace('/', '+'));
-  const clone = [join(base, 'repo'), base].find(existsSync);
-  if (!clone) throw new Error(`There is no clone at ${base}. Set CLONES.`);
-  return clone;
-}
 
 function timed(command, args, env) {
   const start = performance.now();

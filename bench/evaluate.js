@@ -1,8 +1,6 @@
 // Times the evaluation of 10,000 objects against the parsing of their YAML, in one process.
 // Usage: CLONES=<folder of owner+name clones> node bench/evaluate.js
 // k8s.io/api and istio.io/api are fetched through GOPROXY.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { objectsIn } from '../dist/cli/objects.js';
 import { Enumeration } from '../dist/decision/explore/enumerate.js';
@@ -13,6 +11,7 @@ import { loadPresets } from '../dist/derive/presets.js';
 import { evaluate } from '../dist/gate/use-cases/evaluate.js';
 import { createHost } from '../dist/host/create-host.js';
 import { openSource } from '../dist/source/source.js';
+import { cloneOf } from './clones.js';
 
 const OBJECTS = 10_000;
 const RUNS = 5;
@@ -31,13 +30,6 @@ const CONTROLLERS = [
 
 const host = createHost({ env: process.env, progress: () => undefined });
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-
-function cloneOf(source) {
-  const base = join(process.env.CLONES ?? '.', new URL(source).pathname.slice(1).replace('/', '+'));
-  const clone = [join(base, 'repo'), base].find(existsSync);
-  if (!clone) throw new Error(`There is no clone at ${base}. Set CLONES.`);
-  return clone;
-}
 
 /** Every case of the decision in turn. The objects are as small as can be, which favours the parser. */
 function manifestsFor(variants, given) {

@@ -1,22 +1,20 @@
 // `pinledger test` against one plain `kyverno test`, on Kyverno's public policy library and on a single suite.
 // Needs kyverno on PATH, and a clone of kyverno/policies at $CLONES/kyverno+policies (or .../repo).
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findIsolation } from '../dist/host/isolation.js';
 import { run } from '../dist/host/process.js';
+import { cloneOf } from './clones.js';
 
 const program = fileURLToPath(new URL('../dist/bin/pinledger.js', import.meta.url));
 const SINGLE_SUITE = 'best-practices/disallow-latest-tag';
 const SINGLE_RUNS = 11;
 const CONFIG = 'version: 1\nledgers: { lb: { preset: aws-load-balancer-controller } }\n';
 
-const clone = ['kyverno+policies/repo', 'kyverno+policies']
-  .map((path) => resolve(process.env.CLONES ?? '.', path))
-  .find(existsSync);
-if (!clone) throw new Error('Set CLONES to a folder that holds kyverno/policies at kyverno+policies.');
+const clone = cloneOf('kyverno/policies');
 
 // The plain runs are kept off the network too: these are other people's policies.
 const isolation = await findIsolation(run, process.env);

@@ -5,7 +5,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { cloneOf, git, redirects, serveCharts } from './reviews/charts.js';
+import { cloneOf } from './clones.js';
+import { git, redirects, serveCharts } from './reviews/charts.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const bumps = JSON.parse(readFileSync(here('reviews/bumps.json'), 'utf8'));

@@ -11,7 +11,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { loadAll } from 'js-yaml';
-import { cloneOf, git } from './reviews/charts.js';
+import { cloneOf } from './clones.js';
+import { git } from './reviews/charts.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const CHART = 'aws-load-balancer-controller';

@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFi
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { cloneOf } from '../clones.js';
 
 /** By chart: its repository, the start of its tags, and its folder. */
 const CHARTS = {
@@ -24,11 +25,6 @@ const UNNUMBERED = { 'cert-manager': '', spegel: 'v' };
 
 export const git = (directory, ...args) =>
   execFileSync('git', ['-C', directory, ...args], { maxBuffer: 2 ** 30, stdio: 'pipe' });
-
-export function cloneOf(repository) {
-  const folder = join(process.env.CLONES, repository.replace('/', '+'));
-  return [join(folder, 'repo'), folder].find(existsSync);
-}
 
 /** The environment in which git reads each GitHub repository from its clone, and finds no other. */
 export function redirects(scratch) {

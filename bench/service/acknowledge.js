@@ -2,11 +2,10 @@
 // Controller, so from a cold cache both workers fetch and derive its three decisions all the while.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { eventually } from '../../test/service/support/eventually.js';
 import { serveSource } from '../../test/service/support/source.js';
+import { cloneOf } from '../clones.js';
 import { CONFIG, PIN, quantile, times } from './world.js';
 
 const DELIVERIES = 1000;
@@ -14,7 +13,7 @@ const PER_SECOND = 50;
 const DERIVATIONS = 'pinledger_cache_lookups_total{kind="derivation",result="miss"}';
 
 export default async function acknowledge(world) {
-  const clone = controllerClone();
+  const clone = cloneOf('kubernetes-sigs/aws-load-balancer-controller');
   const tags = execFileSync('git', ['-C', clone, 'tag', '--list', 'v2.[7-9].?', 'v2.1?.?', 'v3.?.?'], {
     encoding: 'utf8',
   });
@@ -48,13 +47,6 @@ export default async function acknowledge(world) {
       `p99 ${p99.toFixed(1)} ms (median ${median.toFixed(1)}, worst ${worst.toFixed(1)}) over ${latencies.length} ` +
       `deliveries at ${PER_SECOND} a second, while ${derivations} derivations began`,
   };
-}
-
-function controllerClone() {
-  const base = join(process.env.CLONES ?? '', 'kubernetes-sigs+aws-load-balancer-controller');
-  const clone = [join(base, 'repo'), base].find(existsSync);
-  if (!clone) throw new Error('Set CLONES to a folder that holds kubernetes-sigs+aws-load-balancer-controller.');
-  return clone;
 }
 
 function configFor(source) {

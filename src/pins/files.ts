@@ -1,6 +1,6 @@
-import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { CannotRun } from '../core/cannot-run.js';
+import { pathIfInside } from '../tree/paths.js';
 import { decodeText, readText, type Tree } from '../tree/tree.js';
 import type { Data, Scalar } from './data/data.js';
 import { hasUnknown } from './data/unknown.js';
@@ -17,10 +17,7 @@ export function folderOf(path: string): string {
 
 /** The path that a file in `folder` means, or undefined for a URL or a path outside the repository. */
 export function resolvePath(folder: string, path: string): string | undefined {
-  if (path.includes('://') || path.startsWith('/')) return undefined;
-  const joined = posix.join(folder, path).replace(/\/$/, '');
-  if (joined === '..' || joined.startsWith('../')) return undefined;
-  return joined === '.' ? '' : joined;
+  return path.includes('://') ? undefined : pathIfInside(path, folder);
 }
 
 export function inFolder(folder: string, name: string): string {

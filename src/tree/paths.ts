@@ -4,8 +4,15 @@ import { leavesRepository, type Tree } from './tree.js';
 
 /** The plain form of a path that a file in `directory` names; '' is the root. Refuses one that leaves the repository. */
 export function insidePath(path: string, directory = ''): string {
+  const inside = pathIfInside(path, directory);
+  if (inside === undefined) throw leavesRepository(path);
+  return inside;
+}
+
+/** The same, but undefined for a path that leaves the repository. */
+export function pathIfInside(path: string, directory: string): string | undefined {
   const joined = posix.join(directory, path).replace(/\/$/, '');
-  if (posix.isAbsolute(path) || joined === '..' || joined.startsWith('../')) throw leavesRepository(path);
+  if (posix.isAbsolute(path) || joined === '..' || joined.startsWith('../')) return undefined;
   return joined === '.' ? '' : joined;
 }
 
