@@ -5,9 +5,10 @@ import { quoted } from '../core/words.js';
 import { fieldPath, presenceIn } from '../surface/presence.js';
 import type { SurfaceSymbol } from '../surface/types.js';
 import { isKey } from './ownership.js';
+import { flagsOfOtherPrograms } from './programs.js';
 import { replacementOf, type Remark } from './renames.js';
 import type { Install, Move, Version } from './types.js';
-import { named, placeInValues, placeOfPin, releaseName, upstreamOf } from './wording.js';
+import { named, placeInValues, placeOfPin, releaseName, upstreamOf, whereTheyDiffer } from './wording.js';
 
 export interface Given {
   kind: 'flag' | 'gate';
@@ -18,9 +19,16 @@ export interface Given {
 const RELEASE = /v?\d+\.\d+\.\d+[\w.-]*(?:@sha256:\w+)?|sha256:\w+/g;
 
 export function settingRemarks(move: Move): Remark[] {
+  const { added, changed } = move.difference;
   return move.after.installs.flatMap((install, index) => {
     const old = move.before.installs[index] ?? install;
-    return [...droppedSwitches(move, install), ...droppedSettings(move, install), ...newDefaults(move, old, install)];
+    return [
+      ...droppedSwitches(move, install),
+      ...lockedGates(move.after, install, [...added, ...changed.map(({ after }) => after)]),
+      ...flagsOfOtherPrograms(move, install),
+      ...droppedSettings(move, install),
+      ...newDefaults(move, old, install),
+    ];
   });
 }
 
@@ -71,13 +79,35 @@ export function deadSwitch(move: Move, install: Install, given: Given, symbol: S
   };
 }
 
+/** A gate that has graduated is still known for some releases, and takes only its default. */
+export function lockedGates(version: Version, install: Install, among = version.surface.symbols): Remark[] {
+  const gates = among.filter(({ locked }) => locked);
+  return gates.flatMap((gate): Remark[] => {
+    const opposite = gate.default === 'true' ? 'false' : gate.default === 'false' && 'true';
+    const given = install.containers.map((container) => settingOf(container, 'gate', gate.name));
+    if (!given.some((each) => each && 'value' in each && each.value === opposite)) return [];
+    return [
+      {
+        code: 'setting-dropped',
+        severity: 'error',
+        message: `${releaseName(version)} locks ${named(gate)} to ${gate.default ?? ''}, and may refuse to start with ${opposite}. Remove it, and check what that changes for you.`,
+        ...(placeInValues(install, gate.name) ?? placeOfPin(install)),
+        symbol: gate.id,
+        upstream: upstreamOf(version, gate),
+      },
+    ];
+  });
+}
+
 /** A variable or a setting that nothing reads does not stop a controller, so it only warns. */
 function droppedSettings(move: Move, install: Install): Remark[] {
   const { removed, unsure } = move.difference;
   return [...removed.map((symbol) => ({ symbol, why: undefined })), ...unsure].flatMap(({ symbol, why }): Remark[] => {
     if ((symbol.kind !== 'env' && symbol.kind !== 'field') || !valueIn(install, symbol)) return [];
     const name = lastName(symbol);
-    const place = placeInValues(install, name);
+    // A chart may have a value of the same name, beside the block that becomes the config file.
+    const inConfig = install.written.filter(({ path }) => symbol.kind === 'field' && /config/i.test(path.join()));
+    const place = placeInValues({ ...install, written: inConfig }, name) ?? placeInValues(install, name);
     // The same path may now belong to another Go type.
     const hasMoved = move.after.surface.symbols.some(
       (each) => each.kind === symbol.kind && named(each) === named(symbol),
@@ -127,7 +157,9 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
     ];
     if (!was) {
       const news = `${releaseName(after)} has a new feature gate, ${symbol.name}, which is on${unless}.`;
-      return now.value === 'true' ? warning(`${news} Check what it does, or turn it off.`) : [];
+      return now.value === 'true'
+        ? warning(`${news} Check what it does${symbol.locked ? '' : ', or turn it off'}.`)
+        : [];
     }
     const then = effective(old, was)?.value;
     if (
@@ -137,12 +169,15 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
       isOwedToValues(old, install, then, now.value)
     )
       return [];
-    const news = `${named(symbol)} is ${quoted(now.value)} by ${now.isRendered ? 'the chart' : 'default'}, not ${quoted(then)}${unless}`;
+    const [lost, gained] = whereTheyDiffer(then, now.value);
+    const news = `${named(symbol)} is ${quoted(gained)} by ${now.isRendered ? 'the chart' : 'default'}, not ${quoted(lost)}${unless}`;
     // Setting it would undo the renames.
     const isPrefix = after.surface.symbols.some(({ prefix }) => prefix?.setting === symbol.id);
     const remedy = isPrefix
       ? 'Check the keys of objects that are not in this repository.'
-      : 'Set it to keep the old value.';
+      : symbol.locked
+        ? 'It is locked, so check what that changes for you.'
+        : 'Set it to keep the old value.';
     return warning(`In ${releaseName(after)}, ${news}. ${remedy}`);
   });
 }
@@ -198,7 +233,9 @@ export function valueIn(install: Install, { kind, name }: Pick<SurfaceSymbol, 'k
   }
   if (kind !== 'field') return undefined;
   const configured = remembered(fields, install, () => [...configuredFields(install.manifests ?? [])]);
-  const values = unique(configured.flatMap(([path, text]) => (path.endsWith(`.${fieldPath(name)}`) ? text : [])));
+  // Most decoders take a name in any case.
+  const ending = `.${fieldPath(name)}`.toLowerCase();
+  const values = unique(configured.flatMap(([path, text]) => (path.toLowerCase().endsWith(ending) ? text : [])));
   const [value] = values;
   return value === undefined ? undefined : values.length === 1 ? { value } : { unknown: 'several ConfigMaps' };
 }

@@ -10,6 +10,8 @@ const KINDS: Partial<Record<SurfaceSymbol['kind'], string>> = {
   field: 'the setting',
 };
 
+const LONGEST_VALUE = 80;
+
 export function releaseName({ chart, ref }: Pick<Version, 'chart' | 'ref'>): string {
   return `${chart} ${ref}`;
 }
@@ -18,6 +20,20 @@ export function releaseName({ chart, ref }: Pick<Version, 'chart' | 'ref'>): str
 export function named({ kind, name }: Pick<SurfaceSymbol, 'kind' | 'name'>): string {
   if (kind === 'flag') return `--${name}`;
   return [KINDS[kind], kind === 'field' ? fieldPath(name) : name].filter(Boolean).join(' ');
+}
+
+/** Two long lists, such as those of ciphers, without the items that both start and end with. */
+export function whereTheyDiffer(a: string, b: string): [string, string] {
+  if (Math.max(a.length, b.length) <= LONGEST_VALUE) return [a, b];
+  const [first = [], second = []] = [a, b].map((text) => text.split(/(?<=[\s,:;])/));
+  const shared = (x: string[], y: string[]): number =>
+    [...x, undefined].findIndex((item, at) => !item || item !== y[at]);
+  // One item is kept on each side, so that neither text is empty.
+  const start = Math.max(0, shared(first, second) - 1);
+  const end = Math.max(0, shared(first.slice(start + 1).reverse(), second.slice(start + 1).reverse()) - 1);
+  const cut = (items: string[]): string =>
+    `${start > 0 ? '…' : ''}${items.slice(start, items.length - end).join('')}${end > 0 ? '…' : ''}`;
+  return [cut(first), cut(second)];
 }
 
 /** Where a release has a symbol. A line of another module has no link. */

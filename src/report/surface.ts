@@ -52,6 +52,7 @@ function symbolLine(name: string, symbol: SurfaceSymbol, paint: Colours): string
     writtenOnly && 'only written',
     kinds.length > 0 && `on ${kinds.join(', ')}`,
     symbol.default !== undefined && `default ${quoted(symbol.default)}`,
+    symbol.locked && 'locked',
     values && `compared with ${values.map(quoted).join(', ')}`,
   ].filter(Boolean);
   const where = [module, at[0] && place(at[0])].filter(Boolean).join(' ');
@@ -65,6 +66,7 @@ function changeText(before: SurfaceSymbol, after: SurfaceSymbol): string {
   const [gained, lost] = [lacking(after, before), lacking(before, after)];
   return [
     ...alterations(before, after),
+    ...(before.locked === after.locked ? [] : [after.locked ? 'now locked' : 'no longer locked']),
     ...(gained.length > 0 ? [`now goes through ${listed(gained)}`] : []),
     ...(lost.length > 0 ? [`no longer goes through ${listed(lost)}`] : []),
   ].join('; ');

@@ -5,8 +5,11 @@ import {
   leavesOf,
   looksLike,
   nameOf,
+  pointee,
   sameNamed,
+  tagValue,
   type Declaration,
+  type Field,
   type Type,
 } from '../go/index.js';
 import { printed } from '../models/defaults.js';
@@ -17,13 +20,17 @@ import { siteOf, type Scan, type Sighting, type Task } from './scan.js';
 
 const DEEPEST_SECTION = 4;
 const DECODES = /\.(?:Unmarshal|Decode)\w*\(/;
+const DECODES_YAML = /yaml\.Unmarshal\w*\(/;
 
 /** The settings of config files: the fields of the structs that those are decoded into, and keys that are asked for. */
 export function configTasks(scan: Scan): Task[] {
   const { types, domain } = scan.engine;
-  const all = scan
+  const tagged = scan
     .types(new RegExp(`[\` ](?:${NAME_TAGS.join('|')}):"`), 'configType')
-    .filter((each) => domain.inputs.dataTypes.classify(types.declared(each))?.role === 'config');
+    .filter((each) => domain.inputs.dataTypes.classify(types.declared(each))?.role === 'config')
+    .filter((each) => !isWrapper(scan, each));
+  const untagged = scan.types(/^[^`]*\bstruct\b[^`]*$/, 'configType', DECODES_YAML);
+  const all = [...tagged, ...untagged.filter((each) => isDecodedBeside(scan, each))];
   const sections = new Set(
     all.flatMap((each) => fieldsOf(types, types.declared(each)).map((field) => declarationOf(scan, field.type()))),
   );
@@ -33,6 +40,34 @@ export function configTasks(scan: Scan): Task[] {
       .map((root) => () => (isLoaded(scan, root) ? settingsOf(scan, root, [root.name]) : [])),
     () => askedFor(scan),
   ];
+}
+
+/** One whose tags only repeat its Go names, around one that has names for people, is for a template or a dump. */
+function isWrapper(scan: Scan, declaration: Declaration): boolean {
+  const { types } = scan.engine;
+  const fields = (each: Declaration): readonly Field[] => fieldsOf(types, types.declared(each));
+  const isRenamed = (field: Field): boolean =>
+    NAME_TAGS.some((tag) => ![field.name, '', '-'].includes(tagValue(field, tag)?.split(',')[0] ?? ''));
+  const holdsRenamed = (field: Field): boolean => {
+    const section = declarationOf(scan, field.type());
+    return section !== undefined && looksLike('configType', section.name) && fields(section).some(isRenamed);
+  };
+  return !fields(declaration).some(isRenamed) && fields(declaration).some(holdsRenamed);
+}
+
+/** Without tags, only a call that decodes YAML into it tells a config file from the options of some function. */
+function isDecodedBeside({ engine: { types, typing } }: Scan, declaration: Declaration): boolean {
+  const { file } = declaration;
+  return file.sections
+    .filter((section) => section.keyword === 'func' && DECODES_YAML.test(file.textOf(section)))
+    .flatMap((section) => file.declarations(section))
+    .flatMap((each) => typing.lowered(each).calls)
+    .some(
+      ({ callee, args: [, target] }) =>
+        target &&
+        looksLike('decoder', nameOf(callee)) &&
+        sameNamed(pointee(typing.of(target)), types.declared(declaration)),
+    );
 }
 
 /** What is only ever encoded, such as the body of a request, is no config file. */
@@ -101,7 +136,10 @@ function defaultsOf(scan: Scan, declaration: Declaration): (field: string, type:
 
 function declarationOf({ engine: { types } }: Scan, type: Type): Declaration | undefined {
   const held = type.kind === 'pointer' ? type.element : type;
-  return held.kind === 'named' && fieldsOf(types, held).some(({ tag }) => tag !== '') ? held.declaration : undefined;
+  if (held.kind !== 'named') return undefined;
+  const isWritten = ({ name, tag }: Field): boolean =>
+    tag !== '' || (isExported(name) && looksLike('configType', held.name));
+  return fieldsOf(types, held).some(isWritten) ? held.declaration : undefined;
 }
 
 /** `viper.GetString("key")`. */

@@ -56,5 +56,5 @@ function byId({ symbols }: Surface): Map<string, SurfaceSymbol> {
 }
 
 function meaningOf(symbol: SurfaceSymbol): unknown[] {
-  return [symbol.default, symbol.values, symbol.parsers, symbol.writtenOnly];
+  return [symbol.default, symbol.values, symbol.parsers, symbol.writtenOnly, symbol.locked];
 }

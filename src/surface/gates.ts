@@ -1,4 +1,4 @@
-import { leavesOf, looksLike, nameOf, type Frame, type Lowered, type Point, type Value } from '../go/index.js';
+import { leavesOf, looksLike, nameOf, textOf, type Frame, type Lowered, type Point, type Value } from '../go/index.js';
 import { STAGED_GATES } from '../models/library.js';
 import { siteOf, type Scan, type Sighting, type Task } from './scan.js';
 
@@ -42,9 +42,9 @@ function gatesAt(scan: Scan, point: Point, offset: number, gate: (frame: Frame) 
   return scan
     .attempt(region.routine.declaration, ['gate'], () => [gate(scan.chains.frameOf(region, [])) ?? []].flat())
     .flatMap(leavesOf)
-    .flatMap((leaf) =>
-      leaf.kind === 'source' && leaf.source === 'gate'
-        ? [{ kind: 'gate', name: leaf.name, default: leaf.default, site: siteOf(point, offset) }]
-        : [],
-    );
+    .flatMap((leaf): Sighting[] => {
+      if (leaf.kind !== 'source' || leaf.source !== 'gate') return [];
+      const locked = leaf.args().some((arg) => textOf(arg) === 'locked') || undefined;
+      return [{ kind: 'gate', name: leaf.name, default: leaf.default, locked, site: siteOf(point, offset) }];
+    });
 }

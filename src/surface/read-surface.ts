@@ -11,7 +11,7 @@ import { keyTasks } from './keys.js';
 import { libraryFlags, ownModules, unreadSettings } from './modules.js';
 import { sortOf, splitKey } from './presence.js';
 import { Scan, type Sighting } from './scan.js';
-import type { Surface, SurfaceSymbol } from './types.js';
+import { MOST_LINES, type Surface, type SurfaceSymbol } from './types.js';
 import { variableTasks } from './variables.js';
 import { wordsIn } from './words.js';
 
@@ -21,8 +21,6 @@ export interface OwnSurface extends Surface {
   /** The modules that were wanted, and could not be had. */
   lacks: ModuleVersion[];
 }
-
-const MOST_LINES = 5;
 
 export async function readSurface(
   host: Host,
@@ -89,7 +87,7 @@ function merged(sightings: readonly Sighting[]): SurfaceSymbol[] {
       objects: gathered(({ objects }) => objects),
       readers: gathered(({ readers }) => readers),
       writtenOnly: reads.length === 0 || undefined,
-
+      locked: own.every(({ locked }) => locked) || undefined,
       shorthand: own.find(({ shorthand }) => shorthand)?.shorthand,
       negatable: own.find(({ negatable }) => negatable)?.negatable,
       at: sites.map(({ site: { file, offset } }) => ({ file: file.path, line: file.line(offset) })),

@@ -72,9 +72,9 @@ export class Scan {
     return this.declarations(['func', 'var'], pattern, inFile).map((each) => this.engine.typing.lowered(each));
   }
 
-  types(pattern: RegExp, named?: GuessName): Declaration[] {
+  types(pattern: RegExp, named?: GuessName, inFile = pattern): Declaration[] {
     const isNamed = ({ name }: { name?: string }): boolean => !named || name === undefined || looksLike(named, name);
-    return this.declarations(['type'], pattern, pattern, isNamed).filter(isNamed);
+    return this.declarations(['type'], pattern, inFile, isNamed).filter(isNamed);
   }
 
   /** False where the arguments of the calls that lead to a point rule it out. */

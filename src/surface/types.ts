@@ -21,7 +21,12 @@ export interface SurfaceSymbol extends Omit<InputSymbol, 'object' | 'why' | 'at'
   shorthand?: string;
   /** A flag that is also taken as `--no-<name>`. */
   negatable?: true;
+  /** A gate that can only be set to its default. */
+  locked?: true;
 }
+
+/** No more of a symbol's lines are kept. */
+export const MOST_LINES = 5;
 
 export const ALL_KINDS: InputSymbol['kind'][] = ['annotation', 'label', 'flag', 'gate', 'env', 'field'];
 

@@ -82,3 +82,50 @@ test("flags that are mostly not in the surface are told from a library's few", (
   expect(missesFlags(version('v1', ['flag:mode', 'flag:port'], { installs }))).toBe(false);
   expect(missesFlags(version('v1', ['env:PORT'], { installs }))).toBe(true);
 });
+
+describe('a gate that is newly locked', () => {
+  const gate = (more) => [symbol('gate:Retry', more)];
+  const [open, locked] = [gate({ default: 'false' }), gate({ default: 'true', locked: true })];
+
+  test('is an error where it is set to the other value', () => {
+    const found = remarks(open, locked, { args: ['--feature-gates=Retry=false'] });
+    expect(brief(found)).toEqual(['error setting-dropped values.yaml:1']);
+    expect(remarks(open, locked, { args: ['--feature-gates=Retry=true'] })).toEqual([]);
+  });
+
+  test('is not offered to be set back', () => {
+    expect(remarks(open, locked)[0].message).toMatch(/not "false"\. It is locked/);
+  });
+});
+
+test('a setting is found in any case', () => {
+  expect(brief(remarks(['field:Config.UseGzip'], [], { config: { useGzip: 'true' } }))).toEqual([
+    'warning setting-dropped values.yaml:1',
+  ]);
+});
+
+test('a long default is shown where it differs', () => {
+  const list = (middle) => [symbol('flag:ciphers', { default: `${'AES:'.repeat(20)}${middle}${':DES'.repeat(20)}` })];
+  expect(remarks(list('A:B'), list('B:A'))[0].message).toContain('"…AES:B:A:DES:…" by default, not "…AES:A:B:DES:…"');
+});
+
+test.each([
+  ['/bin/booth', ['cmd/gate/main.go'], ['warning setting-dropped values.yaml:1']],
+  ['/bin/gate', ['cmd/gate/main.go'], []],
+  ['/bin/booth', ['cmd/gate/main.go', 'pkg/flags.go'], []],
+  ['/bin/booth', ['cmd/options/flags.go'], []],
+])('a flag that %s is given, and that is left in %j', (command, files, expected) => {
+  const flag = (paths) => [symbol('flag:port', { at: paths.map((file) => ({ file, line: 1 })) })];
+  const installs = [install({ args: ['--port=1'] })];
+  installs[0].containers[0].spec.command = [command];
+  const bump = move(flag(['cmd/booth/main.go', 'cmd/gate/main.go']), flag(files), { installs });
+  expect(brief(settingRemarks(bump))).toEqual(expected);
+});
+
+test('a dropped setting is placed in the config block, not at a chart value of its name', () => {
+  const installs = [install({ config: { gzip: 'true' } })];
+  installs[0].written.push({ path: ['config', 'gzip'], text: 'true', place: { file: 'values.yaml', line: 9 } });
+  expect(brief(settingRemarks(move(['field:Config.gzip'], [], { installs })))).toEqual([
+    'warning setting-dropped values.yaml:9',
+  ]);
+});

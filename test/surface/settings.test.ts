@@ -71,6 +71,22 @@ func NewDefault() Config { return Config{Risk: "High", TLS: TLS{Verify: true}} }
 func load(data []byte) { c := NewDefault(); json.Unmarshal(data, &c) }`,
     ['field:Config.risk=High', 'field:Config.tls.verify=true', 'field:Config.workers=0'],
   ],
+  [
+    'a config file that a template is handed inside another struct',
+    `type Config struct { Risk string \`json:"risk"\` }
+type TemplateConfig struct { Cfg Config \`json:"Cfg"\`; PID string \`json:"PID"\` }
+func load(data []byte) TemplateConfig { var c Config; json.Unmarshal(data, &c); return TemplateConfig{Cfg: c} }`,
+    ['field:Config.risk'],
+  ],
+  [
+    'a config file without tags',
+    `type leaseConfig struct { Seconds int }
+type Config struct { Risk string; Lease leaseConfig; hidden bool }
+type DialConfig struct { Retries int }
+func newConfig() *Config { return &Config{Risk: "High"} }
+func load(data []byte, dial DialConfig) { c := newConfig(); yaml.Unmarshal(data, c) }`,
+    ['field:Config.Lease.Seconds', 'field:Config.Risk=High'],
+  ],
 ])('finds the settings of %s', async (_, code, expected) => {
   expect(await listed(code)).toEqual(expected);
 });
@@ -108,4 +124,10 @@ import ("encoding/json"; "example.com/c/config")
 func Read(data []byte) { to := config.NewDefault(); json.Unmarshal(data, &to) }`,
   };
   expect(await listed('', files)).toEqual(['field:Config.risk=High']);
+});
+
+test('knows a gate that is locked to its default', async () => {
+  const code =
+    'var defaults = map[featuregate.Feature]featuregate.FeatureSpec{"A": {Default: true, LockToDefault: true}, "B": {Default: true}}';
+  expect((await surface(code)).symbols.map(({ locked }) => locked)).toEqual([true, undefined]);
 });

@@ -3,6 +3,7 @@ import { CannotRun } from '../../core/cannot-run.js';
 import { groupBy, unique } from '../../core/values.js';
 import { listed } from '../../core/words.js';
 import type { Host } from '../../host/host.js';
+import { lockedGates } from '../../impact/settings.js';
 import { droppedRemarks, strangeKeys, strangeSwitches, unknownRemarks, type Stranger } from '../../impact/strangers.js';
 import type { Version } from '../../impact/types.js';
 import type { Pin } from '../../pins/pin.js';
@@ -62,6 +63,7 @@ async function auditVersion(
   const version = await versionOf(host, located[0], deployments);
   found.noteSource(version);
   found.summary.ref = version.ref;
+  found.add(deployments.flatMap((install) => lockedGates(version, install)));
   const holdings = await around.holdings(rendered);
   const keys = strangeKeys(version, holdings.uses);
   const readers = await around.readersOf(unique(keys.map(({ name }) => name)), version);
