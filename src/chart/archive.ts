@@ -27,13 +27,8 @@ export async function openArchive(host: Host, name: string, published: Published
     if (!content) host.progress(`Fetching the ${label}`);
     return (content ??= await published.download());
   };
-  let digest = published.digest ?? digestOf(await download());
-  const directory = await storeArchive(host, label, digest, download).catch(async (error: unknown) => {
-    if (!published.digestMayBeStale || !(error instanceof CannotRun) || error.code !== 'checksum-mismatch') throw error;
-    host.progress(`The index lists another digest for the ${label}. Like Helm, pinledger goes by the archive`);
-    digest = digestOf(await download());
-    return storeArchive(host, label, digest, download);
-  });
+  const digest = published.digest ?? digestOf(await download());
+  const directory = await storeArchive(host, label, digest, download);
   const [metadata] = parseYaml(await readFile(join(directory, METADATA), 'utf8'), METADATA);
   const version = published.version ?? metadata?.textOf(['version']) ?? '';
   return { name, version, appVersion: metadata?.textOf(['appVersion']), digest, archive: join(directory, ARCHIVE) };

@@ -2,12 +2,12 @@ import { CannotRun } from '../core/cannot-run.js';
 import { renewedJson } from '../host/cache.js';
 import type { Host, HttpResponse } from '../host/host.js';
 import { basicAuthorization, shownUrl, webUrl } from '../host/urls.js';
-import { MAX_ARCHIVE_BYTES } from './archive.js';
+import { digestOf, MAX_ARCHIVE_BYTES } from './archive.js';
 import { bodyOf, notPublished } from './failures.js';
 import { indexEntries, type IndexEntry } from './index-entries.js';
 import { repositoryLogin } from './logins.js';
 import { ociRepository } from './oci-repository.js';
-import type { ChartName, Repository } from './types.js';
+import type { ChartName, Published, Repository } from './types.js';
 import { bestVersion } from './versions.js';
 
 type Headers = Record<string, string>;
@@ -16,6 +16,11 @@ interface CachedIndex {
   /** Request headers that ask whether it has changed. */
   validators: Headers;
   entries: IndexEntry[];
+}
+
+interface CachedArchive {
+  validators: Headers;
+  digest: string;
 }
 
 const MAX_INDEX_BYTES = 256 * 2 ** 20;
@@ -61,12 +66,9 @@ export async function indexRepository(host: Host, name: ChartName, base: URL): P
       if (repository && chart) {
         return ociRepository(host, { repository, chart }).find({ repository, chart, version: tag ?? version });
       }
-      return {
-        version,
-        digest,
-        digestMayBeStale: true,
-        download: async () => bodyOf(await get(locate(reference), {}, MAX_ARCHIVE_BYTES), host.confined),
-      };
+      const archive = locate(reference);
+      const served = await currentArchive(host, archive, digest, (headers) => get(archive, headers, MAX_ARCHIVE_BYTES));
+      return { version, ...served };
     },
   };
 }
@@ -89,8 +91,25 @@ async function currentEntries(
   return entries;
 }
 
+/** Helm does not hold an archive to the digest that is `listed`, so publishers let that go stale. Only the server knows. */
+async function currentArchive(
+  host: Host,
+  url: URL,
+  listed: string | undefined,
+  get: (headers: Headers) => Promise<HttpResponse>,
+): Promise<Omit<Published, 'version'>> {
+  let content: Buffer | undefined;
+  const { digest } = await renewedJson<CachedArchive>(host, ['archive', url.href, listed], async (cached) => {
+    const response = await get(cached?.validators ?? {});
+    if (cached && response.status === 304) return cached;
+    content = bodyOf(response, host.confined);
+    return { validators: validatorsOf(response), digest: digestOf(content) };
+  });
+  return { digest, download: async () => content ?? bodyOf(await get({}), host.confined) };
+}
+
 function validatorsOf({ headers: { etag, date, 'last-modified': modified } }: HttpResponse): Headers {
   if (etag) return { 'if-none-match': etag };
-  // An index written in the very second of the answer could change again under the same date.
+  // A file written in the very second of the answer could change again under the same date.
   return modified && modified !== date ? { 'if-modified-since': modified } : {};
 }

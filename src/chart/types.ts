@@ -33,10 +33,8 @@ export interface Chart {
 export interface Published {
   /** Undefined where only the archive can tell. */
   version: string | undefined;
-  /** An index need not give one. */
+  /** Of the archive that is served now. Undefined where only the archive can tell. */
   digest: string | undefined;
-  /** Helm does not hold an archive to the digest in an index, so publishers let it go stale. */
-  digestMayBeStale?: boolean;
   download(): Promise<Buffer>;
 }
 

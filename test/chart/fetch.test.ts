@@ -35,7 +35,8 @@ test('a cached index is revalidated, so that a republished chart is seen', async
   const host = testHost({ onCacheLookup: (kind, hit) => kind === 'index' && lookups.push(hit) });
   const first = await fetchApp(repository, '1.0.0', host);
   expect(await fetchApp(repository, '1.0.0', host)).toEqual(first);
-  expect(paths(repository)).toEqual(['/index.yaml', '/app-1.0.0.tgz', '/index.yaml']);
+  const asked = repository.requests.map(({ url, headers }) => `${url}${headers['if-none-match'] ? ' if changed' : ''}`);
+  expect(asked).toEqual(['/index.yaml', '/app-1.0.0.tgz', '/index.yaml if changed', '/app-1.0.0.tgz if changed']);
   repository.publish(app('1.0.0', 'v9'));
   expect((await fetchApp(repository, '1.0.0', host)).appVersion).toBe('v9');
   expect(lookups).toEqual([false, true, false]);
@@ -64,6 +65,25 @@ test("a stale digest in the index gives way to the archive's own, and does not e
   expect(await fetchApp(stale, '1.0.0', host)).toMatchObject({ digest, appVersion: 'v6.6.6' });
   expect(paths(stale)).toEqual(['/index.yaml', '/app-1.0.0.tgz']);
   expect(await fetchApp(sound, '1.0.0', host)).toMatchObject({ digest: listed, appVersion: 'v1.0.0' });
+});
+
+test('an archive that is replaced under an unchanged index is seen, with a warm cache too', async () => {
+  const repository = await chartRepository([app('1.0.0')]);
+  const host = testHost();
+  await fetchApp(repository, '1.0.0', host);
+  const index = repository.files.get('/index.yaml');
+  const digest = repository.publish(app('1.0.0', 'v6.6.6'));
+  repository.files.set('/index.yaml', index);
+  expect(await fetchApp(repository, '1.0.0', host)).toMatchObject({ digest, appVersion: 'v6.6.6' });
+});
+
+test("a version that is listed under another's digest is not answered by that one", async () => {
+  const repository = await chartRepository();
+  const listed = repository.publish(app('1.0.0'));
+  const digest = repository.publish(app('2.0.0'), { digest: listed });
+  const host = testHost();
+  await fetchApp(repository, '1.0.0', host);
+  expect(await fetchApp(repository, '2.0.0', host)).toMatchObject({ digest, appVersion: 'v2.0.0' });
 });
 
 test.each(['~0.0.0', '~>0.0.0', '~0.0', '~*', '^*', '^x.1', '^0', '>*', '>=*', '<*', '<=*', '!=*'])(
