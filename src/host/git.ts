@@ -95,9 +95,11 @@ async function runOverHttp(host: Host, args: readonly string[], remote: URL, opt
   const login = ownLogin ?? (await host.credentialFor(checked, 'git'));
   const route = [...givingUpOnSilence(host), ...pinning(remote, addresses)];
   const withoutLogin = host.confined ? [...route, NO_REDIRECTS] : route;
+  // git's limit on silence begins after the handshake. A listing is short, so its whole time can be limited.
+  const limit = args.includes('ls-remote') && { timeoutMs: 2 * silenceMsOf(host) };
 
   const attempt = async (given: readonly Setting[]): Promise<RunResult> => {
-    const result = await spawnGit(host, checkedArgs, options, given);
+    const result = await spawnGit(host, checkedArgs, { ...limit, ...options }, given);
     // git takes some pages for a repository with no refs.
     const isOdd =
       result.exitCode === 0

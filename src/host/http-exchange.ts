@@ -25,21 +25,26 @@ export async function exchange(url: URL, request: Request, route: Route): Promis
   const { method = 'GET', headers = {}, body, maxBytes = DEFAULT_MAX_BYTES } = request;
   const href = url.origin + url.pathname + url.search;
   const send = url.protocol === 'https:' ? (await import('node:https')).request : plainRequest;
+  // A request's own timeout and signal miss a proxy's tunnel and the TLS handshake.
+  const opening = new AbortController();
+  const timer = setTimeout(() => opening.abort(silent(url, route.silenceMs)), route.silenceMs);
+  const signal = AbortSignal.any([route.signal, opening.signal]);
   const options: RequestOptions = {
     method,
     headers: { 'user-agent': 'pinledger', ...headers },
     // No shared pool: another host's connection was not checked by this one's rules.
-    agent: (await proxyAgentFor(url, route.env)) ?? false,
+    agent: (await proxyAgentFor(url, route.env, signal)) ?? false,
     lookup: route.addresses && answerWith(route.addresses),
-    signal: route.signal,
-    timeout: route.silenceMs,
+    signal,
   };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    let answer: IncomingMessage | undefined;
-    const sent = send(href, options, (begun) => resolve((answer = begun)));
-    sent.on('timeout', () => (answer ?? sent).destroy(silent(url, route.silenceMs)));
-    sent.on('error', reject).end(body);
-  });
+    send(href, options, resolve).on('error', reject).end(body);
+  })
+    .catch((error: unknown) => {
+      throw opening.signal.aborted ? opening.signal.reason : error;
+    })
+    .finally(() => clearTimeout(timer));
+  response.setTimeout(route.silenceMs, () => response.destroy(silent(url, route.silenceMs)));
   // Some servers label a .tgz as gzip-encoded, so only what was asked for that way is decoded.
   const encoded = 'accept-encoding' in headers && response.headers['content-encoding'] === 'gzip';
   const content =

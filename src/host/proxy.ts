@@ -11,12 +11,12 @@ export function proxyFor(url: URL, env: Environment): string | undefined {
   return setting.includes('://') ? setting : `http://${setting}`;
 }
 
-export async function proxyAgentFor(url: URL, env: Environment): Promise<Agent | undefined> {
+export async function proxyAgentFor(url: URL, env: Environment, signal: AbortSignal): Promise<Agent | undefined> {
   const proxy = proxyFor(url, env);
   if (!proxy) return undefined;
   return url.protocol === 'https:'
-    ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy)
-    : new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
+    ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal })
+    : new (await import('http-proxy-agent')).HttpProxyAgent(proxy, { signal });
 }
 
 function isExempt(url: URL, list: string): boolean {
