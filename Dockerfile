@@ -19,7 +19,8 @@ COPY --from=build /opt/pinledger/node_modules node_modules
 COPY --from=build /opt/pinledger/tools tools
 COPY --from=build /opt/pinledger/presets presets
 COPY --from=build /opt/pinledger/dist dist
-RUN install -d -o node -g node /data /cache
+# The service installs the Kyverno that a configuration names beside the pinned tools.
+RUN install -d -o node -g node /data /cache tools
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 PINLEDGER_DATA_DIR=/data PINLEDGER_CACHE_DIR=/cache
 # The user "node", by number so that Kubernetes can tell that it is not root.
 USER 1000:1000

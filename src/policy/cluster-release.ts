@@ -29,7 +29,7 @@ async function choose(host: Host, wanted: string, offline: boolean): Promise<str
   } catch (error) {
     const isOnlyChoice = !atHand && version === releases.kyverno.version;
     if (isOnlyChoice || !(error instanceof CannotRun) || error.code !== 'tool-missing') throw error;
-    // The tests then warn that they ran on another release.
+    // The report then warns that the policies ran on another release.
     host.progress(error.message);
     return host.tool('kyverno');
   }

@@ -38,7 +38,7 @@ export function isAtLeast(version: string, release: string): boolean {
 export function compareWithCluster(version: string, cluster: string | undefined): Finding[] {
   if (cluster === undefined || releaseOf(version) === releaseOf(cluster)) return [];
   const message =
-    `The policy tests ran on Kyverno ${version}, and the cluster has ${cluster}, which may judge otherwise. ` +
+    `The policies ran on Kyverno ${version}, and the cluster has ${cluster}, which may judge otherwise. ` +
     `That release is not installed here: put the Kyverno CLI ${cluster} on PATH.`;
   return [{ code: 'kyverno-version', severity: 'warning', message }];
 }

@@ -43,3 +43,10 @@ test('--install installs what is missing', async () => {
   expect(exit).toBe(0);
   expect(json.tools.at(-1)).toMatchObject({ path: join(tools, 'kustomize-5.8.1/bin/kustomize'), version: '5.8.1' });
 });
+
+test('--install leaves the App alone', async () => {
+  const env = { APP_ID: '1', PRIVATE_KEY: 'no key', PINLEDGER_TOOLS_DIR: scratch() };
+  const appOf = async (...args) => (await pinledger(scratch(), ['doctor', '--format', 'json', ...args], env)).json.app;
+  expect(await appOf()).toContainEqual(expect.objectContaining({ status: 'fault' }));
+  expect(await appOf('--install')).toBeUndefined();
+});

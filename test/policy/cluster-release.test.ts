@@ -104,6 +104,14 @@ describe('in a catalog', () => {
     expect(site.requests).toHaveLength(1);
   });
 
+  test('verify warns of another release too, and so does check where only a mirror ran', async () => {
+    const { host } = await hostWith([]);
+    const files = catalogOn('1.19');
+    expect(codesOf(await verify(memoryTree(files), host))).toEqual(['kyverno-version']);
+    const untested = Object.entries(files).filter(([path]) => !path.endsWith('kyverno-test.yaml'));
+    expect(codesOf(await check(memoryTree(Object.fromEntries(untested)), host))).toContain('kyverno-version');
+  });
+
   // Written after the source of kyverno/kyverno#17553. No such release has been run.
   const refusal = 'kyverno.io/v1 ClusterPolicy is no longer accepted for create';
   const refusing = `[ "$1" = test ] && echo "Loading test  ( $2/policies/tests/$4 ) ..."

@@ -12,7 +12,8 @@ const NO_ISOLATION =
 
 export default async function doctor(terminal: Terminal, _args: [], options: { install?: boolean }): Promise<ExitCode> {
   const diagnosis = await diagnose(terminal.host, { install: options.install ?? false });
-  const app = await diagnoseApp(terminal.host.env, terminal.cwd);
+  // Scripts and images install with it, and must not hang on GitHub.
+  const app = options.install ? undefined : await diagnoseApp(terminal.host.env, terminal.cwd);
   const rows = [...rowsOf(diagnosis), ...(app ?? []).map(appRow)];
   if (terminal.format === 'json') printJson(terminal, { ...diagnosis, app });
   else

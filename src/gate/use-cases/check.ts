@@ -6,6 +6,7 @@ import { ledgerPath, readLedger, type LedgerFile } from '../../ledger/file.js';
 import type { Ledger } from '../../ledger/schema.js';
 import type { Locate } from '../../ledger/verdicts.js';
 import { withClusterKyverno } from '../../policy/cluster-release.js';
+import { compareWithCluster, kyvernoVersionOf } from '../../policy/version.js';
 import type { Tree } from '../../tree/tree.js';
 import { judgeLedger } from '../verdicts/judge-ledger.js';
 import { combine, type LedgerOutcome } from '../ledger-outcome.js';
@@ -59,7 +60,7 @@ async function checkLedger(tree: Tree, host: Host, config: Config, gathered: Gat
   const stale = file ? staleness(pinned, file, live) : [];
   const locate = locateIn(file, live && (stale.find(({ cause }) => cause === 'bump') ?? pinned.pins[0]));
   const quietness = await quietnessOfBump(host, gathered, stale);
-  const mirrored = await verifyMirrors(host, gathered);
+  const mirrored = await verifyMirrors(host, config, gathered);
   // Offline, nothing tells a quiet bump from another.
   const bumpPasses = config.quietBumps === 'pass' && (!live || quietness.quietBump === true);
   return {
@@ -99,10 +100,19 @@ async function proofFindings(tree: Tree, host: Host, gathered: Gathered, locate:
 }
 
 /** Offline there is no controller to ask. */
-async function verifyMirrors(host: Host, { pinned: { watch }, live, tested: { policies } }: Gathered) {
+async function verifyMirrors(host: Host, { kyverno }: Config, { pinned: { watch }, live, tested }: Gathered) {
   if (!live || watch.mirrors.length === 0) return undefined;
   const { verifyLedger } = await import('./verify.js');
-  return verifyLedger(host, { watch, policies, ledger: live.ledger, releases: live.releases });
+  const { policies } = tested;
+  const { findings, verified } = await verifyLedger(host, {
+    watch,
+    policies,
+    ledger: live.ledger,
+    releases: live.releases,
+  });
+  // Tests that ran have said it already.
+  const mismatch = tested.evaluated > 0 ? [] : compareWithCluster(await kyvernoVersionOf(host), kyverno);
+  return { findings: [...mismatch, ...findings], verified };
 }
 
 /** Runs the two side by side, and lets neither outlive the other's failure or change which failure is reported. */

@@ -9,6 +9,7 @@ import { mapToTheEnd } from '../../core/side-by-side.js';
 import type { Host } from '../../host/host.js';
 import { readLedger } from '../../ledger/file.js';
 import { withClusterKyverno } from '../../policy/cluster-release.js';
+import { compareWithCluster, kyvernoVersionOf } from '../../policy/version.js';
 import type { FileEdit, Tree } from '../../tree/tree.js';
 import { controllersFor, type Grounds } from '../facts/controllers.js';
 import { findPinned, type Pinned } from '../facts/pinned.js';
@@ -58,6 +59,7 @@ export function verify(tree: Tree, given: Host, options: VerifyOptions = {}): Pr
         notes.push(...(written?.notes ?? []));
       }
     }
+    if (verified.length > 0) findings.push(...compareWithCluster(await kyvernoVersionOf(host), config.kyverno));
     return { report: reportOf(findings, { ...verificationOf(verified), notes }), edits };
   });
 }

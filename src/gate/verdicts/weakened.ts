@@ -55,10 +55,10 @@ function inSettings(before: Config, after: Config): Loosening[] {
     quietBumps: before.quietBumps === 'fail' && after.quietBumps === 'pass' && 'lets quiet bumps pass without a sync',
     schedule: before.schedule !== false && after.schedule === false && 'turns the schedule off',
     kyverno:
-      before.kyverno !== undefined &&
+      after.kyverno !== before.kyverno &&
       (after.kyverno === undefined
         ? "stops naming the cluster's Kyverno version"
-        : after.kyverno !== before.kyverno && 'changes the Kyverno version that runs the tests'),
+        : 'changes the Kyverno version that runs the tests'),
     exclude:
       (lost(after.exclude, before.exclude).some((pattern) => !pattern.startsWith('!')) ||
         lost(before.exclude, after.exclude).some((pattern) => pattern.startsWith('!'))) &&

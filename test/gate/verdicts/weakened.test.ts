@@ -91,3 +91,8 @@ describe('a mirror', () => {
     ).toEqual([]);
   });
 });
+
+test('naming a Kyverno version for the first time chooses the judge too', async () => {
+  const base = treeWith({ settings: { kyverno: undefined } });
+  expect(await messages(base, treeWith())).toEqual([expect.stringContaining('changes the Kyverno version')]);
+});
