@@ -57,6 +57,8 @@ function verdictOn(move: Move, use: KeyUse, old: Presence, now: Presence, neighb
     if (change) return warning('key-changed', `handles the value of ${key} differently: ${change}. Check yours.`);
     if (isRead(old) || old.status === 'unknown' || use.value === undefined || isSuccessor(move, now.symbol))
       return undefined;
+    // Inside another object's template, a key that the controller sets is a copy of its work, as on a restored Secret.
+    if (old.status === 'present' && !use.object) return undefined;
     const before = old.status === 'present' ? 'was only seen to set it' : 'was not seen to';
     return warning('key-added', `reads ${key}, and ${move.before.ref} ${before}. Check that you mean it.`);
   }

@@ -1,7 +1,7 @@
 // The flags, gates, variables and config-file settings of a render, held against a bump.
 import { configuredFields, namesGiven, settingOf, type Setting } from '../chart/settings.js';
 import { remembered, unique } from '../core/values.js';
-import { quoted } from '../core/words.js';
+import { quoted, wordsOf } from '../core/words.js';
 import { fieldPath, presenceIn } from '../surface/presence.js';
 import type { SurfaceSymbol } from '../surface/types.js';
 import { isKey } from './ownership.js';
@@ -17,6 +17,8 @@ export interface Given {
 
 /** A value that names a release, such as an image, changes with every bump. */
 const RELEASE = /v?\d+\.\d+\.\d+[\w.-]*(?:@sha256:\w+)?|sha256:\w+/g;
+
+const COMMON_VALUE = /^(?:true|false|\d{1,2})$/;
 
 export function settingRemarks(move: Move): Remark[] {
   const { added, changed } = move.difference;
@@ -161,15 +163,16 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
         ? warning(`${news} Check what it does${symbol.locked ? '' : ', or turn it off'}.`)
         : [];
     }
-    const then = effective(old, was)?.value;
+    const then = effective(old, was);
     if (
       then === undefined ||
-      isAlike(then, now.value) ||
+      isAlike(then.value, now.value) ||
       isChosen(old, was) ||
-      isOwedToValues(old, install, then, now.value)
+      isOwedToValues(install, old, symbol, now) ||
+      isOwedToValues(old, install, symbol, then)
     )
       return [];
-    const [lost, gained] = whereTheyDiffer(then, now.value);
+    const [lost, gained] = whereTheyDiffer(then.value, now.value);
     const news = `${named(symbol)} is ${quoted(gained)} by ${now.isRendered ? 'the chart' : 'default'}, not ${quoted(lost)}${unless}`;
     // Setting it would undo the renames.
     const isPrefix = after.surface.symbols.some(({ prefix }) => prefix?.setting === symbol.id);
@@ -182,11 +185,14 @@ function newDefaults({ before, after }: Move, old: Install, install: Install): R
   });
 }
 
-/** `unless` names what only the cluster knows, and may replace the value. */
-function effective(
-  install: Install,
-  symbol: SurfaceSymbol,
-): { value: string; isRendered: boolean; unless?: string } | undefined {
+interface Effective {
+  value: string;
+  isRendered: boolean;
+  /** What only the cluster knows, and may replace the value. */
+  unless?: string;
+}
+
+function effective(install: Install, symbol: SurfaceSymbol): Effective | undefined {
   const given = valueIn(install, symbol);
   if (given && 'value' in given) return { value: given.value, isRendered: true };
   return symbol.default === undefined
@@ -199,16 +205,23 @@ function isChosen(install: Install, symbol: SurfaceSymbol): boolean {
   return isWritten && (install.manifests === undefined || valueIn(install, symbol) !== undefined);
 }
 
-/** Whether the same change to the repository wrote the new value or took out the old one. */
-function isOwedToValues(old: Install, install: Install, then: string, now: string): boolean {
-  const only = (a: Install, b: Install, value: string): boolean =>
-    a.written.some(
+/** Whether a value that only `install` is given may be what the controller gets. Any switch is "true", so its name must fit too. */
+function isOwedToValues(install: Install, other: Install, symbol: SurfaceSymbol, got: Effective): boolean {
+  const words = new Set(wordsIn(lastName(symbol)).filter((word) => !/^(?:en|dis)abled?$/.test(word)));
+  return (
+    got.isRendered &&
+    install.written.some(
       ({ path, text }) =>
         text !== '' &&
-        value.includes(text) &&
-        !b.written.some((other) => other.text === text && other.path.join() === path.join()),
-    );
-  return only(install, old, now) || only(old, install, then);
+        got.value.includes(text) &&
+        (!COMMON_VALUE.test(text) || wordsIn(path.join()).some((word) => words.has(word))) &&
+        !other.written.some((each) => each.text === text && each.path.join() === path.join()),
+    )
+  );
+}
+
+function wordsIn(name: string): string[] {
+  return wordsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
 }
 
 function isAlike(a: string, b: string): boolean {

@@ -5,7 +5,7 @@ import type { Surface, SurfaceDifference } from '../surface/types.js';
 
 /** What one pin installs. */
 export interface Install {
-  pin: Pick<Pin, 'file' | 'line' | 'environment'>;
+  pin: Pick<Pin, 'file' | 'line' | 'environment' | 'skipsSchema'>;
   written: WrittenValue[];
   /** Undefined where the chart does not render. */
   manifests: Manifest[] | undefined;

@@ -38,9 +38,9 @@ export async function ignoredValues(
   return { findings, untried: Math.max(0, suspects.length - MOST_VALUES_TRIED) };
 }
 
-/** Only a warning, since the tool that installs the chart may be told to skip the schema. */
+/** Only a warning, since the tool that installs the chart may be told elsewhere to skip the schema. */
 export async function refusedBySchema(before: Renderable, after: Renderable): Promise<Finding[]> {
-  const objection = await after.objection();
+  const objection = after.pin.skipsSchema ? undefined : await after.objection();
   if (objection === undefined || (await before.objection()) !== undefined) return [];
   const message = `The schema of ${after.title} refuses the values, so Helm will not install it: ${objection}. Correct them.`;
   return [{ code: 'render-failed', severity: 'warning', message, ...placeOfPin(after), symbol: 'render:schema' }];

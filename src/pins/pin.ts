@@ -24,6 +24,8 @@ export interface Pin {
   /** What its tool tells Helm about the cluster. */
   kubeVersion?: string;
   apiVersions?: string[];
+  /** Its tool does not hold the values to the chart's schema. */
+  skipsSchema?: true;
   /** Reads a chart that is kept in the repository. */
   local?: () => Promise<ChartFiles>;
   /** Reads this installation's values from wherever its tool keeps them. */

@@ -34,6 +34,7 @@ export interface Release {
   namespace?: string;
   kubeVersion?: string;
   apiVersions?: string[];
+  skipsSchema?: boolean;
   /** What may tell it from another installation with the same label, best first. Never a chart's version. */
   hints?: readonly string[];
   /** A key of its declaration that may change what is installed, for all we know. */

@@ -80,6 +80,7 @@ function toPin(release: NamedRelease, environment: string, files: Files): Pin {
     tagFilter: chart.tagFilter,
     kubeVersion: ifKnown(release.kubeVersion),
     apiVersions: release.apiVersions,
+    skipsSchema: release.skipsSchema === true || undefined,
     local: path === undefined ? undefined : () => chartFiles(path, files),
     values: () => gathered((values) => values.result()),
     written: () => gathered((values) => values.written()),

@@ -139,3 +139,10 @@ test('a rename leaves an address alone', async () => {
   const { edits } = await withRenames(memoryTree({ 'a.yaml': `${OLD}: https://${OLD}` }), asked);
   expect(edits[0].after).toBe(`${NEW}: https://${OLD}`);
 });
+
+test("a key that was only written, and is now read, warns on an object and not in another's template", async () => {
+  const bump = move([symbol(IS, { writtenOnly: true })], [IS]);
+  expect(brief(await remarks(bump, { [NEW]: 'x' }))).toEqual(['warning key-added till.yaml:6']);
+  const held = await holdings({ 'copy.yaml': `kind: Restore\ntarget:\n  annotations:\n    ${NEW}: x\n` });
+  expect(keyRemarks(bump, held, { readerOf: () => undefined, staysBehind: false })).toEqual([]);
+});

@@ -64,6 +64,16 @@ describe('a new default', () => {
     expect(message).toContain('"shut" by the chart, not "open"');
   });
 
+  test('is not hidden by an unrelated switch that the same change sets', () => {
+    const [off, on] = ['false', 'true'].map((value) => [symbol('flag:strict-paths', { default: value })]);
+    const expected = ['warning default-changed pin.yaml:3'];
+    expect(brief(remarks(off, on, { config: { snippets: 'true' } }, {}))).toEqual(expected);
+    expect(brief(remarks(off, on, {}, { config: { snippets: 'false' } }))).toEqual(expected);
+    const rendered = (name) => remarks(off, off, { adds: ['--strict-paths'], config: { [name]: 'true' } }, {});
+    expect(brief(rendered('snippets'))).toEqual(expected);
+    expect(rendered('strictMode')).toEqual([]);
+  });
+
   test('is not the next release of an image', () => {
     expect(remarks(open, open, { adds: ['--mode=solver:v1.2.0'] }, { adds: ['--mode=solver:v1.1.4'] })).toEqual([]);
   });

@@ -42,6 +42,7 @@ function releasesOf(resource: Resource, cluster: Cluster): Release[] {
     chart: source.chart,
     releaseName: textAt(spec, 'releaseName') ?? [target, nameOf(resource)].filter(Boolean).join('-'),
     namespace: target ?? namespaceOf(resource),
+    skipsSchema: isTrueAt(spec, 'upgrade', 'disableSchemaValidation'),
     problem: resource.problem ?? source.problem,
     strangeKey: strangeKey(spec, RELEASE_KEYS) ?? source.strangeKey,
     gather: (values) => gather(values, resource, source, cluster),

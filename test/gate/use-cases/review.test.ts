@@ -19,9 +19,14 @@ import (
 	"flag"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/component-base/featuregate"
 )
 
 var legacy = flag.Bool("${flag}", false, "")
+
+var given = flag.String("feature-gates", "", "")
+
+var gates = map[featuregate.Feature]featuregate.FeatureSpec{"Booths": {Default: true, LockToDefault: true}}
 
 var retries = flag.Int("retries", ${retries}, "")
 
@@ -107,8 +112,8 @@ beforeAll(async () => {
   };
 });
 
-function pin(chart, targetRevision, valuesObject = {}) {
-  const spec = { source: { repoURL: charts.url, chart, targetRevision, helm: { valuesObject } } };
+function pin(chart, targetRevision, valuesObject = {}, helm = {}) {
+  const spec = { source: { repoURL: charts.url, chart, targetRevision, helm: { valuesObject, ...helm } } };
   return {
     [`${chart}.yaml`]: dump({
       apiVersion: 'argoproj.io/v1alpha1',
@@ -147,7 +152,7 @@ describe('review', () => {
     expect(findings).toMatchObject([
       { code: 'key-dropped', file: 'apps/a.yaml', line: 6, suggestion: `    ${NEW}: 'open'` },
     ]);
-    expect(findings[0].upstream.url).toMatch(/^https:\/\/github.com\/example\/tollgate\/blob\/\w{40}\/main.go#L14$/);
+    expect(findings[0].upstream.url).toMatch(/^https:\/\/github.com\/example\/tollgate\/blob\/\w{40}\/main.go#L19$/);
 
     const patch = await run(join(directory, 'apps'), 'review', '--format', 'patch');
     execFileSync('git', ['apply'], { cwd: directory, input: patch.stdout, stdio: 'pipe' });
@@ -207,6 +212,18 @@ describe('review', () => {
   ])('holds the values to the schema of %s only if it names no other file', async (version, expected) => {
     const { findings } = await report(bumped(pin('shop', '1.0.0'), pin('shop', version)));
     expect(findings.map(({ message }) => message)).toEqual(expected);
+  });
+
+  test('says nothing of a schema that the release skips', async () => {
+    const skipping = pin('shop', '3.0.0', {}, { skipSchemaValidation: true });
+    expect((await report(bumped(pin('shop', '1.0.0'), skipping))).findings).toEqual([]);
+  });
+
+  test('the audit finds a gate that is set against its lock', async () => {
+    const locked = pin('tollgate', '2.0.0', { args: ['--feature-gates=Booths=false'] });
+    expect((await report(bumped(pin('tollgate', '1.1.0'), locked), 'audit')).said).toEqual([
+      'error setting-dropped tollgate.yaml',
+    ]);
   });
 
   test.each([

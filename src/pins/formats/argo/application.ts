@@ -29,6 +29,7 @@ export function applicationReleases(application: Resource, files: Files, name = 
       namespace: textAt(source, 'helm', 'namespace') ?? textAt(data, 'spec', 'destination', 'namespace'),
       problem: problem ?? ('name' in chart && !chart.version ? 'it has no targetRevision' : undefined),
       ...capabilitiesIn(helm),
+      skipsSchema: isTrueAt(helm, 'skipSchemaValidation'),
       strangeKey: strangeKey(source, SOURCE_KEYS) ?? strangeKey(helm, HELM_KEYS),
       gather: (values) =>
         gather(values, helm, 'folder' in chart ? chart.folder : undefined, buildEnvironment(application, source)),

@@ -1,5 +1,16 @@
 import { posix } from 'node:path';
-import { at, itemsAt, mapping, mappingAt, mapScalars, Scalar, scalarAt, textAt, textsAt } from '../../data/data.js';
+import {
+  at,
+  isTrueAt,
+  itemsAt,
+  mapping,
+  mappingAt,
+  mapScalars,
+  Scalar,
+  scalarAt,
+  textAt,
+  textsAt,
+} from '../../data/data.js';
 import type { Data, Mapping } from '../../data/data.js';
 import { printed } from '../../data/functions.js';
 import { merge } from '../../data/merge.js';
@@ -98,6 +109,7 @@ export function toReleases(release: Mapping, label: string, state: State, around
     releaseName: textAt(release, 'name'),
     namespace: textAt(settings, 'namespace') ?? textAt(release, 'namespace'),
     ...capabilitiesIn(merge(settings, release)),
+    skipsSchema: isTrueAt(release, 'skipSchemaValidation'),
     strangeKey: strangeKeyOf(release, state),
     related: [file],
     gather: (values) => gather(values, release, state),
