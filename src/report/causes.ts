@@ -29,6 +29,14 @@ export function mergedChanges(changes: readonly Change[]): Change[] {
   });
 }
 
+/** The keys among `ids` that came with a renamed prefix, by a pattern that fits those of each prefix. */
+export function movedKeys(ids: readonly string[], changes: readonly Change[]): [pattern: string, ids: string[]][] {
+  const moved = ids.filter((id) =>
+    changes.some(({ subject, replacedBy }) => replacedBy === id && prefixMove(subject, id)),
+  );
+  return [...groupBy(unique(moved), (id) => id.replace(/\/.*/, '/*'))].filter(([, alike]) => alike.length > 1);
+}
+
 /** One finding for each cause. `changes` are the rows that the report shows beside them. */
 export function mergedFindings(findings: readonly Finding[], changes: readonly Change[]): Finding[] {
   const hasRow = ({ ledger, symbol }: Finding): boolean =>

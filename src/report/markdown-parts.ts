@@ -5,6 +5,7 @@ import { count, listed } from '../core/words.js';
 import type { Change, LedgerSummary, Report } from '../gate/report.js';
 import type { FileEdit } from '../tree/tree.js';
 import { emitYaml } from '../yaml/emit.js';
+import { mergedChanges } from './causes.js';
 import { coverageText } from './coverage.js';
 import { patchable, unifiedDiff } from './diff.js';
 import {
@@ -55,7 +56,7 @@ export function bumpOf(ledger: LedgerSummary): string {
 export function changeTable(changes: readonly Change[]): string {
   const severalLedgers = unique(changes.map(({ ledger }) => ledger)).length > 1;
   const order = Object.keys(CHANGE_NAMES);
-  const sorted = changes.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  const sorted = mergedChanges(changes).toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
   // One new input changes every function that hands it on, so a decision's functions share a row.
   const groups = groupBy(sorted, ({ kind, ledger, decision, subject, detail }) =>
     JSON.stringify([kind, detail, kind === 'logic' ? [ledger, decision] : subject]),
@@ -63,7 +64,7 @@ export function changeTable(changes: readonly Change[]): string {
   const rows = [...groups.values()].map((group) => {
     const decisions = group.map(({ ledger, decision }) => (severalLedgers ? `${ledger}: ${decision}` : decision));
     return [
-      `**${CHANGE_NAMES[group[0].kind].replace(' ', '&nbsp;')}**`,
+      `**${group[0].replacedBy === undefined ? CHANGE_NAMES[group[0].kind].replace(' ', '&nbsp;') : 'Renamed'}**`,
       whatChanged(group),
       unique(decisions).map(text).join('<br>'),
     ];

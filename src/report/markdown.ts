@@ -1,8 +1,9 @@
 import type { Code } from '../core/codes.js';
 import type { Finding } from '../core/finding.js';
 import { unique } from '../core/values.js';
-import { count, listed } from '../core/words.js';
-import type { Change, Outcome, Report, Undecided } from '../gate/report.js';
+import { count, listed, shellWord } from '../core/words.js';
+import type { Change, Outcome, Report } from '../gate/report.js';
+import { mergedFindings, movedKeys } from './causes.js';
 import { readCommand, wordedFor, type Controls } from './markdown-commands.js';
 import {
   BYTES,
@@ -15,7 +16,7 @@ import {
   upstreamDiffs,
 } from './markdown-parts.js';
 import type { LinkTo } from './markdown-parts.js';
-import { asManyAsFit, fenced, folded, item, paragraphs, table, text } from './markdown-text.js';
+import { asManyAsFit, fenced, folded, item, oneLine, paragraphs, table, text } from './markdown-text.js';
 
 export interface View {
   controls: Controls;
@@ -82,7 +83,7 @@ export function renderOutcome({ report: given, edits }: Outcome, view: View): st
   const report = { ...given, findings: wordedFor(view.controls, given.findings) };
   const weakened = report.findings.filter(({ code }) => code === 'gate-weakened');
   const remarks = report.findings.filter(({ code, severity }) => severity !== 'error' && code !== 'gate-weakened');
-  const dropped = errorsFor(report, 'dropped');
+  const dropped = mergedFindings(errorsFor(report, 'dropped'), []);
   const changes = report.changes ?? [];
   return paragraphs(
     weakened.length > 0 && paragraphs('**This change loosens the gate.**', findingList(weakened, view.linkTo)),
@@ -132,7 +133,7 @@ function steps({ report, edits }: Outcome, view: View): string {
     errorsFor(report, 'weakened').length > 0 && approveStep(report, controls),
     disagree.length > 0 && paragraphs('**Make the policy agree with the controller:**', findingList(disagree, linkTo)),
     errorsFor(report, 'sync').length > 0 && !syncIsImplied && syncStep(edits.length > 0 ? controls : 'terminal'),
-    report.conclusion === 'fail' && undecided.length > 0 && decideStep(undecided, controls),
+    report.conclusion === 'fail' && undecided.length > 0 && decideStep(report, controls),
     review.length > 0 && reviewStep(report, view),
     fix.length > 0 && paragraphs(`**Fix ${fix.length === 1 ? 'this' : 'these'}:**`, findingList(fix, linkTo)),
   ].filter((step) => step !== false);
@@ -155,14 +156,34 @@ function syncStep(controls: Controls): string {
     : '**Sync the ledger:** run `pinledger sync` or apply the patch below, and commit the result.';
 }
 
-function decideStep(undecided: readonly Undecided[], controls: Controls): string {
+function decideStep({ undecided = [], changes = [], findings }: Report, controls: Controls): string {
   const inTerminal = controls === 'terminal';
-  const commands = unique(undecided.map((symbol) => readCommand(symbol, controls)));
+  // A key that a policy has, under its old name or its new, keeps a command of its own.
+  const inPolicies = findings.flatMap(({ policies, symbol, replacedBy }) => (policies ? [symbol, replacedBy] : []));
+  const moves = movedKeys(
+    undecided.map(({ id }) => id).filter((id) => !inPolicies.includes(id)),
+    changes,
+  );
+  const single = undecided.filter(({ id }) => !moves.some(([, ids]) => ids.includes(id)));
+  const commands = unique(single.map((symbol) => readCommand(symbol, controls)));
+  const together = moves.map(([pattern, ids]) =>
+    paragraphs(
+      `${commands.length > 0 ? 'Then decide' : '**Decide**'} the ${count(ids.length, 'key')} that moved to a new prefix and that no policy has:`,
+      fenced(
+        inTerminal
+          ? `pinledger decide ${shellWord(oneLine(pattern))} unread --reason <why>`
+          : `/pinledger unread ${oneLine(pattern)} <reason>`,
+      ),
+    ),
+  );
+  const rest = asManyAsFit(together, BYTES.commands / 4, (some) => paragraphs(...some));
+  if (commands.length === 0) return rest;
   const reason = inTerminal ? 'a `--reason`' : 'your reason at the end';
   return paragraphs(
     `**Decide ${commands.length === 1 ? 'the' : 'each'} input.** If the policy reads it, ${inTerminal ? 'run' : 'comment'}:`,
     asManyAsFit(commands, BYTES.commands, (some) => fenced(some.join('\n'))),
     `If not, replace \`read\` with \`unread\` (or \`plumbing\`, if it decides nothing), and add ${reason}.`,
+    rest,
   );
 }
 

@@ -201,3 +201,28 @@ test('a dropped input that the policy reads comes first, with the comment that e
     /^\*\*The controller dropped[^#]*comment `\/pinledger plumbing label:a <reason>`/,
   );
 });
+
+test('a renamed prefix is one finding, one row and one command, beside the keys that the policy has', () => {
+  const keys = (n) => ({ symbol: `annotation:old.example.com/key${n}`, replacedBy: `annotation:example.com/key${n}` });
+  const all = Array.from({ length: 40 }, (_, n) => keys(n));
+  const policies = [{ name: 'owners', file: 'p.yaml', line: 7 }];
+  const report = {
+    ...failing(
+      ...all.slice(0, 2).map((each) => ({ ...error('reads-dropped-input', each.symbol), ...each, policies })),
+      ...all.map(({ replacedBy }) => ({ ...error('undecided-symbol'), symbol: replacedBy })),
+    ),
+    changes: all.flatMap(({ symbol, replacedBy }) => [
+      { ledger: 'l', decision: 'd', kind: 'removed', subject: symbol, detail: '', replacedBy },
+      { ledger: 'l', decision: 'd', kind: 'added', subject: replacedBy, detail: '' },
+    ]),
+    undecided: all.map(({ replacedBy }) => ({ id: replacedBy, kind: 'annotation' })),
+  };
+  const lines = renderOutcome({ report, edits: [] }, { controls: 'commit' }).split('\n');
+  expect(lines.filter((line) => line.includes('example.com'))).toEqual([
+    expect.stringMatching(/^- The controller renamed its prefix.*Rename key0 and key1 in the policy/),
+    '| **Renamed** | `old.example.com/ → example.com/`<br>40 keys moved to the new prefix | d |',
+    '/pinledger read annotation:example.com/key0',
+    '/pinledger read annotation:example.com/key1',
+    '/pinledger unread annotation:example.com/* <reason>',
+  ]);
+});
