@@ -27,6 +27,7 @@ import {
 } from './data.js';
 import { Inputs, type Situation } from './inputs.js';
 import { modelOf } from './library/index.js';
+import { matchesPlainly } from './library/patterns.js';
 import type { Run } from './run.js';
 import { calculate, concat, equal, format, isEmpty, isNil, less } from './scalars.js';
 import { findLoopFree, inputId, loopAt, termAt } from './terms.js';
@@ -247,12 +248,22 @@ export class Interpreter {
   }
 
   private call(term: TermOf<'call' | 'method'>): Datum {
+    const matches = this.matches(term);
+    if (matches !== undefined) return matches;
     const model = modelOf(term.op, term.name);
     const args = model ? this.operands(term) : [];
     const result = model?.apply(args, this.run);
     if (result !== undefined && !(result instanceof Unknown && result.cause === 'type')) return result;
     const unknown = unknownAmong(...args);
     return unknown.cause === 'type' ? new Unknown('library', term.name, term.at) : unknown;
+  }
+
+  /** It is no model, since it answers for too few patterns to sort an input's values by. */
+  private matches(term: TermOf<'call' | 'method'>): boolean | undefined {
+    if (term.name !== 'Match' && term.name !== 'MatchString') return undefined;
+    const compiled = termAt(this.logic, term.args[0]);
+    if (compiled.op !== 'call' || compiled.name !== 'regexp.MustCompile') return undefined;
+    return matchesPlainly(this.operand(compiled, 0), this.operand(term, 1));
   }
 
   /** Inside a loop its fields are worked out at once, since they belong to the round. */

@@ -125,3 +125,15 @@ describe('a loop', () => {
     expect(answer(logicOf(round(), { loops: [{ exit: false }] })).unknowns).toMatchObject([{ cause: 'limit' }]);
   });
 });
+
+test.each([
+  ['^db$', 'db', ['true']],
+  ['^db$', 'db2', ['false']],
+  ['^db', 'db2', ['true']],
+  ['db$', 'db2', ['false']],
+  ['b', 'db2', ['true']],
+  ['^d.$', 'db', ['unknown']],
+])('the regular expression %s on %s is known only where it is plain text', (pattern, text, expected) => {
+  const matches = term({ op: 'method', name: 'MatchString' }, call('regexp.MustCompile', pattern), text);
+  expect(outcomes(logicOf(matches))).toEqual(expected);
+});
