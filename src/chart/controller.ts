@@ -91,6 +91,6 @@ function likelihood({ workload, container, image, pod }: Controller, chart: stri
   return signs.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 0);
 }
 
-function nameOf({ workload, container }: Controller): string {
+export function nameOf({ workload, container }: Controller): string {
   return `${workload}/${container}`;
 }

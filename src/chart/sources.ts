@@ -34,15 +34,16 @@ export function holdsCharts(repository: string): boolean {
   return HOLDS_CHARTS.test(repository);
 }
 
-/** Where the source of an image may be, going by how projects name their images. */
-export function imageSources(image: string): string[] {
+/** Where the source of an image may be, going by how projects name their images. One with several is named as its chart. */
+export function imageSources(image: string, chart: string): string[] {
   const steps = image.replace(/(:[^/@]*)?(@.*)?$/, '').split('/');
   const registry = steps[0]?.includes('.') ? steps.shift() : 'docker.io';
   const [owner, name] = steps;
   if (owner === undefined) return [];
   if (registry === 'registry.k8s.io')
     return ['kubernetes-sigs', 'kubernetes'].map((each) => `https://github.com/${each}/${owner}`);
-  return name !== undefined && NAMED_AS_ON_GITHUB.has(registry) ? [`https://github.com/${owner}/${name}`] : [];
+  const names = name !== undefined && NAMED_AS_ON_GITHUB.has(registry) ? unique([name, chart]) : [];
+  return names.map((each) => `https://github.com/${owner}/${each}`);
 }
 
 function repositoriesIn(text: string): string[] {

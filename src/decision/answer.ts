@@ -9,7 +9,10 @@ import type { Logic } from './terms.js';
 export const UNKNOWN_OUTCOME = 'unknown';
 export const ERROR_OUTCOME = 'error';
 
+export const UNKNOWN_PART = '?';
+
 const MOST_RUNS = 2000;
+const MOST_SKETCHED_RUNS = 16;
 
 /** One way in which a decision can go. */
 export interface Path {
@@ -48,17 +51,33 @@ export function answerOf(variants: readonly Logic[], situation: Situation): Answ
   return { outcomes, paths: search.paths, unknowns };
 }
 
+/**
+ * An answer to show, and none to judge by: it is for one order of maps, and has UNKNOWN_PART for each part that is not
+ * known. `ids` are the given inputs that were read.
+ */
+export function sketchOf(logic: Logic, situation: Situation): { outcomes: string[]; ids: string[] } {
+  const search = new Search(situation, true);
+  const outcomes = search.outcomes(logic, 0, []).map((each) => (each === UNKNOWN_OUTCOME ? UNKNOWN_PART : each));
+  const isDoubtful = search.paths.some((path) => path.isDoubtful);
+  const ids = search.paths.flatMap(({ reads }) => reads.flatMap(({ id }) => id ?? []));
+  return { outcomes: unique([...outcomes, ...(isDoubtful ? [UNKNOWN_PART] : [])]), ids: unique(ids) };
+}
+
 /** Takes each fork both ways, by running the decision again up to it. */
 class Search {
   readonly paths: Path[] = [];
   readonly unknowns: Unknown[] = [];
   widestMap = 0;
 
-  constructor(private readonly situation: Situation) {}
+  constructor(
+    private readonly situation: Situation,
+    private readonly isSketch = false,
+  ) {}
 
   /** The outcomes of all runs that start with `ways`. */
   outcomes(logic: Logic, order: number, ways: readonly boolean[]): string[] {
-    if (this.paths.length >= MOST_RUNS) return [this.unknown(new Unknown('limit'))];
+    if (this.paths.length >= (this.isSketch ? MOST_SKETCHED_RUNS : MOST_RUNS))
+      return [this.unknown(new Unknown('limit'))];
     const run = new Run(ways, order);
     const outcome = this.outcome(logic, run);
     this.paths.push({ outcome, reads: run.reads, assumptions: run.assumptions, isDoubtful: run.doubts.length > 0 });
@@ -85,7 +104,7 @@ class Search {
       if (fails !== undefined && interpreter.holds(fails)) return ERROR_OUTCOME;
       if (answer === undefined) return fails === undefined ? this.unknown(new Unknown('effect')) : 'ok';
       const value = logic.answerType === 'bool' ? interpreter.holds(answer) : plain(interpreter.value(answer));
-      const json = jsonOf(run, value === null ? zeroOf(logic) : value);
+      const json = jsonOf(run, value === null ? zeroOf(logic) : value, this.isSketch);
       return typeof json === 'string' ? json : json === null ? 'nil' : JSON.stringify(json);
     } catch (error) {
       if (error instanceof NotKnown) return this.unknown(error.unknown);
@@ -106,20 +125,21 @@ class NotKnown extends Error {
   }
 }
 
-function jsonOf(run: Run, given: Datum): unknown {
+function jsonOf(run: Run, given: Datum, isSketch: boolean): unknown {
   const datum = run.settled(plain(given));
   if (isLiteral(datum)) return datum;
-  if (Array.isArray(datum)) return datum.map((item) => jsonOf(run, item));
+  if (Array.isArray(datum)) return datum.map((item) => jsonOf(run, item, isSketch));
   if (datum instanceof Failure) return ERROR_OUTCOME;
   if (datum instanceof Part) {
     run.note(datum, 'value');
     return datum.json ?? null;
   }
   if (datum instanceof Struct) {
-    const fields = [...datum.fields].map(([name, value]): [string, unknown] => [name, jsonOf(run, value())]);
+    const fields = [...datum.fields].map(([name, value]): [string, unknown] => [name, jsonOf(run, value(), isSketch)]);
     return byKey(fields.filter(([, value]) => value));
   }
-  if (datum instanceof Map) return byKey([...datum].map(([key, value]) => [String(key), jsonOf(run, value)]));
+  if (datum instanceof Map) return byKey([...datum].map(([key, value]) => [String(key), jsonOf(run, value, isSketch)]));
+  if (isSketch) return UNKNOWN_PART;
   throw new NotKnown(unknownAmong(datum));
 }
 

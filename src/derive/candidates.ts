@@ -23,8 +23,8 @@ export interface Candidate {
   /** The keys and `spec.` fields of the interest that it gets to. */
   keys: string[];
   score: number;
-  /** Whether it runs so little code that deriving it costs next to nothing. */
-  isSmall: boolean;
+  /** Whether it is worth deriving only to be shown: it runs little code, and is no comparison. */
+  isWorthOffering: boolean;
   /** The large methods of other types that it calls, and that lead to none of the interest. */
   sideWork(): string[];
 }
@@ -64,7 +64,7 @@ class Ranking {
         entry: fullName(declaration),
         keys: [...distances.keys()],
         score: Number(this.score(declaration, distances).toPrecision(2)),
-        isSmall: this.sizeOf(declaration) < LARGE_DECISION / 2,
+        isWorthOffering: this.sizeOf(declaration) < LARGE_DECISION / 2 && !looksLike('comparison', declaration.name),
         sideWork: () => this.sideWorkOf(declaration).map(fullName),
       }));
   }

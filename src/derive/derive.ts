@@ -34,16 +34,15 @@ export async function logics(
   }));
 }
 
-/** An entry's inputs, and its logic unless that hangs on the order of a map, which takes more derivations. */
+/** An entry's inputs, and its logic for one order of the source's maps. Each further order takes a derivation. */
 export async function quickLogic(
   host: Host,
   source: SourceFiles,
   entry: string,
   options: DeriveOptions,
-): Promise<{ decision: Decision; logic?: Logic } | undefined> {
+): Promise<{ decision: Decision; logic: Logic; hasOrders: boolean } | undefined> {
   const [found] = await analyses(host, source, [entry], options, false);
-  const hasOrders = found?.lacksOrders === true || found?.otherOrders.length !== 0;
-  return found && { decision: found.decision, logic: hasOrders ? undefined : found.logic };
+  return found && { ...found, hasOrders: found.lacksOrders === true || found.otherOrders.length > 0 };
 }
 
 /** What changed in each entry's inputs and logic. An entry may have its own place on either side. */

@@ -56,6 +56,7 @@ function ledgerLines(draft: Draft): string[] {
       : []),
     ...(source === undefined ? [] : yaml({ source })),
     ...(tag === undefined ? [] : yaml({ tag })),
+    ...containerLines(draft),
     ...(preset ? [] : decisionLines(proposals)),
     ...(opaque.length === 0
       ? []
@@ -74,6 +75,11 @@ function ledgerLines(draft: Draft): string[] {
       : ['# Stand-ins for what the chart requires and the repository does not hold.', ...yaml({ values })]),
   ];
   return [`# Kept in ${ledgerPath(name)}.`, `${name}:`, ...indented(lines)];
+}
+
+function containerLines({ containers: [container, ...others] = [] }: Draft): string[] {
+  if (container === undefined) return [];
+  return [...comment(`A guess. Flags are read from it, and not from ${listed(others, 8)}.`), ...yaml({ container })];
 }
 
 function decisionLines(proposals: readonly Proposal[]): string[] {

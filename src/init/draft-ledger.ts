@@ -1,7 +1,7 @@
 import { containersIn, type Controller } from '../chart/controller.js';
 import { CannotRun } from '../core/cannot-run.js';
 import { listed } from '../core/words.js';
-import { deploy } from '../gate/facts/deployments.js';
+import type { Deployment } from '../gate/facts/deployments.js';
 import type { Installation } from '../gate/facts/installations.js';
 import { renderedSettings } from '../gate/facts/settings.js';
 import { locate, versionOf, type Located } from '../gate/facts/upstream.js';
@@ -14,7 +14,7 @@ import type { Surface } from '../surface/types.js';
 import { watchOf, type Draft } from './draft.js';
 import { concernOf } from './interests.js';
 import { patternsFor, type Catalog } from './policies.js';
-import { installWithStandIns } from './stand-ins.js';
+import type { Installed } from './installing.js';
 
 export interface Surroundings {
   host: Host;
@@ -23,24 +23,22 @@ export interface Surroundings {
   directory: string;
 }
 
-/** Fills in a ledger's stand-ins, source and tag, its decisions if it has no preset, and the policies that concern it. */
-export async function completeDraft(start: Draft, pins: [Pin, ...Pin[]], around: Surroundings): Promise<Draft> {
+/** Fills in a ledger's source and tag, its decisions if it has no preset, and the policies that concern it. */
+export async function completeDraft(
+  { draft, installations, deployment }: Installed,
+  around: Surroundings,
+): Promise<Draft> {
   const { host, catalog } = around;
-  let { draft, installation } = await installWithStandIns(host, start, pins[0]);
-  const installations = [installation];
-  for (const pin of pins.slice(1)) {
-    ({ draft, installation } = await installWithStandIns(host, draft, pin));
-    installations.push(installation);
-  }
-
-  const located = await sourceOf(draft, installation.pin, around);
+  const [installation] = installations;
+  const { pin } = installation;
+  const located = await sourceOf(draft, deployment, around);
   if (!draft.isForKeys) (await import('../derive/analyser.js')).shareAnalyser(located.fetcher, located.files);
   const { surface } = await versionOf(host, located, []);
   const concern = concernOf(catalog.policies, surface, located.files);
   draft = { ...draft, tag: draft.tag ?? tagTemplate(located, installation), ...patternsFor(concern.policies, catalog) };
   // A preset that names no function watches keys, so it needs a policy that has some.
   if (draft.preset && (concern.policies.length > 0 || Object.keys(draft.preset.decisions).length > 0)) return draft;
-  if (concern.policies.length === 0) throw unconcerned(located, surface, mentionedKeys(catalog.policies), pins[0]);
+  if (concern.policies.length === 0) throw unconcerned(located, surface, mentionedKeys(catalog.policies), pin);
 
   const watch = watchOf(draft);
   if (!draft.isForKeys) {
@@ -54,7 +52,7 @@ export async function completeDraft(start: Draft, pins: [Pin, ...Pin[]], around:
   if (draft.proposals.length > 0 || Object.keys(concern.readers).length > 0)
     return { ...draft, source: draft.source ?? located.source };
   const message = `The policies use no key of ${located.chart}, and no small function was found that reads their fields. Name one under \`decisions\`.`;
-  throw new CannotRun('entry-not-found', message, pins[0]);
+  throw new CannotRun('entry-not-found', message, pin);
 }
 
 /** Which program a function belongs to is not known, so all count. None, if an environment's are not known. */
@@ -63,10 +61,11 @@ function containersOf(installations: readonly Installation[], chart: string): Co
   return all.every(({ length }) => length > 0) ? all.flat() : [];
 }
 
-async function sourceOf(draft: Draft, pin: Pin, { host, directory }: Surroundings): Promise<Located> {
+async function sourceOf(draft: Draft, deployment: Deployment, { host, directory }: Surroundings): Promise<Located> {
+  const { pin } = deployment;
   const source = draft.source === undefined ? draft.preset?.source : absoluteLocation(draft.source, directory);
   const hints = { ...watchOf(draft), source, decisions: [] };
-  const found = await locate(host, [await deploy(host, pin, hints)], hints);
+  const found = await locate(host, [deployment], hints);
   if (!('why' in found) && found[0]) return found[0];
   const remedy = 'Give its repository as `source`, and the form of its tags as `tag`, such as "release-{appVersion}".';
   throw new CannotRun(

@@ -5,6 +5,7 @@ import type { Table } from '../decision/explore/table.js';
 import type { Preset } from '../derive/presets.js';
 import type { InputSymbol } from '../derive/types.js';
 import type { Description } from './description.js';
+import type { Examples } from './examples.js';
 
 /** A function of the controller that decides with keys or fields which the policies use. */
 export interface Proposal extends Description {
@@ -16,6 +17,8 @@ export interface Proposal extends Description {
   inputs: (Pick<InputSymbol, 'id' | 'default' | 'values'> & { isUsed: boolean })[];
   /** What it decides under the rendered settings, if that fits a few rows. */
   table?: Table;
+  /** Otherwise, some of its answers. */
+  examples?: Examples;
   /** Whether it is in the configuration, or only offered there in a comment. */
   chosen: boolean;
 }
@@ -39,6 +42,8 @@ export interface Draft {
   obstacle?: string;
   /** Stand-ins, without which the chart does not render. */
   values: Record<string, unknown>;
+  /** Where the chart does not tell which is the controller's. The first is taken. */
+  containers?: string[];
   policies: string[];
   tests: string[];
   /** The test rows that Kyverno evaluates today. */
@@ -46,9 +51,9 @@ export interface Draft {
 }
 
 /** What the gate needs to fetch, render and derive for a draft, before there is a file to load it from. */
-export function watchOf({ name, chart, preset, values, tag = preset?.tag }: Draft, source = ''): Watch {
+export function watchOf({ name, chart, preset, values, containers, tag = preset?.tag }: Draft, source = ''): Watch {
   return {
-    ...watchSchema.parse({ values, tag, container: preset?.container, opaque: preset?.opaque }),
+    ...watchSchema.parse({ values, tag, container: preset?.container ?? containers?.[0], opaque: preset?.opaque }),
     name,
     chart,
     source,

@@ -22,6 +22,7 @@ import { freeName, type Draft, type Proposal } from './draft.js';
 import { likelyCharts } from '../chart/likely-charts.js';
 import { findCatalog, patternsFor, type Catalog } from './policies.js';
 import { withRowCounts } from './row-counts.js';
+import { installDraft } from './installing.js';
 import { suggestReads, type Suggestion } from './suggestions.js';
 
 interface InitOptions {
@@ -77,6 +78,7 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
     ...synced.report,
     findings: [...catalog.findings, ...findings, ...synced.report.findings],
     notes: [
+      ...kept.flatMap(containerNotes),
       ...kept.flatMap(unstartedNotes),
       ...(others.length === 0 ? [] : [`Also pinned, and not watched: ${listed(others)}.`]),
     ],
@@ -84,6 +86,10 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
     suggestions: await suggestReads(after, host, await requireConfig(after)),
   };
   return { report, edits };
+}
+
+function containerNotes({ chart, containers: [first] = [] }: Draft): string[] {
+  return first ? [`${chart} runs several containers. ${first} was taken; set \`container\` if another decides.`] : [];
 }
 
 function unstartedNotes({ unstarted = [] }: Draft): string[] {
@@ -173,10 +179,13 @@ async function completeAll(
 ): Promise<{ drafts: Draft[]; failures: Map<string, Finding> }> {
   const drafts: Draft[] = [];
   const failures = new Map<string, Finding>();
-  for (const start of starts) {
+  for (let start of starts) {
     const pins = pinned.get(start.chart);
+    if (!pins) continue;
     try {
-      if (pins) drafts.push(await completeDraft(start, pins, around));
+      const installed = await installDraft(around.host, start, pins);
+      start = installed.draft;
+      drafts.push(await completeDraft(installed, around));
     } catch (error) {
       if (!(error instanceof CannotRun)) throw error;
       // A preset is enough to write its ledger down. The sync meets the same fault, and reports it.

@@ -6,14 +6,17 @@ import { shareAnalyser } from '../derive/analyser.js';
 import { rankCandidates, type Candidate } from '../derive/candidates.js';
 import { quickLogic } from '../derive/derive.js';
 import { isCalled } from '../derive/readers.js';
-import type { DeriveOptions, InputSymbol, Interest } from '../derive/types.js';
+import type { DeriveOptions, InputSymbol } from '../derive/types.js';
 import type { Host } from '../host/host.js';
+import { findEvidence } from '../policy/evidence.js';
 import type { SourceFiles } from '../source/files.js';
 import { covers } from '../surface/presence.js';
 import { describe } from './description.js';
 import { freeName, type Draft, type Proposal } from './draft.js';
+import { examplesOf } from './examples.js';
+import type { Concern } from './interests.js';
 import { ruledOutBy } from './settled-tests.js';
-import { isTelling, smallTable } from './small-table.js';
+import { isTelling, wholeTable } from './small-table.js';
 import { Starts } from './starts.js';
 
 type Tried = Omit<Proposal, 'name' | 'chosen'>;
@@ -35,19 +38,19 @@ const STEPS = { chosen: 800_000, withSideWork: 100_000, offered: 20_000 };
 export async function propose(
   host: Host,
   source: SourceFiles,
-  interest: Interest,
+  concern: Concern,
   rendered: Rendered,
 ): Promise<Pick<Draft, 'proposals' | 'opaque' | 'unstarted'>> {
   const analyser = shareAnalyser(host, source);
   const starts = new Starts(analyser, (test, answer) => ruledOutBy(rendered.containers, test, answer));
-  const ranked = await analyser.withModules(() => rankCandidates(analyser, interest));
+  const ranked = await analyser.withModules(() => rankCandidates(analyser, concern));
   const [tried, unstarted]: [Tried[], Draft['unstarted']] = [[], []];
   let [opaque, tries, best]: [string[], number, number] = [[], 0, 0];
   for (const candidate of ranked.slice(0, MOST_LOOKED_AT)) {
-    const { declaration, entry, score, isSmall } = candidate;
+    const { declaration, entry, score, isWorthOffering } = candidate;
     if (tried.length === MOST_SHOWN || tries === MOST_TRIED || score < best / 2) break;
     const isNeeded = isChosen(candidate, tried);
-    if ((!isNeeded && !isSmall) || !isCalled(analyser, declaration)) continue;
+    if ((!isNeeded && !isWorthOffering) || !isCalled(analyser, declaration)) continue;
     const settings = await analyser.withModules(() => starts.closedBy(declaration));
     if (settings.length > 0) {
       unstarted.push({ entry, settings });
@@ -65,10 +68,17 @@ export async function propose(
       found = await attempt(STEPS.chosen, sideWork);
       if (found) opaque = sideWork;
     }
-    if (!found) continue;
+    if (!found || !(isNeeded || (found.table ?? found.examples))) continue;
     tried.push({ ...found, ...describe(analyser.typing, declaration) });
     best = Math.max(best, score);
   }
+  // Of two that look alike, the policies mirror the one whose values they have.
+  const scoreOf = ({ entry }: Tried): number => ranked.find((each) => each.entry === entry)?.score ?? 0;
+  const lacks = ({ inputs }: Tried): number =>
+    inputs
+      .flatMap(({ isUsed, values = [] }) => (isUsed ? values : []))
+      .filter((text) => findEvidence(concern.policies, { text }).length === 0).length;
+  if (opaque.length === 0) tried.sort((a, b) => scoreOf(b) - scoreOf(a) || lacks(a) - lacks(b));
   return { proposals: choose(tried), opaque, unstarted };
 }
 
@@ -93,14 +103,20 @@ async function tryOut(
   { entry, keys }: Candidate,
   options: DeriveOptions,
   { settingsFor }: Rendered,
-): Promise<Pick<Tried, 'entry' | 'keys' | 'inputs' | 'table'> | undefined> {
+): Promise<Pick<Tried, 'entry' | 'keys' | 'inputs' | 'table' | 'examples'> | undefined> {
   try {
     const derived = await quickLogic(host, source, entry, options);
-    const symbols = derived?.decision.symbols ?? [];
+    if (!derived) return undefined;
+    const {
+      decision: { symbols },
+      logic,
+      hasOrders,
+    } = derived;
     const used = keys.filter((key) => symbols.some((symbol) => isSymbolFor(symbol.id, key)));
     if (used.length === 0) return undefined;
     const isUsed = (id: string): boolean => used.some((key) => isSymbolFor(id, key));
-    const table = derived?.logic && smallTable([derived.logic], symbols, isUsed, settingsFor(symbols));
+    const settings = settingsFor(symbols);
+    const table = hasOrders ? undefined : wholeTable(logic, symbols, settings);
     if (table && isTurnedOff(table, used)) return undefined;
     const inputs = symbols.map(({ id, default: fallback, values }) => ({
       id,
@@ -108,7 +124,11 @@ async function tryOut(
       values,
       isUsed: isUsed(id),
     }));
-    return { entry, keys: used, inputs, table: table && isTelling(table) ? table : undefined };
+    const shown =
+      table?.inputs.some(isUsed) && isTelling(table)
+        ? { table }
+        : { examples: examplesOf(logic, symbols, isUsed, settings) };
+    return { entry, keys: used, inputs, ...shown };
   } catch (error) {
     // A download that fails would hide a function, so it is passed on.
     if (error instanceof CannotRun && /^(?:limit-exceeded|derivation-failed)$/.test(error.code)) return undefined;
@@ -127,7 +147,7 @@ function isTurnedOff({ isCapped, unknown, inputs, held }: Table, keys: readonly 
 }
 
 function isSymbolFor(id: string, key: string): boolean {
-  const name = id.replace(/^\w+:|@\w+$/g, '');
+  const name = id.replace(/^\w+:|@[\w.]+$/g, '');
   if (!key.startsWith('spec.')) return name === key || (name !== '*' && covers({ name }, key));
   return `${name.replace(/^\w+Spec\./, 'spec.').replace(/^\w+\.spec\./, 'spec.')}.`
     .replaceAll('[]', '')

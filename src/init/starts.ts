@@ -5,6 +5,7 @@ import {
   Evaluator,
   exprsIn,
   isExported,
+  ModuleNeeded,
   pathTo,
   pointee,
   shortName,
@@ -120,7 +121,8 @@ export class Starts {
       if (!frame || !results.every((result) => result !== undefined)) return undefined;
       return new Slicer(engine, engine.calls.end(frame)).slice({ results, effects: [] });
     } catch (error) {
-      if (error instanceof TooLarge || isStackOverflow(error)) return undefined;
+      // A test that needs a library's source is of an object, and not worth the download.
+      if (error instanceof TooLarge || error instanceof ModuleNeeded || isStackOverflow(error)) return undefined;
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { likelyCharts } from '../../src/chart/likely-charts.js';
 import { choose } from '../../src/init/proposals.js';
-import { sourceCandidates } from '../../src/chart/sources.js';
+import { imageSources, sourceCandidates } from '../../src/chart/sources.js';
 
 test('charts are likely if a key bears their name', () => {
   const charts = [
@@ -30,6 +30,14 @@ describe('the source', () => {
       'https://github.com/makers/tollgate',
       'https://github.com/acme/helm-charts',
     ]);
+  });
+
+  test('is sought under the name of the image, and then under that of the chart', () => {
+    expect(imageSources('ghcr.io/acme/operator:1.0.0', 'tollgate')).toEqual([
+      'https://github.com/acme/operator',
+      'https://github.com/acme/tollgate',
+    ]);
+    expect(imageSources('registry.example.com/acme/operator:1.0.0', 'tollgate')).toEqual([]);
   });
 
   test('is never a local path or a home page', () => {

@@ -261,3 +261,31 @@ test('a value that the policy lacks is excused in the command that it prints, an
   await initCommand(terminal, [], { presets: true, source });
   expect(readFileSync(join(cwd, LEDGER), 'utf8')).toContain('public: Nothing is public here.');
 });
+
+describe('a chart that needs a value and runs two like containers', () => {
+  const containers = ['east', 'west'].map((name) => ({ name, image: `example.com/${name}:1.0.0` }));
+  const chart = {
+    'values.yaml': 'anchor: ""',
+    'templates/map.yaml': 'kind: ConfigMap\nmetadata: { name: {{ required "Give a CA" .Values.anchor }} }',
+    'templates/gate.yaml': yaml({
+      kind: 'Deployment',
+      metadata: { name: 'x' },
+      spec: { template: { spec: { containers } } },
+    }),
+  };
+  async function initWith(options) {
+    const { url } = await chartRepository([{ name: 'tollgate', version: '1.0.0', appVersion: '1.0.0', files: chart }]);
+    const tree = memoryTree({ [POLICY]: files[POLICY], [PIN]: pinOf('tollgate', url) });
+    return init(tree, testHost(), { presets: true, ...options });
+  }
+
+  test('gets the first container, and a note that says so', async () => {
+    const { report, edits } = await initWith({ source });
+    expect(edits[0].after).toMatch(/# A guess.*x\/west\.\n {4}container: x\/east\n/);
+    expect(report).toMatchObject({ ledgers: [{ decisions: 1 }], notes: [expect.stringContaining('x/east was taken')] });
+  });
+
+  test('keeps the stand-in in a ledger that is left to finish', async () => {
+    expect((await initWith({})).edits[0].after).toContain('#     anchor: example\n');
+  });
+});

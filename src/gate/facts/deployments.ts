@@ -28,6 +28,8 @@ export interface Deployment extends Renderable {
   chart: Chart;
   /** Why there are no manifests. */
   refusal: CannotRun | undefined;
+  /** The configured values, and those that had to be made up for it to render. */
+  standIns: Record<string, unknown>;
   /** The values that only a cluster knows. */
   unknown: string[];
 }
@@ -76,6 +78,7 @@ export function deploy(host: Host, pin: Pin, hints: Hints): Promise<Deployment> 
       title: `${chart.name} ${chart.version}`,
       contents: contents(),
       values,
+      standIns,
       unknown,
       written: (await pin.written?.()) ?? [],
       manifests,

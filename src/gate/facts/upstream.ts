@@ -104,7 +104,7 @@ function sourcesToTry(deployment: Deployment, { source, isByName }: Hints): stri
 
 function candidatesFor({ chart, contents, containers }: Deployment): string[] {
   const declared = sourceCandidates(chart.name, contents.metadata, contents.prose);
-  const all = unique([...declared, ...imageSources(containers[0]?.image ?? '')]);
+  const all = unique([...declared, ...imageSources(containers[0]?.image ?? '', chart.name)]);
   return all.filter((source) => !holdsCharts(source)).slice(0, MOST_CANDIDATES);
 }
 

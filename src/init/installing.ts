@@ -1,0 +1,46 @@
+// Renders a draft's pins, and adds to the draft what they need for that.
+import { containersIn, findController, nameOf } from '../chart/controller.js';
+import { CannotRun } from '../core/cannot-run.js';
+import { unique } from '../core/values.js';
+import { deploy, type Deployment } from '../gate/facts/deployments.js';
+import { install, type Installation } from '../gate/facts/installations.js';
+import type { Host } from '../host/host.js';
+import type { Pin } from '../pins/pin.js';
+import { watchOf, type Draft } from './draft.js';
+
+export interface Installed {
+  /** With its stand-ins and its container. */
+  draft: Draft;
+  installations: [Installation, ...Installation[]];
+  /** That of the first pin. */
+  deployment: Deployment;
+}
+
+export async function installDraft(
+  host: Host,
+  start: Draft,
+  [pin, next, ...rest]: [Pin, ...Pin[]],
+): Promise<Installed> {
+  const deployment = await deploy(host, pin, { ...watchOf(start), decisions: [] });
+  const values = deployment.refusal ? start.values : deployment.standIns;
+  const draft = {
+    ...start,
+    values,
+    containers: start.containers ?? (start.preset?.container ? undefined : rivalsIn(deployment)),
+  };
+  const installation = await install(host, watchOf(draft), pin);
+  if (!next) return { draft, installations: [installation], deployment };
+  const later = await installDraft(host, draft, [next, ...rest]);
+  return { draft: later.draft, installations: [installation, ...later.installations], deployment };
+}
+
+/** All the containers, where the gate would refuse to pick one. The first is the one that a review takes. */
+function rivalsIn({ manifests = [], chart, containers }: Deployment): string[] | undefined {
+  try {
+    findController(manifests, { chart: chart.name });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof CannotRun)) throw error;
+    return unique([...containers, ...containersIn(manifests, chart.name)].map(nameOf));
+  }
+}
