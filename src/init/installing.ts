@@ -1,4 +1,5 @@
 // Renders a draft's pins, and adds to the draft what they need for that.
+import { basename } from 'node:path';
 import { containersIn, findController, nameOf } from '../chart/controller.js';
 import { CannotRun } from '../core/cannot-run.js';
 import { unique } from '../core/values.js';
@@ -16,12 +17,11 @@ export interface Installed {
   deployment: Deployment;
 }
 
-export async function installDraft(
-  host: Host,
-  start: Draft,
-  [pin, next, ...rest]: [Pin, ...Pin[]],
-): Promise<Installed> {
+export async function installDraft(host: Host, start: Draft, pins: [Pin, ...Pin[]]): Promise<Installed> {
+  const [pin, next, ...rest] = pins;
   const deployment = await deploy(host, pin, { ...watchOf(start), decisions: [] });
+  const fromSource = start.containers ? undefined : builtFrom(start.source, deployment);
+  if (fromSource) return installDraft(host, { ...start, containers: fromSource }, pins);
   const values = deployment.refusal ? start.values : deployment.standIns;
   const draft = {
     ...start,
@@ -43,4 +43,16 @@ function rivalsIn({ manifests = [], chart, containers }: Deployment): string[] |
     if (!(error instanceof CannotRun)) throw error;
     return unique([...containers, ...containersIn(manifests, chart.name)].map(nameOf));
   }
+}
+
+/** A chart may run programs of several repositories. All the containers, if another than the likeliest is named as the source. */
+function builtFrom(
+  source: string | undefined,
+  { manifests = [], chart, containers }: Deployment,
+): string[] | undefined {
+  const name = basename(source ?? '', '.git').toLowerCase();
+  const all = containersIn(manifests, chart.name);
+  const named = all.filter(({ image }) => basename(image).replace(/[:@].*/, '') === name).map(nameOf);
+  const isTaken = containers.slice(0, 1).some((each) => named.includes(nameOf(each)));
+  return named.length === 0 || isTaken ? undefined : unique([...named, ...all.map(nameOf)]);
 }

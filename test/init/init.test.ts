@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import initCommand from '../../src/cli/commands/init.js';
 import { init } from '../../src/init/init.js';
@@ -283,6 +283,12 @@ describe('a chart that needs a value and runs two like containers', () => {
     const { report, edits } = await initWith({ source });
     expect(edits[0].after).toMatch(/# A guess.*x\/west\.\n {4}container: x\/east\n/);
     expect(report).toMatchObject({ ledgers: [{ decisions: 1 }], notes: [expect.stringContaining('x/east was taken')] });
+  });
+
+  test('gets the container whose image is named as the source', async () => {
+    const west = join(scratch({}), 'west');
+    symlinkSync(source, west);
+    expect((await initWith({ source: west })).edits[0].after).toContain('    container: x/west\n');
   });
 
   test('keeps the stand-in in a ledger that is left to finish', async () => {
