@@ -17,6 +17,7 @@ import {
   type PackedTrees,
 } from '../go/index.js';
 import type { Host } from '../host/host.js';
+import { optimiseLater } from '../host/optimiser.js';
 import { ControllerDomain } from '../models/controller-domain.js';
 import { LIBRARY_SOURCE } from '../models/library-source.js';
 import type { ModuleVersion, SourceFiles } from '../source/files.js';
@@ -72,6 +73,7 @@ export class Analyser {
     private readonly source: SourceFiles,
     trees?: PackedTrees,
   ) {
+    optimiseLater();
     this.parsed = new ParseMemory(trees);
     this.program = new Program(source, LIBRARY_SOURCE, this.parsed.parse);
     this.typing = new Typing(new Types(this.program));
