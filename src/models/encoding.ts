@@ -3,6 +3,7 @@ import {
   fieldsOf,
   isExported,
   leavesOf,
+  pointee,
   localType,
   looksLike,
   UNKNOWN,
@@ -49,9 +50,19 @@ export function decoding(engine: Engine, inputs: Inputs, call: Call): Outcome | 
     const hasDefaults = leavesOf(before).some((leaf) => leaf.kind === 'struct' && leaf.names().length > 0);
     return inputs.object(types.nameOf(type), hasDefaults ? graph.unknown('decoded', data(), before) : data(), type);
   };
+  // The wiring takes a config struct as given, whichever variable has it, and may have bound flags to its fields.
+  const configs = (): Value[] =>
+    call.position.frame.isWiring
+      ? call.args
+          .map((arg) => pointee(arg.type()))
+          .flatMap((type) => (inputs.dataTypes.classify(type)?.role === 'config' ? inputs.config(type) : []))
+      : [];
   return {
     result: () => graph.operation('result', data(), graph.constant(1)),
-    writes: () => targets().map((pointer) => ({ pointer, value: () => decoded(pointer) })),
+    writes: () => [
+      ...targets().map((pointer) => ({ pointer, value: () => decoded(pointer) })),
+      ...configs().map((config) => ({ pointer: config, value: () => config })),
+    ],
   };
 }
 

@@ -33,3 +33,17 @@ test('an object that is kept in an anonymous struct is named as itself', async (
   func serve(j *Job, svc *api.Service) { json.Unmarshal(nil, &j.target); j.target.whole = svc; j.decide() }`;
   expect(await inputsOf(code)).toEqual(['field:target.mode[on]', 'field:Service.spec.type[x]']);
 });
+
+test.each([
+  ['var config Config', '&config'],
+  ['config := &Config{}', 'config'],
+])('a file that is decoded over a flag, after `%s`, counts beside it', async (declared, target) => {
+  const code = `type Config struct { Push bool \`json:"push"\` }
+func decide(push bool, svc *api.Service) bool { return push && svc.Spec.Type == "x" }
+func main() { ${declared}; flag.BoolVar(&config.Push, "push", false, ""); json.Unmarshal(outside.Read(), ${target}); decide(config.Push, nil) }`;
+  expect((await inputsOf(code)).map((id) => id.replace(/=.*/, ''))).toEqual([
+    'field:Config.push',
+    'flag:push',
+    'field:Service.spec.type[x]',
+  ]);
+});

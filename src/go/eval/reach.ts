@@ -50,6 +50,9 @@ export class Reach {
   private isHanded({ callee, args }: CallStep, frame: Frame): boolean {
     if (this.machine.isCoarse) return args.some((arg) => arg.kind === 'address' && this.isHeld(arg, frame));
     if (!this.isAssignedAnywhere && !looksLike('filler', nameOf(callee))) return false;
+    // What is given has no variable of its own, and is told by its type.
+    const isDecoded = (arg: Expr): boolean => arg.kind === 'address' && this.isHeld(arg.base, frame);
+    if (this.cell.opaque && looksLike('decoder', nameOf(callee)) && args.some(isDecoded)) return true;
     const isTooDeep = this.distance(frame) >= DEEPEST_HANDOVER;
     if (args.some((arg) => (!isTooDeep || this.machine.typing.isLeafPointer(arg)) && this.isHeld(arg, frame)))
       return true;
