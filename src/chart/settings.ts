@@ -7,8 +7,13 @@ import type { Controller } from './controller.js';
 import { environmentOf, isWhollyUnknown, renderedObject, textOf, unknownIn, type Lookup } from './environment.js';
 import type { Manifest } from './types.js';
 
-/** `unknown` names what only a cluster can tell, such as "Secret lb-settings". */
-export type Setting = { value: string } | { unknown: string };
+export interface Variable {
+  name: string;
+  value: string;
+}
+
+/** `unknown` names what only a cluster can tell, such as "Secret lb-settings", or the `variable` that may set a flag. */
+export type Setting = { value: string } | { unknown: string; variable?: Variable };
 
 const GATES_FLAG = /feature[-_]?gates?$/i;
 const SWITCH = /^(true|false)$/i;
@@ -20,7 +25,28 @@ export function settingOf(controller: Controller, kind: 'flag' | 'gate' | 'env',
   if (kind === 'env') return asSetting(lookup(name));
   const words = commandLineOf(controller, lookup);
   const given = kind === 'flag' ? flagOf(words, name) : gateOf(controller, words, lookup, name);
-  return asSetting(given ?? unknownArgument(words));
+  const setting = asSetting(given ?? unknownArgument(words));
+  return setting ?? (kind === 'flag' ? flagByVariable(controller, lookup, name) : undefined);
+}
+
+/** Many flag libraries also read PROGRAM_FLAG_NAME. The render does not tell whether this one does. */
+function flagByVariable(controller: Controller, lookup: Lookup, flag: string): Setting | undefined {
+  const { container, image, spec } = controller;
+  const programs = [image, stringAt(spec, 'command', 0) ?? '', container].map((each) => posix.basename(each));
+  for (const program of programs) {
+    const name = `${program.replace(/[:@].*/s, '')}_${flag}`.toUpperCase().replace(/\W/g, '_');
+    const setting = asSetting(ownVariable(controller, lookup, name));
+    if (setting && 'value' in setting) return { unknown: `${name}=${setting.value}`, variable: { name, ...setting } };
+    if (setting) return setting;
+  }
+  return undefined;
+}
+
+/** Any imported Secret could hold a variable, which is no reason to doubt every setting. */
+function ownVariable({ spec }: Controller, lookup: Lookup, name: string): string | undefined {
+  const value = lookup(name);
+  const isDeclared = listAt(spec, 'env').some((entry) => stringAt(entry, 'name') === name);
+  return isDeclared || unknownIn(value ?? '') === undefined ? value : undefined;
 }
 
 /** Every value that a setting is given, as a flag may be several. Undefined where only a cluster knows one. */
@@ -91,10 +117,7 @@ function gateOf(controller: Controller, words: readonly string[], lookup: Lookup
 }
 
 function gateItems(controller: Controller, words: readonly string[], lookup: Lookup): string[] {
-  const isDeclared = listAt(controller.spec, 'env').some((entry) => stringAt(entry, 'name') === 'FEATURE_GATES');
-  const fromEnvironment = lookup('FEATURE_GATES') ?? '';
-  // Any imported Secret could hold that variable, which is no reason to doubt every gate.
-  const lists = isDeclared || unknownIn(fromEnvironment) === undefined ? [fromEnvironment] : [];
+  const lists = [ownVariable(controller, lookup, 'FEATURE_GATES') ?? ''];
   const items = [...lists, ...flagValues(words, (flag) => GATES_FLAG.test(flag))].flatMap((list) => list.split(','));
   return items.map((item) => item.trim());
 }

@@ -1,14 +1,17 @@
 // What a repository holds that a controller may read: its objects, and each use of an annotation or label key.
 import { CannotRun } from '../core/cannot-run.js';
 import type { Place } from '../core/finding.js';
+import { isKeyPattern, prefixesTestedIn } from '../core/key-patterns.js';
 import { isRecord, stringAt, uniqueBy, valueAt } from '../core/values.js';
 import { committable } from '../pins/find-pins.js';
+import { ANCHOR } from '../policy/sites.js';
 import { pathMatcher } from '../tree/paths.js';
 import { decodeText, type Tree } from '../tree/tree.js';
 import { lineFinder, parseYaml, type YamlDocument } from '../yaml/document.js';
 import { childOf, type Path, type YamlNode } from '../yaml/nodes.js';
 
 export interface KeyUse extends Required<Place> {
+  /** With a `*` where a policy has a wildcard, or tests a prefix. */
   key: string;
   /** Where it stands in a mapping of annotations or labels. Otherwise a text names it, as in a policy or a template. */
   value?: string;
@@ -84,6 +87,11 @@ export function keysInLine(line: string): { key: string; spelling: string }[] {
   })).filter(({ key }) => !/\/v\d+(?:(?:alpha|beta)\d+)?$/.test(key));
 }
 
+function namedIn(line: string): string[] {
+  if (!/[/~]/.test(line) || IMAGE.test(line)) return [];
+  return [...keysInLine(line).map(({ key }) => key), ...prefixesTestedIn(line.replace(COMMENT, ''))];
+}
+
 function inFile(file: string, whole: string): Holdings {
   // A definition describes keys and uses none, and can run to megabytes.
   const text = whole
@@ -99,9 +107,7 @@ function inFile(file: string, whole: string): Holdings {
   let number = 0;
   const named = text.split(/^(?=---)/m).flatMap((document) => {
     const lines = document.split(/\r\n?|\n/);
-    const found = lines.flatMap((line, index) =>
-      IMAGE.test(line) ? [] : keysInLine(line).map(({ key }) => ({ key, line: number + index + 1 })),
-    );
+    const found = lines.flatMap((line, index) => namedIn(line).map((key) => ({ key, line: number + index + 1 })));
     number += lines.length - 1;
     const beside = found.map(({ key }) => key);
     return found.map((use) => ({ ...use, file, beside }));
@@ -144,7 +150,14 @@ function inValue(root: unknown, placeOf: (path: Path) => Required<Place>): Holdi
     if (own) objects.push(own);
     const beside = Object.keys(value);
     for (const [key, child] of Object.entries(value)) {
-      if (typeof child === 'object') {
+      const pattern = key.includes('*') ? key.replace(ANCHOR, '$2') : '';
+      if (isKeyPattern(pattern) && KEY_MAP.test(String(path.at(-1)).replace(ANCHOR, '$2'))) {
+        uses.push({
+          ...placeOf([...path, key]),
+          key: pattern,
+          beside: beside.map((each) => each.replace(ANCHOR, '$2')),
+        });
+      } else if (typeof child === 'object') {
         visit(child, [...path, key], key === 'metadata' ? own : path.at(-1) === 'metadata' ? object : undefined);
       } else if (KEY_MAP.test(String(path.at(-1)))) {
         const text = typeof child === 'string' ? child : JSON.stringify(child);

@@ -6,9 +6,9 @@ import { listed, quoted } from '../core/words.js';
 import type { Presence, SurfaceSymbol } from '../surface/types.js';
 import type { HeldObject, Holdings, KeyUse } from './holdings.js';
 import { isKey, owns } from './ownership.js';
-import { isRead, keyReader } from './reading.js';
+import { isRead, keyReader, movedByPrefix } from './reading.js';
 import { replacementOf, type Remark } from './renames.js';
-import type { Move } from './types.js';
+import type { Move, Version } from './types.js';
 import { named, releaseName, upstreamOf } from './wording.js';
 
 /** What else the repository pins. */
@@ -83,7 +83,7 @@ function verdictOn(move: Move, use: KeyUse, old: Presence, now: Presence, neighb
   const reader = neighbours.readerOf(key);
   if (reader)
     return warning('key-dropped', `no longer reads ${key}, though ${reader} does. Check which one it is meant for.`);
-  return deadKey(move, use, old.symbol, neighbours.staysBehind);
+  return underOtherPrefix(move.after, key) ?? deadKey(move, use, old.symbol, neighbours.staysBehind);
 }
 
 /** A use of a key that `symbol` stood for before the move, and that nothing reads after it. */
@@ -99,11 +99,21 @@ export function deadKey(move: Move, use: KeyUse, symbol: SurfaceSymbol, staysBeh
   // Two keys that become one would be a duplicate, and only a person knows which value is meant.
   const rival = beside.find((other) => other !== key && isRenamedTo(move, other, replacement));
   if (rival) return dead(`Put one ${name} in the place of it and of ${rival}.`);
-  const setting =
-    prefix &&
-    named({ kind: prefix.setting.startsWith('env:') ? 'env' : 'flag', name: prefix.setting.replace(/^\w+:/, '') });
-  const verdict = dead(`Rename it to ${name}${setting ? `, or keep the old prefix with ${setting}` : ''}.`);
-  return renderedBy ? verdict : { ...verdict, rename: { from: key, to: name } };
+  const verdict = dead(`Rename it to ${name}${prefix ? `, or keep the old prefix with ${settingName(prefix)}` : ''}.`);
+  // The test of a prefix is written without the star.
+  return renderedBy ? verdict : { ...verdict, rename: { from: key.replace(/\*$/, ''), to: name.replace(/\*$/, '') } };
+}
+
+/** A use of a key that is unread only because the repository gives the controller another prefix. */
+export function underOtherPrefix(version: Version, key: string): Verdict | undefined {
+  const moved = movedByPrefix(version, key);
+  if (!moved) return undefined;
+  const message = `With your ${settingName(moved)}, ${releaseName(version)} reads ${moved.key}, and not ${key}. Rename it, or take that setting out.`;
+  return { code: 'key-dropped', severity: 'error', message };
+}
+
+function settingName({ setting }: { setting: string }): string {
+  return named({ kind: setting.startsWith('env:') ? 'env' : 'flag', name: setting.replace(/^\w+:/, '') });
 }
 
 function isRenamedTo({ difference }: Move, key: string, { id, kind }: SurfaceSymbol): boolean {

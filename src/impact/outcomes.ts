@@ -9,7 +9,7 @@ import type { Logic } from '../decision/terms.js';
 import type { Decision } from '../derive/types.js';
 import type { HeldObject } from './holdings.js';
 import { owns } from './ownership.js';
-import { valueIn } from './settings.js';
+import { valueIn } from './given.js';
 import type { Install, Move } from './types.js';
 import { releaseName, upstreamOf } from './wording.js';
 

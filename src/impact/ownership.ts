@@ -1,4 +1,5 @@
 import { tellingWords } from '../chart/likely-charts.js';
+import { covers, isKeyPattern } from '../core/key-patterns.js';
 import { wordsOf } from '../core/words.js';
 import type { SurfaceSymbol } from '../surface/types.js';
 import type { Version } from './types.js';
@@ -22,6 +23,10 @@ export function owns({ chart, source, surface }: Pick<Version, 'chart' | 'source
   if ([chart, repository].some((name) => bears(key, name))) return true;
   const domain = domainOf(key);
   const keys = surface.symbols.filter(isKey);
+  if (domain === '' && isKeyPattern(key)) {
+    const fitting = keys.filter(({ name }) => name.includes('/') && covers({ name: key }, name));
+    return fitting.some(({ name }) => owns({ chart, source, surface }, name));
+  }
   const inDomain = keys.filter(({ name }) => domainOf(name) === domain).length;
   return !SHARED.test(domain) && inDomain >= FEWEST_KEYS && inDomain >= keys.length * SMALLEST_SHARE;
 }

@@ -1,4 +1,5 @@
 import type { Finding } from '../core/finding.js';
+import { isKeyPattern } from '../core/key-patterns.js';
 import { groupBy } from '../core/values.js';
 import type { SurfaceSymbol } from '../surface/types.js';
 import { decodeText, type FileEdit, type Tree } from '../tree/tree.js';
@@ -21,6 +22,11 @@ export function replacementOf(
 ): SurfaceSymbol | undefined {
   const id = difference.renamed.find(({ from }) => from === symbol.id)?.to;
   const found = after.surface.symbols.find((each) => each.id === id);
+  if (found && isKeyPattern(name) && symbol.id !== `${symbol.kind}:${name}`) {
+    const [was, is] = [symbol.prefix?.default, found.prefix?.default];
+    const hasMoved = was !== undefined && is !== undefined && was !== is && name.startsWith(was);
+    return hasMoved ? { ...found, name: is + name.slice(was.length) } : undefined;
+  }
   if (!found?.name.includes('*')) return found;
   const [start = '', end = '', ...more] = symbol.name.split('*');
   if (more.length > 0 || !symbol.name.includes('*')) return undefined;

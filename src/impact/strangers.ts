@@ -5,12 +5,13 @@ import { groupBy } from '../core/values.js';
 import { closest } from '../core/words.js';
 import { presenceIn } from '../surface/presence.js';
 import type { Presence, SurfaceSymbol } from '../surface/types.js';
+import { givenBy } from './given.js';
 import type { KeyUse } from './holdings.js';
-import { deadKey } from './keys.js';
+import { deadKey, underOtherPrefix } from './keys.js';
 import { isKey, owns } from './ownership.js';
 import { isRead, keyReader } from './reading.js';
 import type { Remark } from './renames.js';
-import { deadSwitch, givenBy } from './settings.js';
+import { deadSwitch } from './settings.js';
 import type { Move, Version } from './types.js';
 import { named, placeInValues, releaseName, upstreamOf } from './wording.js';
 
@@ -19,6 +20,8 @@ export interface Stranger {
   name: string;
   /** Where the repository writes it for the controller to read. */
   places: Place[];
+  /** What to say where the repository's own settings are the cause, so that no other release need be read. */
+  ownDoing?: Remark[];
   /** What another release has under the name. */
   symbolIn(version: Version): SurfaceSymbol | undefined;
   /** What to say once the older side of `move` is seen to have had it. */
@@ -38,6 +41,7 @@ export function strangeKeys(version: Version, uses: readonly KeyUse[]): Stranger
       places: ofKey
         .filter(({ value, renderedBy }) => value !== undefined && !renderedBy)
         .map(({ file, line }) => ({ file, line })),
+      ownDoing: ownDoing(version, name, ofKey),
       symbolIn(other) {
         const found = keyReader(other)(name);
         return isRead(found) ? found.symbol : undefined;
@@ -51,6 +55,11 @@ export function strangeKeys(version: Version, uses: readonly KeyUse[]): Stranger
           upstream: upstreamOf(move.before, symbol),
         })),
     }));
+}
+
+function ownDoing(version: Version, key: string, uses: readonly KeyUse[]): Remark[] | undefined {
+  const verdict = underOtherPrefix(version, key);
+  return verdict && uses.map(({ file, line }) => ({ ...verdict, file, line, symbol: `annotation:${key}` }));
 }
 
 /** Only those that the values spell: a chart passes nothing of its own that its controller lacks. */

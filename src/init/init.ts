@@ -78,6 +78,7 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
     ...synced.report,
     findings: [...catalog.findings, ...findings, ...synced.report.findings],
     notes: [
+      ...kept.flatMap(policyNotes),
       ...kept.flatMap(containerNotes),
       ...kept.flatMap(unstartedNotes),
       ...(others.length === 0 ? [] : [`Also pinned, and not watched: ${listed(others)}.`]),
@@ -86,6 +87,11 @@ export async function init(tree: Tree, host: Host, options: InitOptions): Promis
     suggestions: await suggestReads(after, host, await requireConfig(after)),
   };
   return { report, edits };
+}
+
+function policyNotes({ chart, policies, obstacle }: Draft): string[] {
+  const isBare = policies.length === 0 && obstacle === undefined;
+  return isBare ? [`No policy was seen to be about ${chart}. Name those that are under \`policies\`.`] : [];
 }
 
 function containerNotes({ chart, containers: [first] = [] }: Draft): string[] {

@@ -1,6 +1,8 @@
 // What policies are about: the keys and spec fields that they use, on the kinds that they match.
+import { covers, isKeyPattern } from '../core/key-patterns.js';
 import { isRecord, listAt, unique, valueAt } from '../core/values.js';
 import type { Interest } from '../derive/types.js';
+import { isKey } from '../impact/ownership.js';
 import { mentionedKeys } from '../policy/evidence.js';
 import type { Policy } from '../policy/policy.js';
 import { sitesOf } from '../policy/sites.js';
@@ -15,13 +17,18 @@ export interface Concern extends Interest {
 
 /** A policy is about a controller if it uses one of its keys, or matches a kind that its source defines. */
 export function concernOf(policies: readonly Policy[], surface: Surface, source: SourceFiles): Concern {
+  const names = surface.symbols.filter(isKey).map(({ name }) => name);
+  const keysOf = (some: readonly Policy[]): string[] =>
+    mentionedKeys(some).flatMap((key) =>
+      isKeyPattern(key) ? names.filter((name) => covers({ name: key }, name)) : key,
+    );
   const symbols = new Map(
-    mentionedKeys(policies).flatMap((key) => {
+    keysOf(policies).flatMap((key) => {
       const presence = presenceIn(surface, 'key', key);
       return presence.status === 'present' && !presence.symbol.writtenOnly ? [[key, presence.symbol] as const] : [];
     }),
   );
-  const byKey = policies.filter((policy) => mentionedKeys([policy]).some((key) => symbols.has(key)));
+  const byKey = policies.filter((policy) => keysOf([policy]).some((key) => symbols.has(key)));
   const defined = kindsDefinedIn(source);
   const byKind = policies.filter((policy) => kindsOf(policy).some((kind) => defined.has(singular(kind))));
   const own = unique([...byKey, ...byKind]);

@@ -1,5 +1,6 @@
 import type { Controller } from '../chart/controller.js';
 import { CannotRun } from '../core/cannot-run.js';
+import { covers } from '../core/key-patterns.js';
 import type { Table } from '../decision/explore/table.js';
 import type { Settings } from '../decision/inputs.js';
 import { shareAnalyser } from '../derive/analyser.js';
@@ -10,7 +11,6 @@ import type { DeriveOptions, InputSymbol } from '../derive/types.js';
 import type { Host } from '../host/host.js';
 import { findEvidence } from '../policy/evidence.js';
 import type { SourceFiles } from '../source/files.js';
-import { covers } from '../surface/presence.js';
 import { describe } from './description.js';
 import { freeName, type Draft, type Proposal } from './draft.js';
 import { examplesOf } from './examples.js';

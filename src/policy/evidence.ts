@@ -1,9 +1,10 @@
 import type { Place } from '../core/finding.js';
+import { isKeyPattern, prefixesTestedIn } from '../core/key-patterns.js';
 import { unique, uniqueBy } from '../core/values.js';
 import type { SymbolKind } from '../derive/types.js';
 import { mentionFinder } from './mentions.js';
 import type { Policy } from './policy.js';
-import { sitesOf, type Site, type Span } from './sites.js';
+import { metadataKeyAt, sitesOf, type Site, type Span } from './sites.js';
 
 export interface Evidence {
   text: string;
@@ -65,14 +66,16 @@ const ACCESSED_KEY =
 const POINTED_KEY = /\/(?:annotations|labels)\/([\w.~-]+)/g;
 const API_VERSION = /\/v\d+(?:(?:alpha|beta)\d+)?$/;
 
-/** The annotation and label keys that the policies mention, as far as their look and position tell. */
+/** The annotation and label keys that the policies mention, as far as their look and position tell. Some are patterns. */
 export function mentionedKeys(policies: readonly Policy[]): string[] {
-  const keys = policies.flatMap(sitesOf).flatMap(({ code, language, keys: chain, path }) => {
-    const parent = chain.at(-2) ?? path.at(-2);
-    const isKey = language === 'key' && /^(?:annotations|labels|matchLabels)$/.test(String(parent));
+  const keys = policies.flatMap(sitesOf).flatMap((site) => {
+    const { code } = site;
+    const own = metadataKeyAt(site) ?? '';
+    const prefixes = prefixesTestedIn(code);
     return [
-      ...(isKey ? chain.slice(-1).filter((key) => /^[\w./-]+$/.test(key)) : []),
-      ...(code.match(PREFIXED_KEY) ?? []).filter((key) => !API_VERSION.test(key)),
+      ...(/^[\w./-]+$/.test(own) || isKeyPattern(own) ? [own] : []),
+      ...prefixes,
+      ...(code.match(PREFIXED_KEY) ?? []).filter((key) => !API_VERSION.test(key) && !prefixes.includes(`${key}*`)),
       ...Array.from(code.matchAll(ACCESSED_KEY), ([, bare, inQuotes]) => bare ?? inQuotes ?? ''),
       ...Array.from(code.matchAll(POINTED_KEY), ([, key = '']) => key.replaceAll('~1', '/')),
     ];

@@ -1,6 +1,7 @@
+import { covers, isKeyPattern, prefixesTestedIn } from '../core/key-patterns.js';
 import { uniqueBy } from '../core/values.js';
 import { fieldFinder, MAX_MENTIONS } from './field-paths.js';
-import { isInScope, isJmesPath, type Site, type Span } from './sites.js';
+import { isInScope, isJmesPath, metadataKeyAt, type Site, type Span } from './sites.js';
 
 const TOKEN_CHARACTER = /[\w./~-]/;
 /** The longest key that Kubernetes allows: a prefix of 253, a slash and a name of 63. */
@@ -20,10 +21,19 @@ export function mentionFinder(text: string, sites: readonly Site[]): (site: Site
         namesakes.some((variable) => isInScope(variable, site));
   return (site) => {
     const words = text === '' ? emptyStrings(site.code) : spellings.flatMap((each) => tokens(site.code, each));
-    return uniqueBy([...words.filter((span) => !namesVariable(site, span)), ...fieldsIn(site)], ({ end }) => end)
+    const spans = [...words.filter((span) => !namesVariable(site, span)), ...fieldsIn(site), ...patterns(site, text)];
+    return uniqueBy(spans, ({ end }) => end)
       .sort((a, b) => a.end - b.end)
       .slice(0, MAX_MENTIONS);
   };
+}
+
+/** A wildcard that a key fits, or the test of a prefix that `key` is the pattern for. A patch expands no wildcard. */
+function patterns(site: Site, key: string): Span[] {
+  if (key.endsWith('*') && prefixesTestedIn(site.code).includes(key)) return tokens(site.code, key.slice(0, -1));
+  const name = metadataKeyAt(site) ?? '';
+  const fits = key.includes('/') && !site.output && isKeyPattern(name) && covers({ name }, key);
+  return fits ? tokens(site.code, name) : [];
 }
 
 function emptyStrings(code: string): Span[] {

@@ -59,6 +59,12 @@ const YAML_COMMENT = /\{\{[^{}]*\}\}|(?<=^|[\s[{,])(?:'[^']*'|"(?:\\.|[^"\\])*")
 
 export const ANCHOR = /^([+=<^X]?)\((.*)\)$/s;
 
+/** The annotation or label that a site is the key of, without its anchor. */
+export function metadataKeyAt({ language, keys, path }: Site): string | undefined {
+  const parent = String(keys.at(-2) ?? path.at(-2));
+  return language === 'key' && /^(?:annotations|labels|matchLabels)$/.test(parent) ? keys.at(-1) : undefined;
+}
+
 interface Position {
   path: Path;
   /** Defined inside a piece of an object. */

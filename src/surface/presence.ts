@@ -1,3 +1,4 @@
+import { covers } from '../core/key-patterns.js';
 import type { Gap, Presence, Surface, SurfaceSymbol } from './types.js';
 
 export type Sort = 'key' | 'flag' | 'gate' | 'env' | 'field';
@@ -32,13 +33,6 @@ export function presenceIn(surface: Surface, sort: Sort, name: string): Presence
 
 export function mayHide({ kinds }: Gap, sort: Sort): boolean {
   return kinds.some((kind) => sortOf({ kind }) === sort);
-}
-
-/** Whether a name with a `*` stands for another. */
-export function covers({ name: family }: Pick<SurfaceSymbol, 'name'>, name: string): boolean {
-  if (!family.includes('*')) return false;
-  const parts = family.split('*').map((part) => part.replace(/\W/g, '\\$&'));
-  return new RegExp(`^${parts.join('.*')}$`).test(name);
 }
 
 /** A key's domain and the rest. */
@@ -95,6 +89,7 @@ function strayFor({ strays, symbols }: Surface, sort: Sort, name: string): strin
   const isSuffixInUse = names.some((each) => splitKey(each)[1] === suffix);
   const strayDomain = spelled(domain, `${domain}/`);
   if (isSuffixInUse && !isDomainInUse) return strayDomain;
+  if (suffix === '') return strayDomain;
   // A suffix with its slash waits for a domain, which another module may hold.
   if (strayDomain === undefined) return isSuffixInUse ? undefined : spelled(`/${suffix}`);
   return spelled(suffix, `/${suffix}`);

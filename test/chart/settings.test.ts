@@ -149,3 +149,22 @@ describe('a variable', () => {
     expect(() => read({ env: doubling }, 'env', 'A')).toThrow('longer than');
   });
 });
+
+describe('a variable that is named after the program and a flag', () => {
+  const container = { image: 'example.com/toll-gate:1', env: [{ name: 'TOLL_GATE_DRY_RUN', value: 'true' }] };
+
+  test('makes the flag unknown, in a way that changes with its value', () => {
+    expect(read(container, 'flag', 'dry-run')).toEqual({
+      unknown: 'TOLL_GATE_DRY_RUN=true',
+      variable: { name: 'TOLL_GATE_DRY_RUN', value: 'true' },
+    });
+  });
+
+  test('gives way to the flag itself', () => {
+    expect(read({ ...container, args: ['--dry-run=false'] }, 'flag', 'dry-run')).toEqual({ value: 'false' });
+  });
+
+  test('is not suspected in every imported Secret', () => {
+    expect(read({ ...container, envFrom: [{ secretRef: { name: 'outside' } }] }, 'flag', 'mode')).toBeUndefined();
+  });
+});

@@ -1,6 +1,7 @@
 import { keyRemarks } from '../../src/impact/keys.js';
 import { owns } from '../../src/impact/ownership.js';
 import { withRenames } from '../../src/impact/renames.js';
+import { strangeKeys } from '../../src/impact/strangers.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
 import { brief, holdings, install, move, service, symbol, version } from './support.js';
 
@@ -145,4 +146,47 @@ test("a key that was only written, and is now read, warns on an object and not i
   expect(brief(await remarks(bump, { [NEW]: 'x' }))).toEqual(['warning key-added till.yaml:6']);
   const held = await holdings({ 'copy.yaml': `kind: Restore\ntarget:\n  annotations:\n    ${NEW}: x\n` });
   expect(keyRemarks(bump, held, { readerOf: () => undefined, staysBehind: false })).toEqual([]);
+});
+
+describe('a prefix that a flag sets', () => {
+  const [OLD_PREFIX, NEW_PREFIX] = [OLD, NEW].map((key) => key.replace('mode', ''));
+  const release = (prefix) =>
+    ['mode', 'lane'].map((name) =>
+      symbol(`annotation:${prefix}${name}`, { prefix: { setting: 'flag:prefix', default: prefix } }),
+    );
+  const bump = (given) => move(release(OLD_PREFIX), release(NEW_PREFIX), { installs: [install(given)] });
+  const inPolicy = async (line, held = bump()) =>
+    keyRemarks(held, await holdings({ 'p.yaml': `pattern:\n  annotations:\n    ${line}\n` }), {
+      readerOf: () => undefined,
+      staysBehind: false,
+    });
+
+  test.each([`X(${OLD_PREFIX}*): 'null'`, `a: "k.startsWith('${OLD_PREFIX}')"`])(
+    'is missed by %s once it moves',
+    async (line) => {
+      expect(await inPolicy(line)).toMatchObject([
+        { severity: 'error', line: 3, rename: { from: OLD_PREFIX, to: NEW_PREFIX } },
+      ]);
+    },
+  );
+
+  test('leaves a wildcard alone that still fits a key', async () => {
+    expect(await inPolicy("X(*lane): 'null'")).toEqual([]);
+    expect(await inPolicy(`X(${OLD_PREFIX}*): 'null'`, bump({ args: [`--prefix=${OLD_PREFIX}`] }))).toEqual([]);
+  });
+
+  test('is in doubt, and gets no patch, where a variable may set it', async () => {
+    const [remark] = await remarks(bump({ env: { TOLLGATE_PREFIX: OLD_PREFIX } }), { [OLD]: 'x' });
+    expect(remark).toMatchObject({ severity: 'warning', message: expect.stringContaining('TOLLGATE_PREFIX may set') });
+    expect(remark.rename).toBeUndefined();
+  });
+
+  test("is named as the cause where it is the repository's own choice", async () => {
+    const same = release(OLD_PREFIX);
+    const chosen = move(same, same, { installs: [install({ args: ['--prefix=ours.io/'] })] }, {});
+    const [{ message }] = await remarks(chosen, { [OLD]: 'x' });
+    expect(message).toContain(`With your --prefix, tollgate v2 reads ours.io/mode, and not ${OLD}.`);
+    const held = await holdings({ 'till.yaml': service({ [OLD]: 'x' }) });
+    expect(strangeKeys(chosen.after, held.uses)[0].ownDoing).toMatchObject([{ message, line: 6 }]);
+  });
 });

@@ -1,5 +1,5 @@
 import { moveOf } from '../../src/impact/reading.js';
-import { missesFlags, settingRemarks } from '../../src/impact/settings.js';
+import { missesFlags, settingRemarks, unseenFlags } from '../../src/impact/settings.js';
 import { surfaceDifference } from '../../src/surface/difference.js';
 import { brief, install, move, symbol, version } from './support.js';
 
@@ -10,6 +10,7 @@ test.each([
   ['flag:legacy', { args: ['--v=2', '--legacy'] }, 'error setting-dropped values.yaml:2'],
   ['flag:legacy', { adds: ['-legacy=1'] }, 'error setting-dropped pin.yaml:3'],
   ['gate:Retry', { args: ['--feature-gates=Other=true,Retry=false'] }, 'error setting-dropped values.yaml:1'],
+  ['flag:old-mode', { env: { TOLLGATE_OLD_MODE: '1' } }, 'warning setting-dropped values.yaml:1'],
   ['env:RETRY', { env: { RETRY: '1' } }, 'warning setting-dropped values.yaml:1'],
   ['field:Config.use-gzip', { config: { 'use-gzip': 'true' } }, 'warning setting-dropped values.yaml:1'],
 ])('a dropped %s that is given as %j', (id, given, expected) => {
@@ -72,6 +73,23 @@ describe('a new default', () => {
     const rendered = (name) => remarks(off, off, { adds: ['--strict-paths'], config: { [name]: 'true' } }, {});
     expect(brief(rendered('snippets'))).toEqual(expected);
     expect(rendered('strictMode')).toEqual([]);
+  });
+
+  test.each([
+    ['127.0.0.1:9000', '0.0.0.0:9000'],
+    ['8.8.8.8', '1.1.1.1'],
+  ])('may be an address: %s, then %s', (...values) => {
+    const [was, is] = values.map((value) => [symbol('flag:listen', { default: value })]);
+    expect(brief(remarks(was, is))).toEqual(['warning default-changed pin.yaml:3']);
+  });
+
+  test("of the controller's gate is not hidden by that of another program", () => {
+    const at = ['controller', 'webhook'].map((name) => ({ file: `${name}/features.go`, line: 1 }));
+    const [was, is] = ['false', 'true'].map((value) => [symbol('gate:Retry', { default: value, at })]);
+    const webhook = install({ args: ['--feature-gates=Retry=false'] });
+    const installs = [{ ...webhook, containers: [...install().containers, ...webhook.containers] }];
+    expect(brief(settingRemarks(move(was, is, { installs })))).toEqual(['warning default-changed pin.yaml:3']);
+    expect(settingRemarks(move(was, is, { installs: [webhook] }))).toEqual([]);
   });
 
   test('is not the next release of an image', () => {
@@ -137,5 +155,12 @@ test('a dropped setting is placed in the config block, not at a chart value of i
   installs[0].written.push({ path: ['config', 'gzip'], text: 'true', place: { file: 'values.yaml', line: 9 } });
   expect(brief(settingRemarks(move(['field:Config.gzip'], [], { installs })))).toEqual([
     'warning setting-dropped values.yaml:9',
+  ]);
+});
+
+test("a flag of the repository's that neither release is seen to have is named", () => {
+  const installs = [install({ args: ['--mode=a', '--lane', '--logtostderr=true'], adds: ['--v=2'] })];
+  expect(unseenFlags(move(['flag:mode', 'flag:lane'], ['flag:mode', 'flag:lane'], { installs }))).toEqual([
+    '--logtostderr',
   ]);
 });

@@ -163,3 +163,20 @@ test('CEL comments are blanked and strings are kept, whatever the strings hold',
     { seed: 1, numRuns: 200 },
   );
 });
+
+describe('a wildcard', () => {
+  const metadata = (key) => ({ metadata: { annotations: { [key]: 'null' } } });
+
+  test('is evidence for a key that fits it, where Kyverno expands it', () => {
+    expect(found(pattern(metadata('X(*-scheme)')), KEY)).toBe(true);
+    expect(found(pattern(metadata('X(*-type)')), KEY)).toBe(false);
+    expect(found(pattern(metadata('*')), KEY)).toBe(false);
+    expect(found(rule({ mutate: { patchStrategicMerge: metadata('*-scheme') } }), KEY)).toBe(false);
+  });
+
+  test('is mentioned as a pattern, and so is a prefix that is tested', () => {
+    const policies = [pattern(metadata('X(*-scheme)')), cel("keys.exists(k, k.startsWith('example.com/lb-'))")];
+    expect(mentionedKeys(parsed(yaml(...policies)))).toEqual(['*-scheme', 'example.com/lb-*']);
+    expect(policies.map((policy) => found(policy, 'example.com/lb-*'))).toEqual([false, true]);
+  });
+});

@@ -52,7 +52,8 @@ export async function readKeys(
 
 /** To go through all keys that look alike is not to read another project's. */
 function named(version: Version, key: string, presence: Presence): Presence {
-  if (presence.status !== 'present' || !presence.symbol.name.includes('*') || owns(version, key)) return presence;
+  if (presence.status !== 'present' || presence.symbol.name === key) return presence;
+  if (!presence.symbol.name.includes('*') || owns(version, key)) return presence;
   return { status: 'unknown', why: `it may be among ${presence.symbol.name}` };
 }
 

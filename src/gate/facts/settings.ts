@@ -24,9 +24,10 @@ export function effectiveSettings(
       continue;
     }
     settings.set(id, `(${rendered.unknown})`);
-    const message =
-      `In ${pin.environment}, only the cluster knows ${id} (${rendered.unknown}), so a change to it would go unseen. ` +
-      'Set it in the values if you can.';
+    const message = rendered.variable
+      ? `In ${pin.environment}, the variable ${rendered.variable.name} may set ${id}, so its value is not known. Pass the flag instead.`
+      : `In ${pin.environment}, only the cluster knows ${id} (${rendered.unknown}), so a change to it would go unseen. ` +
+        'Set it in the values if you can.';
     findings.push({ code: 'cluster-value', severity: 'warning', symbol: id, message, file: pin.file, line: pin.line });
   }
   return { settings, findings };

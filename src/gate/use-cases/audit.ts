@@ -70,7 +70,8 @@ async function auditVersion(
   const staysBehind = around.pins.some((pin) => pin.chart === version.chart && !pins.includes(pin));
   const past = new Past(host, located[0], version);
   for (const stranger of [...keys.filter(({ name }) => !readers.has(name)), ...strangeSwitches(version)]) {
-    await judge(found, version, stranger, past, staysBehind);
+    if (stranger.ownDoing) found.add(stranger.ownDoing);
+    else await judge(found, version, stranger, past, staysBehind);
   }
 }
 
