@@ -121,12 +121,12 @@ describe('a chart with a preset', () => {
   const scheme = decide('defaultModelBuildTask.buildLoadBalancerScheme', 'tollgate.example/exposure');
   const owner = decide('defaultServiceUtils.IsServiceSupported', 'tollgate.example/type');
 
-  async function setUp() {
+  async function setUp(more = {}) {
     const { url } = await chartRepository([{ name: chart, version: '1.0.0', appVersion: 'v1.0.0' }]);
-    return memoryTree({ ...files, [PIN]: pinOf(chart, url), 'policies/other.yaml': otherPolicy });
+    return memoryTree({ ...files, [PIN]: pinOf(chart, url), 'policies/other.yaml': otherPolicy, ...more });
   }
 
-  test('takes the preset, and the policies that mention its keys', async () => {
+  function released() {
     const mirror = scratch();
     const code = {
       'go.mod': 'module example.com/lb\n',
@@ -134,6 +134,30 @@ describe('a chart with a preset', () => {
       'pkg/ingress/a.go': `package ingress\n${types}${scheme}`,
     };
     commit(mirror, code, 'v1.0.0');
+    return mirror;
+  }
+
+  test('says so where no policy is about it', async () => {
+    const { report } = await init(await setUp({ [POLICY]: otherPolicy }), testHost(), {
+      presets: true,
+      source: released(),
+    });
+    expect(report.notes).toEqual([expect.stringContaining(`No policy was seen to be about ${chart}.`)]);
+  });
+
+  test('takes a policy whose wildcard fits one of its keys', async () => {
+    const validate = { pattern: { metadata: { annotations: { 'X(*/exposure)': 'null' } } } };
+    const policy = yaml({
+      apiVersion: 'kyverno.io/v1',
+      kind: 'ClusterPolicy',
+      spec: { rules: [{ name: 'a', validate }] },
+    });
+    const { report } = await init(await setUp({ [POLICY]: policy }), testHost(), { presets: true, source: released() });
+    expect(report.suggestions).toMatchObject([{ id: EXPOSURE, file: POLICY }]);
+  });
+
+  test('takes the preset, and the policies that mention its keys', async () => {
+    const mirror = released();
     const { report, edits } = await init(await setUp(), testHost(), { presets: true, source: mirror });
     expect(edits[0].after).toContain(`    preset: ${chart}\n    source: ${mirror}\n    policies: [${POLICY}]\n`);
     expect(report).toMatchObject({ proposals: [], ledgers: [{ decisions: 3 }], suggestions: [{ id: EXPOSURE }] });
