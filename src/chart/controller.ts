@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CannotRun } from '../core/cannot-run.js';
 import { listAt, stringAt, valueAt } from '../core/values.js';
@@ -76,7 +77,7 @@ function containersOf(workload: Manifest, manifests: readonly Manifest[]): Contr
 
 /** By names alone: a tag would let an override of the image change which container is chosen. */
 function likelihood({ workload, container, image, pod }: Controller, chart: string): number {
-  const imageName = /([^/:@]+)(:[^/]*|@.*)?$/.exec(image)?.[1] ?? '';
+  const imageName = programName(image);
   // In cert-manager-webhook, "manager" says nothing.
   const own = `${container} ${imageName}`.replaceAll(chart, '');
   const around = workload.includes(chart) ? workload.slice(workload.lastIndexOf(chart) + chart.length) : workload;
@@ -93,4 +94,9 @@ function likelihood({ workload, container, image, pod }: Controller, chart: stri
 
 export function nameOf({ workload, container }: Controller): string {
   return `${workload}/${container}`;
+}
+
+/** The last step of an image or of a command's path, without a tag or a digest. */
+export function programName(imageOrPath: string): string {
+  return posix.basename(imageOrPath).replace(/[:@].*/s, '');
 }

@@ -3,7 +3,7 @@ import { CannotRun } from '../core/cannot-run.js';
 import { isRecord, listAt, stringAt, unique, valueAt } from '../core/values.js';
 import { parseYaml } from '../yaml/document.js';
 import { commandLineOf, flagValues } from './command-line.js';
-import type { Controller } from './controller.js';
+import { programName, type Controller } from './controller.js';
 import { environmentOf, isWhollyUnknown, renderedObject, textOf, unknownIn, type Lookup } from './environment.js';
 import type { Manifest } from './types.js';
 
@@ -32,9 +32,9 @@ export function settingOf(controller: Controller, kind: 'flag' | 'gate' | 'env',
 /** Many flag libraries also read PROGRAM_FLAG_NAME. The render does not tell whether this one does. */
 function flagByVariable(controller: Controller, lookup: Lookup, flag: string): Setting | undefined {
   const { container, image, spec } = controller;
-  const programs = [image, stringAt(spec, 'command', 0) ?? '', container].map((each) => posix.basename(each));
+  const programs = [image, stringAt(spec, 'command', 0) ?? '', container].map(programName);
   for (const program of programs) {
-    const name = `${program.replace(/[:@].*/s, '')}_${flag}`.toUpperCase().replace(/\W/g, '_');
+    const name = `${program}_${flag}`.toUpperCase().replace(/\W/g, '_');
     const setting = asSetting(ownVariable(controller, lookup, name));
     if (setting && 'value' in setting) return { unknown: `${name}=${setting.value}`, variable: { name, ...setting } };
     if (setting) return setting;

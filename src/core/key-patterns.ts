@@ -1,4 +1,5 @@
 // Names with a `*`, which stand for many: a family of keys in a controller, or a wildcard in a policy.
+import { fitsPattern } from './words.js';
 
 /** Fewer would match keys by chance. */
 const FEWEST_LETTERS = 4;
@@ -8,16 +9,7 @@ const PREFIX_TEST =
 
 /** Whether a name with a `*` stands for another. */
 export function covers({ name: family }: { name: string }, name: string): boolean {
-  const [start = '', ...rest] = family.split('*');
-  const end = rest.pop();
-  if (end === undefined || !name.startsWith(start)) return false;
-  let from = start.length;
-  for (const part of rest) {
-    const at = name.indexOf(part, from);
-    if (at < 0) return false;
-    from = at + part.length;
-  }
-  return name.length - end.length >= from && name.endsWith(end);
+  return family.includes('*') && fitsPattern(family, name);
 }
 
 export function isKeyPattern(key: string): boolean {

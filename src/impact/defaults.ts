@@ -14,6 +14,7 @@ const RELEASE = /v?(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)[\w.-]*(?:@sha256:\w+)?|sha25
 
 const COMMON_VALUE = /^(?:true|false|\d{1,2})$/;
 
+/** What the controller gets where the repository says nothing: the chart's choice, or else the source's. */
 export function newDefaults({ before, after }: Move, older: Install, newer: Install): Remark[] {
   const earlier = new Map(before.surface.symbols.map((symbol) => [symbol.id, symbol]));
   return after.surface.symbols.flatMap((symbol): Remark[] => {

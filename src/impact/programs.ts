@@ -1,6 +1,5 @@
 // The programs of one source share a surface, which keeps a flag that one of them drops and another still has.
-import { posix } from 'node:path';
-import type { Controller } from '../chart/controller.js';
+import { programName, type Controller } from '../chart/controller.js';
 import { namesGiven } from '../chart/settings.js';
 import { listAt, unique } from '../core/values.js';
 import { presenceIn } from '../surface/presence.js';
@@ -42,6 +41,6 @@ function programOf({ file }: { file: string }): string | undefined {
 /** One image may hold several programs, so a command comes before the image's name. */
 function runs({ spec, image }: Controller, program: string | undefined): boolean {
   const [command] = listAt(spec, 'command');
-  const name = posix.basename(typeof command === 'string' ? command : image).replace(/[:@].*/s, '');
+  const name = programName(typeof command === 'string' ? command : image);
   return program !== undefined && `-${name}`.endsWith(`-${program}`);
 }

@@ -33,6 +33,7 @@ export function missesFlags({ surface, installs }: Version): boolean {
 
 /** The flags in the repository's values that neither release is seen to have. They are a library's, which may drop them. */
 export function unseenFlags({ before, after }: Move): string[] {
+  if (missesFlags(after)) return [];
   const isSeen = (name: string): boolean =>
     [before, after].some(({ surface }) => presenceIn(surface, 'flag', name).status === 'present');
   const names = after.installs.flatMap((install) =>
@@ -41,7 +42,7 @@ export function unseenFlags({ before, after }: Move): string[] {
         kind === 'flag' && !isSeen(name) && install.written.some(({ text }) => text.split('=')[0] === `--${name}`),
     ),
   );
-  return missesFlags(after) ? [] : unique(names.map(named));
+  return unique(names.map(named));
 }
 
 function droppedSwitches(move: Move, install: Install): Remark[] {
@@ -132,5 +133,3 @@ function droppedSettings(move: Move, install: Install): Remark[] {
     ];
   });
 }
-
-/** What the controller gets where the repository says nothing: the chart's choice, or else the source's. */

@@ -1,6 +1,6 @@
 // Renders a draft's pins, and adds to the draft what they need for that.
 import { basename } from 'node:path';
-import { containersIn, findController, nameOf } from '../chart/controller.js';
+import { containersIn, findController, nameOf, programName } from '../chart/controller.js';
 import { CannotRun } from '../core/cannot-run.js';
 import { unique } from '../core/values.js';
 import { deploy, type Deployment } from '../gate/facts/deployments.js';
@@ -52,7 +52,7 @@ function builtFrom(
 ): string[] | undefined {
   const name = basename(source ?? '', '.git').toLowerCase();
   const all = containersIn(manifests, chart.name);
-  const named = all.filter(({ image }) => basename(image).replace(/[:@].*/, '') === name).map(nameOf);
+  const named = all.filter(({ image }) => programName(image) === name).map(nameOf);
   const isTaken = containers.slice(0, 1).some((each) => named.includes(nameOf(each)));
   return named.length === 0 || isTaken ? undefined : unique([...named, ...all.map(nameOf)]);
 }

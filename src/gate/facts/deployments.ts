@@ -1,6 +1,6 @@
 // Fetches and renders a pin with no configuration to go by, and goes on where the chart will not render.
 import { contentsOf } from '../../chart/contents.js';
-import { containersIn, findController, type Controller } from '../../chart/controller.js';
+import { containersIn, findController, nameOf, type Controller } from '../../chart/controller.js';
 import { withoutDefaulted } from '../../chart/defaults.js';
 import { fetchChart } from '../../chart/fetch.js';
 import { renderChart } from '../../chart/render.js';
@@ -110,9 +110,7 @@ function controllersIn(
   container?: string,
 ): Controller[] {
   const all = containersIn(manifests, chart.name);
-  const isRendered = all.some(
-    (each) => container === each.container || container === `${each.workload}/${each.container}`,
-  );
+  const isRendered = all.some((each) => container === each.container || container === nameOf(each));
   const named = isRendered ? findController(manifests, { chart: chart.name, container }) : undefined;
   const first = named ?? all.find((each) => followsChart(chart, each, [values])) ?? all[0];
   return first ? [first, ...all.filter(({ spec, tag }) => spec !== first.spec && isSameVersion(tag, first.tag))] : [];
