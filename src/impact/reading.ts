@@ -2,7 +2,7 @@
 import { settingOf, type Variable } from '../chart/settings.js';
 import { covers, isKeyPattern } from '../core/key-patterns.js';
 import { uniqueBy } from '../core/values.js';
-import { presenceIn, sweptDomain } from '../surface/presence.js';
+import { presenceIn, splitKey, sweptDomain } from '../surface/presence.js';
 import type { Presence, Surface, SurfaceDifference, SurfaceSymbol } from '../surface/types.js';
 import { isKey } from './ownership.js';
 import type { Install, Move, Version } from './types.js';
@@ -57,18 +57,48 @@ function doubtOf({ prefix: { setting }, variable }: Chosen): Presence {
 
 /** A pattern is read if any key that fits it is, and then stands in for the first of those. */
 function presenceOfPattern(
-  { symbols, doubts = [] }: Surface,
+  surface: Surface,
   chosen: readonly Chosen[],
   pattern: string,
   exactly: (key: string) => Presence,
 ): Presence {
+  const { symbols, doubts = [] } = surface;
   const keys = [...symbols, ...doubts.map(({ symbol }) => symbol)].filter((each) => isKey(each) && !sweptDomain(each));
   const names = keys.flatMap((symbol) => [symbol.name, ...chosen.flatMap((each) => nameUnder(symbol, each) ?? [])]);
   const answers = names.filter((name) => covers({ name: pattern }, name)).map(exactly);
   const first = answers.find(isRead)?.symbol;
-  if (!first) return answers.find(({ status }) => status === 'unknown') ?? exactly(pattern);
+  if (!first) {
+    const others = [exactly(pattern), ...strayKeys(surface, pattern).map(exactly).filter(isUnknown)];
+    const family = keys.find(({ name }) => mayShareKey(name, pattern));
+    return (
+      answers.find(isUnknown) ??
+      others.find(({ status }) => status !== 'absent') ??
+      (family ? { status: 'unknown', why: `it may be among ${family.name}` } : { status: 'absent' })
+    );
+  }
   const { id, kind, at, module, prefix, readers } = first;
   return { status: 'present', symbol: { id, kind, name: pattern, at, module, prefix, readers } };
+}
+
+function isUnknown({ status }: Presence): boolean {
+  return status === 'unknown';
+}
+
+/** The keys that fit a pattern, and that a read which the analysis missed could be of. */
+function strayKeys({ strays }: Surface, pattern: string): string[] {
+  const [domain, suffix] = splitKey(pattern);
+  const hasSuffix = domain !== '' && suffix !== '*';
+  return strays
+    .flatMap((word) => (hasSuffix ? [word, `${domain}/${word.replace(/^\//, '')}`] : word))
+    .filter((key) => covers({ name: pattern }, key));
+}
+
+/** Whether some key could be of a family that starts with a domain, and fit a pattern too. */
+function mayShareKey(family: string, pattern: string): boolean {
+  const [[start = '', ...rest], [from = '', ...more]] = [family.split('*'), pattern.split('*')];
+  const [end, to = ''] = [rest.at(-1), more.at(-1)];
+  if (end === undefined || !start.includes('/')) return false;
+  return (start.startsWith(from) || from.startsWith(start)) && (end.endsWith(to) || to.endsWith(end));
 }
 
 function nameUnder({ name, prefix }: SurfaceSymbol, chosen: Chosen): string | undefined {

@@ -1,5 +1,6 @@
 import { keyRemarks } from '../../src/impact/keys.js';
 import { owns } from '../../src/impact/ownership.js';
+import { keyReader } from '../../src/impact/reading.js';
 import { withRenames } from '../../src/impact/renames.js';
 import { strangeKeys } from '../../src/impact/strangers.js';
 import { memoryTree } from '../../src/tree/memory-tree.js';
@@ -189,4 +190,15 @@ describe('a prefix that a flag sets', () => {
     const held = await holdings({ 'till.yaml': service({ [OLD]: 'x' }) });
     expect(strangeKeys(chosen.after, held.uses)[0].ownDoing).toMatchObject([{ message, line: 6 }]);
   });
+});
+
+test.each([
+  ['absent', '*-snippet', [], []],
+  ['unknown', '*-snippet', [], ['server-snippet']],
+  ['unknown', 'tollgate.example.com/*-snippet', [], ['/server-snippet']],
+  ['unknown', '*-snippet', ['annotation:tollgate.example.com/action.*'], []],
+  ['absent', 'other.example.com/*-snippet', ['annotation:tollgate.example.com/action.*'], []],
+])('a wildcard that fits no key is %s: %s beside %j and the words %j', (status, pattern, symbols, strays) => {
+  const release = version('v2', [IS, ...symbols]);
+  expect(keyReader({ ...release, surface: { ...release.surface, strays } })(pattern).status).toBe(status);
 });
